@@ -1,0 +1,26 @@
+# The two kinds of test program. Each is one ctest test, named after its target.
+
+find_package(GTest REQUIRED)
+
+function(falx_register_test name label)
+  target_include_directories(${name} PRIVATE "${PROJECT_SOURCE_DIR}/tests")
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/bin/${label}")
+  add_test(NAME ${name} COMMAND ${name})
+  set_tests_properties(${name} PROPERTIES LABELS ${label} TIMEOUT 300)
+endfunction()
+
+# falx_add_unit_test(NAME SOURCES ... LIBRARIES ...): plain C++ that tests a part from the inside.
+function(falx_add_unit_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
+  add_executable(${name} ${arg_SOURCES})
+  target_compile_options(${name} PRIVATE -O0)
+  target_link_libraries(${name} PRIVATE falx_internal ${arg_LIBRARIES} GTest::gmock GTest::gtest_main)
+  falx_register_test(${name} unit)
+endfunction()
+
+# falx_add_device_test(NAME SOURCE ...): a SYCL program whose DEVICE_TESTs run on every device that it finds.
+function(falx_add_device_test name)
+  falx_add_sycl_program(${name} ${ARGN})
+  target_link_libraries(${name} PRIVATE falx_test_support)
+  falx_register_test(${name} device)
+endfunction()

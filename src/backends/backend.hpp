@@ -1,0 +1,145 @@
+#pragma once
+
+// What a back end is: devices, their memory, and in-order lanes. Dependencies, buffers, argument checks and selection
+// live above it.
+//
+// A failure is a `sycl::exception` that carries the driver's name for it. Destructors never throw. Unless a member says
+// otherwise, any thread may call it at any time. A device outlives all that it made.
+
+#include "image/host_abi.hpp"
+#include "image/table.hpp"
+#include "selection/machine.hpp"
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <vector>
+
+namespace falx::backends {
+
+/// The vendor's own handle, for interoperation; 0 on the host.
+using native_handle = std::uintptr_t;
+
+/// A point in a lane. It stays valid after the lane is gone.
+class marker {
+public:
+  virtual ~marker() = default;
+  /// Whether all before it has finished. Never blocks. Throws if that work failed.
+  virtual bool reached() = 0;
+  /// Throws if the work failed.
+  virtual void wait() = 0;
+  /// When it was reached, in nanoseconds of `std::chrono::steady_clock`. Only for a timed marker that has been reached.
+  virtual std::uint64_t time() = 0;
+  virtual native_handle native() = 0;
+};
+
+/// A kernel made ready for one device.
+class loaded_kernel {
+public:
+  virtual ~loaded_kernel() = default;
+
+  std::uint64_t max_group_size = 0;
+  std::uint32_t sub_group_size = 0;
+  std::uint64_t static_local_bytes = 0;
+  std::uint64_t private_bytes = 0;
+};
+
+/// A kernel's code, as its unit registered it. It stays valid while any kernel loaded from it lives.
+struct kernel_source {
+  const image::kernel& kernel;
+  const image::code& code;
+  std::string_view module;       ///< Empty on the host. Kernels that share a module get the same pointer.
+  image::host_function function; ///< Null except on the host.
+};
+
+/// Checked already against the device's and the kernel's limits. Sizes are by axis (0 varies fastest), and never 0.
+struct launch {
+  loaded_kernel* kernel;
+  const void* arguments; ///< The kernel's `argument_bytes`; not read after the call returns.
+  std::array<std::uint64_t, 3> global_size;
+  std::array<std::uint64_t, 3> local_size; ///< Only for nd_range kernels.
+  std::uint64_t local_bytes;
+};
+
+/// A box of bytes. Each side is any memory of this back end, or plain host memory. The two do not overlap.
+struct transfer {
+  void* destination;
+  const void* source;
+  std::array<std::uint64_t, 3> extent;              ///< Bytes in a row, rows, slices. None is 0.
+  std::array<std::uint64_t, 2> destination_pitch{}; ///< Bytes from row to row, and from slice to slice.
+  std::array<std::uint64_t, 2> source_pitch{};
+};
+
+/// Runs commands in the order given, each seeing the effects of those before it. A command may block on work that is
+/// running, and on nothing else. One thread at a time gives commands; any thread may call `finish` meanwhile.
+/// Destroying a lane does not cancel its work.
+class lane {
+public:
+  virtual ~lane() = default;
+  virtual void run(const launch& command) = 0;
+  virtual void copy(const transfer& command) = 0;
+  /// Writes `count` copies of a pattern of any size, which is not read after the call returns.
+  virtual void fill(void* destination, std::span<const std::byte> pattern, std::uint64_t count) = 0;
+  /// A hint that this shared memory is about to be used here.
+  virtual void prefetch(const void* memory, std::uint64_t bytes) = 0;
+  /// Marks the end of all commands given so far, and sees that they start.
+  virtual std::unique_ptr<marker> mark(bool timed) = 0;
+  /// Holds later commands back until a marker of the same back end is reached, without blocking the caller, who may
+  /// then destroy the marker. False, with nothing done, where the driver cannot.
+  virtual bool follow(marker& earlier) = 0;
+  /// Waits for all commands given so far. Throws if one failed.
+  virtual void finish() = 0;
+  virtual native_handle native() = 0;
+};
+
+enum class memory_kind : std::uint8_t { device, host, shared };
+
+struct partition {
+  enum class scheme : std::uint8_t { equally, by_counts, by_affinity_domain };
+  scheme how;
+  std::vector<std::size_t> counts; ///< Compute units: one number for `equally`.
+  selection::affinity_domain domain{};
+};
+
+struct partition_support {
+  std::uint32_t max_sub_devices = 0;
+  bool equally = false;
+  bool by_counts = false;
+  std::vector<selection::affinity_domain> domains; ///< Those that split it in two or more, widest first.
+};
+
+/// Opens no vendor context until memory, a kernel or a lane is asked for.
+class device {
+public:
+  virtual ~device() = default;
+  virtual const selection::device_description& description() const = 0;
+  /// Null where there is not enough. Host and shared memory serve every device of the platform.
+  virtual void* allocate(memory_kind kind, std::size_t bytes, std::size_t alignment) = 0;
+  /// No command uses the memory any more.
+  virtual void release(memory_kind kind, void* memory, std::size_t bytes) = 0;
+  /// Builds on first use. The caller keeps the result for as long as it launches the kernel.
+  virtual std::unique_ptr<loaded_kernel> load(const kernel_source& source) = 0;
+  /// With a handle, wraps that native queue or stream of the user's.
+  virtual std::unique_ptr<lane> open_lane(native_handle adopted) = 0;
+  virtual partition_support partitions() = 0;
+  virtual std::vector<std::unique_ptr<device>> split(const partition& request) = 0;
+  virtual native_handle native() = 0;
+  /// Opens the context, and makes it the calling thread's where the driver has such a notion.
+  virtual native_handle native_context() = 0;
+};
+
+struct discovery {
+  selection::backend_description description;
+  /// By platform and device, as in the description.
+  std::vector<std::vector<std::unique_ptr<device>>> devices;
+};
+
+// Each loads its driver and lists what it has. None throws or opens a context: trouble is told in `problems`.
+// The runtime calls each at most once.
+discovery discover_cuda();
+discovery discover_host();
+discovery discover_opencl();
+
+} // namespace falx::backends

@@ -1,0 +1,171 @@
+#include "image/table.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+#include <type_traits>
+
+namespace falx::image {
+namespace {
+
+static_assert(std::endian::native == std::endian::little, "tables are little-endian");
+
+constexpr std::string_view magic = "FALXIMG\n";
+constexpr std::size_t module_alignment = 8;
+
+// The fields of each record, in their stored order, for both directions.
+
+template <typename T, typename Record>
+concept record_of = std::is_same_v<std::remove_const_t<T>, Record>;
+
+void fields(auto& io, record_of<code> auto& c) {
+  io(c.target, c.level, c.isa_version, c.index, c.symbol, c.sub_group_size, c.static_local_bytes, c.item_bytes,
+     c.flags);
+}
+void fields(auto& io, record_of<omission> auto& o) { io(o.target, o.reason); }
+void fields(auto& io, record_of<binding> auto& b) { io(b.variable, b.offset, b.bytes, b.constant); }
+void fields(auto& io, record_of<kernel> auto& k) {
+  io(k.name, k.kind, k.dimensions, k.slot, k.name_key, k.argument_bytes, k.argument_alignment, k.aspects,
+     k.required_group_size[0], k.required_group_size[1], k.required_group_size[2], k.required_sub_group_size,
+     k.unfinished, k.bindings, k.codes, k.omissions);
+}
+void fields(auto& io, record_of<table> auto& t) { io(t.address_count, t.function_count, t.kernels); }
+
+/// FNV-1a.
+std::uint32_t checksum(std::string_view bytes) {
+  std::uint32_t hash = 2166136261U;
+  for (const unsigned char byte : bytes) hash = (hash ^ byte) * 16777619U;
+  return hash;
+}
+
+std::size_t padding(std::size_t offset) { return -offset % module_alignment; }
+
+struct writer {
+  std::string bytes;
+
+  void operator()(const auto&... values) { (put(values), ...); }
+
+  void put(const std::string& text) {
+    put(static_cast<std::uint32_t>(text.size()));
+    bytes += text;
+  }
+  template <typename T> void put(const std::vector<T>& items) {
+    put(static_cast<std::uint32_t>(items.size()));
+    for (const T& item : items) put(item);
+  }
+  template <typename T> void put(const T& value) {
+    if constexpr (std::is_scalar_v<T>)
+      bytes.append(reinterpret_cast<const char*>(&value), sizeof value);
+    else
+      fields(*this, value);
+  }
+};
+
+void require(bool holds, std::string_view fault) {
+  if (!holds) throw format_error(fmt::format("the program's image table is damaged ({}): build it again", fault));
+}
+
+struct reader {
+  std::string_view rest;
+
+  void operator()(auto&... values) { (get(values), ...); }
+
+  std::string_view take(std::uint64_t count) {
+    require(count <= rest.size(), "it ends early");
+    const auto taken = rest.substr(0, count);
+    rest.remove_prefix(count);
+    return taken;
+  }
+  template <typename T> T next() {
+    T value{};
+    get(value);
+    return value;
+  }
+
+  void get(bool& flag) { flag = next<std::uint8_t>() != 0; }
+  void get(std::string& text) { text = take(next<std::uint32_t>()); }
+  template <typename T> void get(std::vector<T>& items) {
+    for (auto count = next<std::uint32_t>(); count > 0; --count) items.push_back(next<T>());
+  }
+  template <typename T> void get(T& value) {
+    if constexpr (std::is_scalar_v<T>)
+      std::memcpy(&value, take(sizeof value).data(), sizeof value);
+    else
+      fields(*this, value);
+  }
+};
+
+void validate(const table& contents, const kernel& k) {
+  require(k.kind <= kernel_kind::nd_range && k.dimensions >= 1 && k.dimensions <= 3, "a kernel has no known shape");
+  require(std::has_single_bit(k.argument_alignment), "an alignment is not a power of two");
+  require(k.slot < contents.address_count && k.name_key < contents.address_count, "a kernel has no address");
+  for (const binding& b : k.bindings)
+    require(b.variable < contents.address_count && std::uint64_t{b.offset} + sizeof(void*) <= k.argument_bytes,
+            "a variable is out of range");
+  for (const code& c : k.codes) {
+    require(c.target <= target::spirv, "a target is unknown");
+    require(c.index < (c.target == target::host ? contents.function_count : contents.modules.size()),
+            "a kernel's code is missing");
+  }
+  for (const omission& o : k.omissions) require(o.target <= target::spirv, "a target is unknown");
+}
+
+table decode_one(reader& input) {
+  const char* const start = input.rest.data();
+  require(input.take(magic.size()) == magic, "it does not start as a table does");
+  const auto version = input.next<std::uint32_t>();
+  if (version > format_version)
+    throw format_error(fmt::format("the program's image table has format {}, but this Falx reads formats up to {}: use "
+                                   "the libfalx of the Falx that built it, or a newer one",
+                                   version, format_version));
+  require(version > 0, "its format is 0");
+
+  const auto expected_checksum = input.next<std::uint32_t>();
+  reader records{input.take(input.next<std::uint64_t>())};
+  require(checksum(records.rest) == expected_checksum, "its checksum is wrong");
+  auto contents = records.next<table>();
+  for (const auto size : records.next<std::vector<std::uint64_t>>()) {
+    input.take(padding(input.rest.data() - start));
+    contents.modules.push_back(input.take(size));
+    require(input.next<char>() == '\0', "a module has no end");
+  }
+  for (const kernel& k : contents.kernels) validate(contents, k);
+  return contents;
+}
+
+} // namespace
+
+std::string encode(const table& contents) {
+  std::vector<std::uint64_t> module_sizes;
+  for (const auto module : contents.modules) module_sizes.push_back(module.size());
+  writer records;
+  records(contents, module_sizes);
+
+  writer output{std::string(magic)};
+  output(format_version, checksum(records.bytes), std::uint64_t{records.bytes.size()});
+  output.bytes += records.bytes;
+  for (const auto module : contents.modules) {
+    output.bytes.append(padding(output.bytes.size()), '\0');
+    output.bytes.append(module).push_back('\0');
+  }
+  return std::move(output.bytes);
+}
+
+std::vector<table> decode(std::string_view bytes) {
+  std::vector<table> tables;
+  reader input{bytes};
+  for (;;) {
+    input.take(std::min(input.rest.find_first_not_of('\0'), input.rest.size()));
+    if (input.rest.empty()) return tables;
+    tables.push_back(decode_one(input));
+  }
+}
+
+std::string_view name_of(target which) {
+  constexpr std::string_view names[] = {"host", "ptx", "spirv"};
+  return names[static_cast<unsigned>(which)];
+}
+
+} // namespace falx::image

@@ -1,0 +1,109 @@
+#pragma once
+
+// The image table: the only contract between the compiler and the runtime. docs/image-format.md gives its bytes.
+
+#include "image/aspects.hpp"
+
+#include <sycl/detail/kernel_entry.hpp>
+
+#include <array>
+#include <cstdint>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace falx::image {
+
+inline constexpr std::uint32_t format_version = 1;
+
+/// The ELF section that holds one table for each object file, one after another, perhaps with zeros between them.
+inline constexpr std::string_view table_section = ".falx.images";
+
+using detail::kernel_kind;
+
+enum class target : std::uint8_t { host, ptx, spirv };
+
+/// One kernel, compiled for one target at one level.
+struct code {
+  image::target target = image::target::host;
+  /// The least that a device must offer. host: a `host_level`. ptx: the compute capability, 75 for sm_75. spirv: the
+  /// version, 12 for 1.2. A device takes the highest level that it can.
+  std::uint32_t level = 0;
+  /// ptx: the PTX ISA version that the driver must know, 78 for 7.8.
+  std::uint32_t isa_version = 0;
+  /// host: an index into the unit's `functions`. Otherwise an index into the table's `modules`.
+  std::uint32_t index = 0;
+  /// The entry point's name.
+  std::string symbol;
+  /// 0 where the driver chooses.
+  std::uint32_t sub_group_size = 0;
+  /// Local memory that the kernel uses besides what the launch asks for.
+  std::uint64_t static_local_bytes = 0;
+  /// host: memory that each work-item keeps across barriers.
+  std::uint64_t item_bytes = 0;
+  /// Facts private to one target's lowering and its back end, defined in that target's `*_abi.hpp`.
+  std::uint64_t flags = 0;
+};
+
+/// A target that was asked for and could not take the kernel.
+struct omission {
+  image::target target = image::target::host;
+  std::string reason;
+};
+
+/// A variable that has a copy on each device. The runtime stores the copy's address among the kernel's arguments.
+struct binding {
+  std::uint32_t variable = 0; ///< An index into the unit's `addresses`: the host's copy.
+  std::uint32_t offset = 0;   ///< Where in the arguments the pointer goes.
+  std::uint64_t bytes = 0;
+  bool constant = false; ///< A specialization constant; else a `device_global`.
+};
+
+struct kernel {
+  std::string name; ///< For people.
+  kernel_kind kind = kernel_kind::single_task;
+  std::uint8_t dimensions = 1;
+  /// Indices into the unit's `addresses`: the kernel's `kernel_slot_v` and its `kernel_name_v`.
+  std::uint32_t slot = 0;
+  std::uint32_t name_key = 0;
+  /// The arguments are the body's bytes, then a pointer for each binding.
+  std::uint32_t argument_bytes = 0;
+  std::uint32_t argument_alignment = 1;
+  /// What it uses and what `device_has` names.
+  aspect_mask aspects = 0;
+  /// By axis (0 varies fastest), 1 on the axes that the kernel lacks; all 0 where none is required.
+  std::array<std::uint32_t, 3> required_group_size{};
+  std::uint32_t required_sub_group_size = 0;
+  /// It calls into other files, and has no code here. `falx++` adds a finished twin, with the same slot, when linking.
+  bool unfinished = false;
+  std::vector<binding> bindings;
+  std::vector<code> codes;
+  std::vector<omission> omissions;
+};
+
+struct table {
+  std::vector<kernel> kernels;
+  /// PTX texts and SPIR-V binaries. They point into the encoded bytes, where each is followed by a zero byte and starts
+  /// a multiple of 8 bytes from the table's start.
+  std::vector<std::string_view> modules;
+  /// The lengths of the unit's two arrays.
+  std::uint32_t address_count = 0;
+  std::uint32_t function_count = 0;
+};
+
+/// A damaged table, or one from a newer Falx.
+struct format_error : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+std::string encode(const table& contents);
+
+/// Reads every table in `bytes`, which must outlive the result. Every index in the result is in range.
+/// Throws format_error.
+std::vector<table> decode(std::string_view bytes);
+
+/// "host", "ptx" or "spirv".
+std::string_view name_of(target which);
+
+} // namespace falx::image

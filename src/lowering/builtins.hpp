@@ -1,0 +1,40 @@
+#pragma once
+
+// The built-ins of <sycl/detail/builtins.hpp> that remain in a neutral module, for each target to give a body.
+
+#include <llvm/IR/Instructions.h>
+
+#include <cstdint>
+#include <optional>
+
+/// X(name without "__falx_", class)
+// clang-format off
+#define FALX_BUILTINS(X)                                                                                               \
+  X(is_cpu, pure) X(rsqrt_f32, pure) X(rsqrt_f64, pure)                                                                \
+  X(global_id, query) X(global_size, query) X(is_local, query) X(is_private, query)                                    \
+  X(local_id, group_query) X(local_size, group_query) X(group_id, group_query) X(group_count, group_query)             \
+  X(sub_group_id, group_query) X(sub_group_count, group_query) X(sub_group_lane, group_query)                          \
+  X(sub_group_size, group_query) X(sub_group_width, group_query)                                                       \
+  X(shuffle_32, exchange) X(shuffle_64, exchange) X(ballot, exchange)                                                  \
+  X(barrier, barrier) X(sub_group_barrier, barrier)
+// clang-format on
+
+namespace falx::lowering {
+
+enum class builtin : std::uint8_t {
+#define FALX_ENUMERATOR(name, kind) name,
+  FALX_BUILTINS(FALX_ENUMERATOR)
+#undef FALX_ENUMERATOR
+};
+
+/// All but `pure` are work-item built-ins. From `group_query` on, they appear only in nd_range kernels.
+enum class builtin_class : std::uint8_t { pure, query, group_query, exchange, barrier };
+
+builtin_class class_of(builtin which);
+std::optional<builtin> builtin_of(const llvm::Function& function);
+/// The built-in that this value calls, if it is such a call.
+std::optional<builtin> builtin_called(const llvm::Value& value);
+/// The axis that a call of `global_id` or its like asks about.
+unsigned axis_of(const llvm::CallInst& call);
+
+} // namespace falx::lowering

@@ -1,0 +1,97 @@
+#pragma once
+
+// A target turns a neutral module into code. It knows nothing of Clang.
+//
+// A neutral module has the host's triple and data layout, and has been checked: it holds only what devices can run.
+// - Each kernel is an external `void (ptr arguments)` that `kernels_of` describes. All else that is defined is
+// internal.
+//   The arguments are constant and unaliased while the kernel runs.
+// - No exceptions, recursion, indirect calls, `target-cpu` or `target-features`. Constants are in address space 0, and
+//   may hold pointers to other constants.
+// - Every function that used a work-item built-in (see builtins.hpp) is inlined into its kernels. Others may remain.
+//   Axis arguments are constants below the kernel's dimensions.
+// - Local memory is globals in address space 3, cast to plain pointers, each used by one kernel. The launch's share is
+//   the external array `dynamic_local_memory`. There are no other mutable globals.
+// - Atomics and fences are LLVM instructions with the scopes "singlethread", "subgroup", "workgroup", "device" and "".
+// - Maths is LLVM intrinsics, or calls by their C names to the functions in c_maths.hpp, which do not touch errno.
+//   The `afn` flag allows the quickest approximation. `half` arithmetic may appear.
+// - The only other declarations are built-ins, `printf` (with C's promotions) and `__assert_fail`.
+// - It has been simplified (SROA, InstCombine, inlining) but no loop is unrolled or vectorised.
+// - Instructions carry source locations, which a target strips unless `options::debug_info` is set.
+//
+// Two exceptions. A kernel may hold host-only code (x86 intrinsics, inline assembly, long double); only `lower_host` is
+// given such kernels. And at optimisation level 0, `lower_host` gets an unsimplified module: variables stay in memory,
+// and dead branches may call any host function.
+
+#include "image/table.hpp"
+
+#include <llvm/IR/Module.h>
+
+#include <string>
+#include <vector>
+
+namespace falx::lowering {
+
+inline constexpr unsigned local_address_space = 3;
+inline constexpr const char* dynamic_local_memory = "falx.dynamic_local_memory";
+
+struct options {
+  unsigned optimisation = 2; ///< 0 to 3.
+  bool debug_info = false;
+  bool fast_math = false;
+  bool contract = true;              ///< False under -ffp-contract=off.
+  bool ids_fit_in_int = false;       ///< -fsycl-id-queries-fit-in-int.
+  bool vectorise = true;             ///< False gives the scalar CPU lowering at every level.
+  std::vector<unsigned> host_levels; ///< `image::host_level`s besides the baseline.
+  std::vector<unsigned> ptx_levels;  ///< Compute capabilities to build for.
+  std::string resource_directory;    ///< lib/falx of the installation.
+  std::string dump_directory;        ///< Where `dump` writes; empty for nowhere.
+};
+
+struct kernel {
+  llvm::Function* function;
+  image::kernel description; ///< Without codes or omissions. Its `slot` is unique in the module.
+};
+
+/// The module's kernels, in its order.
+std::vector<kernel> kernels_of(llvm::Module& module);
+
+struct diagnostic {
+  enum class severity : std::uint8_t { error, warning, passed_remark, missed_remark };
+  severity level = severity::error;
+  std::string text;
+  std::string file; ///< Empty where there is no location.
+  unsigned line = 0;
+  unsigned column = 0;
+};
+
+/// A diagnostic located at the innermost user code of an instruction's inlining chain, or at a kernel's.
+diagnostic diagnose(diagnostic::severity level, const llvm::Instruction& where, std::string text);
+diagnostic diagnose(diagnostic::severity level, const kernel& where, std::string text);
+
+/// Writes the module as text, named after the step, if the options ask for it.
+void dump(const llvm::Module& module, const options& settings, std::string_view step);
+
+struct lowered_kernel {
+  std::uint32_t slot = 0;
+  std::vector<image::code> codes; ///< A code's `index` counts this result's `modules`.
+  /// Why there is no code. The caller records it in the table and, unless `expected`, warns of it.
+  std::string omission;
+  bool expected = false; ///< No device of the target could run it, as the source asks: a sub-group size, say.
+};
+
+struct result {
+  std::vector<lowered_kernel> kernels;
+  std::vector<std::string> modules;
+  std::vector<diagnostic> diagnostics;
+};
+
+// Each has the module and its context to itself, may change them at will, and may run beside the others on a thread.
+
+/// Leaves optimised `image::host_function`s in `module`, external and named by their codes' `symbol`, in place of the
+/// kernels. The caller gives them their indices and links them into the host's module, after its optimisation.
+result lower_host(llvm::Module& module, const options& settings);
+result lower_ptx(llvm::Module& module, const options& settings);
+result lower_spirv(llvm::Module& module, const options& settings);
+
+} // namespace falx::lowering

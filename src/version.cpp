@@ -1,0 +1,3 @@
+#include <falx/version.hpp>
+
+const char* falx::version() noexcept { return FALX_VERSION; }

@@ -1,0 +1,6 @@
+# Each file here is one program of the suite that runs on every device.
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+foreach(source IN LISTS sources)
+  cmake_path(GET source STEM stem)
+  falx_add_device_test(device_${stem} "${source}")
+endforeach()
