@@ -12,7 +12,7 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
-add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -Werror)
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -Werror -ffunction-sections -fdata-sections)
 
 set(FALX_RESOURCE_DIR lib/falx)
 set(FALX_BUILD_RESOURCE_DIR "${PROJECT_BINARY_DIR}/${FALX_RESOURCE_DIR}")
@@ -24,12 +24,20 @@ file(REAL_PATH "${FALX_CLANG}" clang_file)
 cmake_path(GET clang_file PARENT_PATH FALX_LLVM_BIN)
 find_package(LLVM 22.1 REQUIRED CONFIG HINTS "${FALX_LLVM_BIN}/../lib/cmake/llvm")
 find_package(Threads REQUIRED)
-find_package(fmt REQUIRED)
+find_package(fmt 9 REQUIRED)
+
+# fmt is linked in, so that built programs do not depend on it. Compiling it once is far quicker than in every file.
+if(fmt_VERSION_MAJOR EQUAL 9)
+  add_library(falx_fmt STATIC "${CMAKE_CURRENT_LIST_DIR}/fmt_instances.cpp")
+  target_include_directories(falx_fmt SYSTEM PUBLIC $<TARGET_PROPERTY:fmt::fmt,INTERFACE_INCLUDE_DIRECTORIES>)
+else()
+  add_library(falx_fmt ALIAS fmt::fmt-header-only)
+endif()
 
 # The source's own include paths.
 add_library(falx_internal INTERFACE)
 target_include_directories(falx_internal INTERFACE "${PROJECT_SOURCE_DIR}/include" "${PROJECT_SOURCE_DIR}/src")
-target_link_libraries(falx_internal INTERFACE fmt::fmt Threads::Threads)
+target_link_libraries(falx_internal INTERFACE falx_fmt Threads::Threads)
 
 # For the compiler's parts. Their time is spent inside LLVM, so -O1 costs nothing and builds sooner.
 add_library(falx_llvm INTERFACE)
