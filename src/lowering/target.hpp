@@ -53,8 +53,11 @@ struct kernel {
   image::kernel description; ///< Without codes or omissions. Its `slot` is unique in the module.
 };
 
+bool is_kernel(const llvm::Function& function);
 /// The module's kernels, in its order.
 std::vector<kernel> kernels_of(llvm::Module& module);
+/// Makes the function a kernel with that description. kernels.cpp shows the attributes that hold it.
+void store(const kernel& described);
 
 struct diagnostic {
   enum class severity : std::uint8_t { error, warning, passed_remark, missed_remark };

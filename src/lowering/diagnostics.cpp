@@ -1,0 +1,41 @@
+#include "lowering/source_chain.hpp"
+#include "lowering/target.hpp"
+
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Path.h>
+#include <llvm/Support/raw_ostream.h>
+
+namespace falx::lowering {
+namespace {
+
+diagnostic located(diagnostic::severity level, const source_frame& frame, std::string text) {
+  return {level, std::move(text), frame.file, frame.line, frame.column};
+}
+
+} // namespace
+
+diagnostic diagnose(diagnostic::severity level, const llvm::Instruction& where, std::string text) {
+  const auto chain = source_chain(where);
+  if (chain.empty()) return {level, std::move(text)};
+  const auto user = llvm::find_if_not(chain, std::mem_fn(&source_frame::is_library));
+  return located(level, user != chain.end() ? *user : chain.front(), std::move(text));
+}
+
+diagnostic diagnose(diagnostic::severity level, const kernel& where, std::string text) {
+  const auto [file, line] = where.function->getFnAttribute("falx.location").getValueAsString().rsplit(':');
+  source_frame frame{.file = file.str(), .column = 1};
+  line.getAsInteger(10, frame.line);
+  return located(level, frame, std::move(text));
+}
+
+void dump(const llvm::Module& module, const options& settings, std::string_view step) {
+  if (settings.dump_directory.empty()) return;
+  llvm::SmallString<128> path(settings.dump_directory);
+  std::error_code error = llvm::sys::fs::create_directories(path);
+  llvm::sys::path::append(path, llvm::sys::path::stem(module.getSourceFileName()) + "." + step + ".ll");
+  llvm::raw_fd_ostream out(path, error);
+  if (error) llvm::reportFatalUsageError("falx: cannot write " + path + ": " + error.message());
+  module.print(out, nullptr);
+}
+
+} // namespace falx::lowering

@@ -1,0 +1,25 @@
+#include "lowering/source_chain.hpp"
+
+#include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/IR/Instruction.h>
+
+namespace falx::lowering {
+
+bool source_frame::is_library() const {
+  return llvm::any_of(std::initializer_list<llvm::StringRef>{"include/sycl/", "include/falx/", "include/dr/",
+                                                             "include/oneapi/", "include/c++/", "/usr/include/"},
+                      [&](llvm::StringRef folder) { return llvm::StringRef(file).contains(folder); });
+}
+
+std::vector<source_frame> source_chain(const llvm::Instruction& instruction) {
+  std::vector<source_frame> chain;
+  for (const llvm::DILocation* at = instruction.getDebugLoc().get(); at != nullptr; at = at->getInlinedAt()) {
+    const llvm::DISubprogram* function = at->getScope()->getSubprogram();
+    // Line 0 is an instruction merged from several lines.
+    const unsigned line = at->getLine() != 0 ? at->getLine() : function->getLine();
+    chain.push_back({function->getName().str(), at->getFilename().str(), line, at->getColumn()});
+  }
+  return chain;
+}
+
+} // namespace falx::lowering
