@@ -1,0 +1,27 @@
+#pragma once
+
+#include <sycl/detail/narrow_float.hpp>
+
+#include <typeindex> // The lightest header that declares std::hash.
+
+namespace sycl {
+
+/// IEEE 754 binary16. With an integer operand the result is a half; with a float or a double, it has that type.
+class half : falx::detail::narrow_float_operators<half, true> {
+public:
+  half() = default;
+  constexpr half(float value) noexcept : value_(static_cast<_Float16>(value)) {}
+  /// Rounds once: a double does not pass through float.
+  template <typename T, std::enable_if_t<std::is_arithmetic_v<T> || std::is_same_v<T, _Float16>, int> = 0>
+  constexpr half(T value) noexcept : value_(static_cast<_Float16>(value)) {}
+
+  constexpr operator float() const noexcept { return static_cast<float>(value_); }
+
+private:
+  _Float16 value_;
+};
+
+} // namespace sycl
+
+template <> class std::numeric_limits<sycl::half> : public falx::detail::narrow_float_limits<sycl::half, 11> {};
+template <> struct std::hash<sycl::half> : falx::detail::narrow_float_hash<sycl::half> {};
