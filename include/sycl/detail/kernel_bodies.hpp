@@ -1,0 +1,98 @@
+#pragma once
+
+// The Body of each way to launch a kernel: it makes the argument that the user's function object takes.
+
+#include <sycl/detail/kernel_entry.hpp>
+#include <sycl/group.hpp>
+#include <sycl/item.hpp>
+#include <sycl/nd_item.hpp>
+
+#include <type_traits>
+
+namespace sycl {
+class kernel_handler;
+} // namespace sycl
+
+namespace falx::detail {
+
+/// Adds a kernel_handler to the arguments where the function object wants one.
+template <typename Handler = sycl::kernel_handler, typename F, typename... Arguments>
+void invoke_kernel(const F& function, Arguments&&... arguments) {
+  if constexpr (std::is_invocable_v<const F&, Arguments...>) {
+    function(static_cast<Arguments&&>(arguments)...);
+  } else {
+    static_assert(std::is_invocable_v<const F&, Arguments..., Handler>,
+                  "a kernel's operator() must be const, and take the item that suits its launch (item or id for a "
+                  "range, nd_item for an nd_range, group for work-groups), then a reference to each reducer");
+    function(static_cast<Arguments&&>(arguments)..., Handler{from_kernel{}});
+  }
+}
+
+template <typename F, typename... Arguments>
+inline constexpr bool is_kernel_of_v =
+    std::disjunction_v<std::is_invocable<const F&, Arguments...>,
+                       std::is_invocable<const F&, Arguments..., sycl::kernel_handler>>;
+
+/// Runs one work-item of a range kernel, whichever kind of item it takes.
+template <int Dimensions, typename F, typename... Reducers>
+void invoke_range_kernel(const F& function, const sycl::id<Dimensions>& index, const sycl::range<Dimensions>& extent,
+                         Reducers&... reducers) {
+  using item = sycl::item<Dimensions, is_kernel_of_v<F, sycl::item<Dimensions>, Reducers&...>>;
+  invoke_kernel(function, item{from_kernel{}, index, extent}, reducers...);
+}
+
+template <typename F> struct single_task_body {
+  static constexpr kernel_kind kind = kernel_kind::single_task;
+  static constexpr int dimensions = 1;
+
+  void operator()() const { invoke_kernel(function); }
+
+  F function;
+};
+
+template <int Dimensions, typename F> struct range_body {
+  static constexpr kernel_kind kind = kernel_kind::range;
+  static constexpr int dimensions = Dimensions;
+
+  void operator()() const { invoke_range_kernel(function, global_id<Dimensions>(), global_size<Dimensions>()); }
+
+  F function;
+};
+
+template <int Dimensions, typename F> struct offset_range_body {
+  static constexpr kernel_kind kind = kernel_kind::range;
+  static constexpr int dimensions = Dimensions;
+
+  void operator()() const {
+    invoke_kernel(function, sycl::item<Dimensions>{from_kernel{}, global_id<Dimensions>() + offset,
+                                                   global_size<Dimensions>(), offset});
+  }
+
+  F function;
+  sycl::id<Dimensions> offset;
+};
+
+/// Whether an nd_range has an offset is known only at run time, so global ids pay one addition for it.
+template <int Dimensions, typename F> struct nd_range_body {
+  static constexpr kernel_kind kind = kernel_kind::nd_range;
+  static constexpr int dimensions = Dimensions;
+
+  void operator()() const { invoke_kernel(function, sycl::nd_item<Dimensions>{from_kernel{}, offset}); }
+
+  F function;
+  sycl::id<Dimensions> offset;
+};
+
+/// Launched with one work-item for each work-group. That one runs the group's scope, and its work-items as loops, so
+/// the scope's variables are shared and the implicit barriers hold by construction.
+template <int Dimensions, typename F> struct hierarchical_body {
+  static constexpr kernel_kind kind = kernel_kind::nd_range;
+  static constexpr int dimensions = Dimensions;
+
+  void operator()() const { invoke_kernel(function, sycl::group<Dimensions>{from_kernel{}, local_range}); }
+
+  F function;
+  sycl::range<Dimensions> local_range;
+};
+
+} // namespace falx::detail

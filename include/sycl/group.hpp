@@ -1,0 +1,86 @@
+#pragma once
+
+#include <sycl/detail/work_group_operations.hpp>
+#include <sycl/h_item.hpp>
+#include <sycl/memory_model.hpp>
+
+namespace sycl {
+
+/// It holds its place and shape, since a hierarchical kernel's are not those of the launch. They cost nothing once
+/// inlined.
+template <int Dimensions = 1> class group : public falx::detail::work_group_operations<Dimensions> {
+public:
+  using id_type = id<Dimensions>;
+  using range_type = range<Dimensions>;
+  using linear_id_type = std::size_t;
+  static constexpr int dimensions = Dimensions;
+  static constexpr memory_scope fence_scope = memory_scope::work_group;
+
+  group() = delete;
+  group(falx::detail::from_kernel, const range_type& local_range) noexcept
+      : id_(falx::detail::group_id<Dimensions>()), groups_(falx::detail::group_count<Dimensions>()),
+        local_(local_range) {}
+
+  id_type get_group_id() const noexcept { return id_; }
+  std::size_t get_group_id(int dimension) const noexcept { return id_[dimension]; }
+  std::size_t operator[](int dimension) const noexcept { return id_[dimension]; }
+  id_type get_local_id() const noexcept { return falx::detail::local_id<Dimensions>(); }
+  std::size_t get_local_id(int dimension) const noexcept { return get_local_id()[dimension]; }
+  range_type get_local_range() const noexcept { return local_; }
+  std::size_t get_local_range(int dimension) const noexcept { return local_[dimension]; }
+  range_type get_group_range() const noexcept { return groups_; }
+  std::size_t get_group_range(int dimension) const noexcept { return groups_[dimension]; }
+  range_type get_max_local_range() const noexcept { return local_; }
+
+  std::size_t get_group_linear_id() const noexcept { return falx::detail::linearize(id_, groups_); }
+  std::size_t get_local_linear_id() const noexcept { return falx::detail::linearize(get_local_id(), local_); }
+  std::size_t get_group_linear_range() const noexcept { return groups_.size(); }
+  std::size_t get_local_linear_range() const noexcept { return local_.size(); }
+  bool leader() const noexcept { return get_local_linear_id() == 0; }
+
+  // SYCL 1.2.1's names.
+  id_type get_id() const noexcept { return id_; }
+  std::size_t get_id(int dimension) const noexcept { return id_[dimension]; }
+  std::size_t get_linear_id() const noexcept { return get_group_linear_id(); }
+  range_type get_global_range() const noexcept { return groups_ * local_; }
+  std::size_t get_global_range(int dimension) const noexcept { return get_global_range()[dimension]; }
+
+  template <typename F> void parallel_for_work_item(const F& function) const noexcept {
+    for_each_id(local_, [&](const id_type& index) { function(make_item(index, local_, index)); });
+  }
+
+  template <typename F> void parallel_for_work_item(range_type logical_range, const F& function) const noexcept {
+    for_each_id(logical_range,
+                [&](const id_type& index) { function(make_item(index, logical_range, index % id_type(local_))); });
+  }
+
+  friend bool operator==(const group& lhs, const group& rhs) noexcept {
+    return lhs.id_ == rhs.id_ && lhs.groups_ == rhs.groups_ && lhs.local_ == rhs.local_;
+  }
+  friend bool operator!=(const group& lhs, const group& rhs) noexcept { return !(lhs == rhs); }
+
+private:
+  template <int Depth = 0, typename F>
+  static void for_each_id(const range_type& extent, const F& visit, id_type index = {}) {
+    if constexpr (Depth == Dimensions) {
+      visit(index);
+    } else {
+      for (; index[Depth] < extent[Depth]; ++index[Depth]) for_each_id<Depth + 1>(extent, visit, index);
+    }
+  }
+
+  h_item<Dimensions> make_item(const id_type& logical, const range_type& logical_range,
+                               const id_type& physical) const noexcept {
+    constexpr falx::detail::from_kernel key;
+    return {key,
+            {key, id_ * id_type(local_) + physical, get_global_range()},
+            {key, logical, logical_range},
+            {key, physical, local_}};
+  }
+
+  id_type id_;
+  range_type groups_;
+  range_type local_;
+};
+
+} // namespace sycl
