@@ -14,6 +14,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -128,6 +129,12 @@ public:
   virtual native_handle native() = 0;
   /// Opens the context, and makes it the calling thread's where the driver has such a notion.
   virtual native_handle native_context() = 0;
+  /// Nothing where the driver does not tell.
+  virtual std::optional<std::uint64_t> free_memory() { return {}; }
+  /// Whether kernels here could use the device memory of `peer`, which is of the same back end.
+  virtual bool can_access(device& /*peer*/, bool /*atomics*/) { return false; }
+  /// Only for a peer that `can_access` allows.
+  virtual void set_peer_access(device& /*peer*/, bool /*enabled*/) {}
 };
 
 struct discovery {
