@@ -1,0 +1,26 @@
+#pragma once
+
+#include <sycl/device_selector.hpp>
+
+#include <string>
+
+#define SYCL_EXT_ONEAPI_FILTER_SELECTOR 1
+
+namespace sycl::ext::oneapi {
+
+/// Comma-separated filters of the form `backend:type:number`, each field optional. Of the devices that pass any filter,
+/// it takes the one that the default selector ranks first.
+class FALX_EXPORT filter_selector : public falx::detail::request_selector {
+public:
+  /// Throws `errc::invalid` if the text does not parse.
+  filter_selector(const std::string& filters);
+
+  device select_device() const override {
+    return falx::detail::is_exactly<filter_selector>(*this) ? request_selector::select_device()
+                                                            : device_selector::select_device();
+  }
+  /// Does nothing: this selector keeps no count between calls.
+  void reset() const {}
+};
+
+} // namespace sycl::ext::oneapi

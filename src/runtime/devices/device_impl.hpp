@@ -1,0 +1,72 @@
+#pragma once
+
+// What `sycl::device` and `sycl::platform` point to. Neither is ever destroyed, and any thread may use them.
+
+#include "backends/backend.hpp"
+
+#include <sycl/context.hpp>
+
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace falx::detail {
+
+class platform_impl {
+public:
+  platform_impl(selection::backend_id backend, const selection::platform_description& described)
+      : id(backend), description(described) {}
+
+  /// Holds all of `devices`, and opens none.
+  const sycl::context& default_context();
+
+  const selection::backend_id id;
+  const selection::platform_description& description;
+  /// The visible ones, in listing order. Fixed before any user sees the platform.
+  std::vector<device_impl*> devices;
+
+private:
+  std::once_flag m_context_made;
+  std::optional<sycl::context> m_default_context;
+};
+
+class device_impl {
+public:
+  device_impl(backends::device& driver, platform_impl& owner, std::string name);
+
+  /// The whole device that this is a part of, or itself.
+  device_impl& root() { return parent == nullptr ? *this : parent->root(); }
+  bool has(sycl::aspect aspect) const { return (aspects & image::bit(aspect)) != 0; }
+
+  /// The sub-devices of a partition that the back end supports. Each partition is made once.
+  std::vector<device_impl*> split(const backends::partition& request);
+
+  backends::device& backend;
+  const selection::device_description& description;
+  platform_impl& platform;
+  /// As in "cuda:1" or "opencl:1.0".
+  const std::string id;
+  /// The description's, and those that follow from its other facts.
+  const image::aspect_mask aspects;
+
+  /// What it was split from, and how. Null for a root device, which a sub-device becomes when a mask names it.
+  device_impl* parent = nullptr;
+  backends::partition origin{};
+
+private:
+  struct split_record {
+    backends::partition request;
+    std::vector<std::unique_ptr<backends::device>> backends;
+    std::vector<std::unique_ptr<device_impl>> parts;
+  };
+
+  std::mutex m_splitting;
+  std::vector<split_record> m_splits;
+};
+
+/// The visible device of `platform` that this process would choose: where work goes that names only a context.
+device_impl& preferred_device(platform_impl& platform);
+
+} // namespace falx::detail
