@@ -1,7 +1,9 @@
 #pragma once
 
 #include <sycl/detail/index_space.hpp>
+#include <sycl/detail/sub_group_collectives.hpp>
 #include <sycl/memory_model.hpp>
+#include <sycl/multi_ptr.hpp>
 
 namespace sycl {
 
@@ -27,6 +29,43 @@ public:
   linear_id_type get_group_linear_range() const noexcept { return __falx_sub_group_count(); }
   linear_id_type get_local_linear_range() const noexcept { return __falx_sub_group_size(); }
   bool leader() const noexcept { return get_local_linear_id() == 0; }
+
+  // The members that preceded SYCL 2020's group functions.
+
+  void barrier(access::fence_space = access::fence_space::global_and_local) const noexcept {
+    __falx_sub_group_barrier();
+  }
+
+  template <typename T> T shuffle(T x, id_type lane) const noexcept {
+    return falx::detail::shuffle(x, static_cast<linear_id_type>(lane[0]));
+  }
+  /// Past either end a work-item gets its own value, as code ported from CUDA expects.
+  template <typename T> T shuffle_down(T x, linear_id_type delta) const noexcept {
+    const linear_id_type lane = get_local_linear_id();
+    return falx::detail::shuffle(x, delta < __falx_sub_group_width() - lane ? lane + delta : lane);
+  }
+  template <typename T> T shuffle_up(T x, linear_id_type delta) const noexcept {
+    const linear_id_type lane = get_local_linear_id();
+    return falx::detail::shuffle(x, delta <= lane ? lane - delta : lane);
+  }
+  template <typename T> T shuffle_xor(T x, id_type mask) const noexcept { return shuffle(x, get_local_id() ^ mask); }
+
+  /// Lane n takes element n. A vector's elements lie a sub-group's width apart.
+  template <typename Pointer> auto load(Pointer source) const { return source[get_local_linear_id()]; }
+  template <int N, typename Pointer> auto load(Pointer source) const {
+    using element = std::decay_t<decltype(*source)>;
+    vec<element, N> loaded;
+    for (int i = 0; i < N; ++i) loaded[i] = load(source + i * __falx_sub_group_width());
+    return loaded;
+  }
+  template <typename Pointer, typename T> void store(Pointer destination, const T& x) const {
+    destination[get_local_linear_id()] = x;
+  }
+  template <int N, typename T, typename Pointer,
+            std::enable_if_t<std::is_same_v<std::decay_t<decltype(*std::declval<Pointer>())>, T>, int> = 0>
+  void store(Pointer destination, const vec<T, N>& x) const {
+    for (int i = 0; i < N; ++i) store(destination + i * __falx_sub_group_width(), x[i]);
+  }
 
   friend bool operator==(const sub_group&, const sub_group&) noexcept { return true; }
   friend bool operator!=(const sub_group&, const sub_group&) noexcept { return false; }

@@ -2,12 +2,29 @@
 
 // Index spaces, groups, and all that work-items do together.
 
+#include <sycl/atomic.hpp>
+#include <sycl/atomic_ref.hpp>
 #include <sycl/device_event.hpp>
+#include <sycl/ext/oneapi/adopted_names.hpp>
+#include <sycl/ext/oneapi/free_function_queries.hpp>
+#include <sycl/ext/oneapi/group_local_memory.hpp>
+#include <sycl/ext/oneapi/sub_group_mask.hpp>
+#include <sycl/functional.hpp>
 #include <sycl/group.hpp>
+#include <sycl/group_algorithms.hpp>
+#include <sycl/group_functions.hpp>
 #include <sycl/h_item.hpp>
 #include <sycl/id.hpp>
 #include <sycl/item.hpp>
+#include <sycl/joint_algorithms.hpp>
+#include <sycl/known_identity.hpp>
 #include <sycl/nd_item.hpp>
 #include <sycl/nd_range.hpp>
+#include <sycl/private_memory.hpp>
 #include <sycl/range.hpp>
+#include <sycl/span.hpp>
 #include <sycl/sub_group.hpp>
+
+#define SYCL_EXT_ONEAPI_FREE_FUNCTION_QUERIES 1
+#define SYCL_EXT_ONEAPI_LOCAL_MEMORY 1
+#define SYCL_EXT_ONEAPI_SUB_GROUP_MASK 2

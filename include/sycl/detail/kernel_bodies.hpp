@@ -5,26 +5,22 @@
 #include <sycl/detail/kernel_entry.hpp>
 #include <sycl/group.hpp>
 #include <sycl/item.hpp>
+#include <sycl/kernel_handler.hpp>
 #include <sycl/nd_item.hpp>
 
 #include <type_traits>
 
-namespace sycl {
-class kernel_handler;
-} // namespace sycl
-
 namespace falx::detail {
 
 /// Adds a kernel_handler to the arguments where the function object wants one.
-template <typename Handler = sycl::kernel_handler, typename F, typename... Arguments>
-void invoke_kernel(const F& function, Arguments&&... arguments) {
+template <typename F, typename... Arguments> void invoke_kernel(const F& function, Arguments&&... arguments) {
   if constexpr (std::is_invocable_v<const F&, Arguments...>) {
     function(static_cast<Arguments&&>(arguments)...);
   } else {
-    static_assert(std::is_invocable_v<const F&, Arguments..., Handler>,
+    static_assert(std::is_invocable_v<const F&, Arguments..., sycl::kernel_handler>,
                   "a kernel's operator() must be const, and take the item that suits its launch (item or id for a "
                   "range, nd_item for an nd_range, group for work-groups), then a reference to each reducer");
-    function(static_cast<Arguments&&>(arguments)..., Handler{from_kernel{}});
+    function(static_cast<Arguments&&>(arguments)..., sycl::kernel_handler{kernel_handler_key{}});
   }
 }
 

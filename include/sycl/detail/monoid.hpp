@@ -1,0 +1,68 @@
+#pragma once
+
+// An associative operation with a value for "nothing yet", whether or not it has an identity of its own.
+
+#include <sycl/known_identity.hpp>
+
+#include <type_traits>
+
+namespace falx::detail {
+
+/// Whether operands may be reordered. Only the standard operations on numbers are known to allow it.
+template <typename Op, typename T>
+inline constexpr bool commutes_v = identity_holder<Op, std::remove_cv_t<T>>::known::value;
+
+/// Like std::optional, but quick to parse, and trivially copyable in every standard library.
+template <typename T> struct maybe {
+  maybe() noexcept : none(), present(false) {}
+  maybe(const T& initial) noexcept : value(initial), present(true) {}
+
+  union {
+    char none;
+    T value;
+  };
+  bool present;
+};
+
+template <typename T, typename Op, bool HasIdentity = sycl::has_known_identity_v<Op, T>> struct monoid {
+  using value_type = T;
+  using operation_type = Op;
+  /// What is accumulated. A `T` converts to it.
+  using partial = std::conditional_t<HasIdentity, T, maybe<T>>;
+  static constexpr bool has_identity = HasIdentity;
+
+  partial operator()(const partial& left, const partial& right) const {
+    if constexpr (HasIdentity) {
+      return static_cast<T>(op(left, right));
+    } else {
+      if (!left.present) return right;
+      if (!right.present) return left;
+      return static_cast<T>(op(left.value, right.value));
+    }
+  }
+
+  /// The partial result must hold a value.
+  static const T& value_of(const partial& sum) noexcept {
+    if constexpr (HasIdentity) {
+      return sum;
+    } else {
+      return sum.value;
+    }
+  }
+
+  Op op;
+  partial identity;
+};
+
+template <typename T, typename Op> monoid<T, Op> make_monoid(const Op& op) {
+  if constexpr (sycl::has_known_identity_v<Op, T>) {
+    return {op, sycl::known_identity_v<Op, T>};
+  } else {
+    return {op, {}};
+  }
+}
+
+template <typename T, typename Op, bool HasIdentity>
+inline constexpr operation operation_v<monoid<T, Op, HasIdentity>> = HasIdentity ? operation_v<Op> : operation::other;
+
+} // namespace falx::detail

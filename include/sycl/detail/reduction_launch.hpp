@@ -1,0 +1,75 @@
+#pragma once
+
+// A parallel_for with reductions is one kernel, which uses its lane's scratch memory and allocates nothing.
+
+#include <sycl/detail/command_group.hpp>
+#include <sycl/detail/reduction_tree.hpp>
+#include <sycl/detail/reduction_walks.hpp>
+#include <sycl/reducer.hpp>
+
+#include <cstddef>
+#include <tuple>
+#include <utility>
+
+namespace falx::detail {
+
+template <typename Variable>
+using reducer_for = sycl::reducer<typename Variable::value_type, typename Variable::monoid_type::operation_type,
+                                  Variable::dimensions, accumulators_for<Variable>>;
+
+template <typename Walk, typename F, typename Indices, typename... Variables> struct reduction_body;
+
+template <typename Walk, typename F, std::size_t... Index, typename... Variables>
+struct reduction_body<Walk, F, std::index_sequence<Index...>, Variables...> : indexed<Index, Variables>... {
+  static constexpr kernel_kind kind = kernel_kind::nd_range;
+  static constexpr int dimensions = Walk::dimensions;
+
+  void operator()() const { run(accumulators_for<Variables>(this->indexed<Index, Variables>::value)...); }
+
+  void run(accumulators_for<Variables>&&... sums) const {
+    const auto items = local_size<dimensions>();
+    const group_position place{linearize(local_id<dimensions>(), items), items.size()};
+    (sums.reset(place), ...);
+    walk(function, reducer_for<Variables>(sums)...);
+    tree.finish(linearize(group_id<dimensions>(), group_count<dimensions>()), place, std::index_sequence<Index...>(),
+                sums...);
+  }
+
+  F function;
+  Walk walk;
+  reduction_tree tree;
+};
+
+template <typename Name, typename Space, typename F, typename... Variables>
+void launch_reduction_of(command_group& commands, const Space& space, const F& function,
+                         const Variables&... variables) {
+  using indices = std::index_sequence_for<Variables...>;
+  auto walk = detail::walk_of(space);
+  using body_type = reduction_body<decltype(walk), F, indices, Variables...>;
+  using name = std::conditional_t<std::is_void_v<Name>, F, Name>;
+
+  const launch_geometry geometry = walk.template plan<name, body_type>(commands, space);
+  std::size_t groups = 1; // A geometry that this gets wrong is one that the launch refuses.
+  for (int axis = 0; axis < 3; ++axis)
+    if (geometry.local_size[axis] != 0) groups *= geometry.global_size[axis] / geometry.local_size[axis];
+
+  const body_type body{{variables}..., function, walk, {groups, (Variables::extent + ...)}};
+  commands.launch<name>(body, geometry, body.tree.scratch,
+                        body.tree.result_count() * sizeof(group_results<indices, Variables...>));
+}
+
+template <typename Name, typename Space, typename Arguments, std::size_t... Index>
+void launch_reduction_from(command_group& commands, const Space& space, const Arguments& arguments,
+                           std::index_sequence<Index...>) {
+  detail::launch_reduction_of<Name>(commands, space, std::get<sizeof...(Index)>(arguments),
+                                    std::get<Index>(arguments)...);
+}
+
+/// `space` is a range or an nd_range. The arguments are reductions, and then the kernel. `Name` may be void.
+template <typename Name, typename Space, typename... Arguments>
+void launch_reduction(sycl::handler& handler, const Space& space, const Arguments&... arguments) {
+  detail::launch_reduction_from<Name>(commands_of(handler), space, std::tie(arguments...),
+                                      std::make_index_sequence<sizeof...(Arguments) - 1>());
+}
+
+} // namespace falx::detail

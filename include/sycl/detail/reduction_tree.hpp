@@ -1,0 +1,97 @@
+#pragma once
+
+// How work-groups' results become one, inside the kernel that made them.
+//
+// Groups form batches. Each stores its result and counts itself done, and the last of a batch combines the batch; then
+// the batches do the same. No group waits for another, and operands meet in the same order on every run.
+
+#include <sycl/atomic_ref.hpp>
+#include <sycl/detail/command_group.hpp>
+#include <sycl/detail/reduction_accumulators.hpp>
+
+#include <cstddef>
+#include <cstdint>
+
+namespace falx::detail {
+
+constexpr std::size_t divide_up(std::size_t dividend, std::size_t divisor) noexcept {
+  return dividend / divisor + (dividend % divisor != 0);
+}
+
+template <std::size_t Index, typename T> struct indexed {
+  T value;
+};
+
+/// One group's results, for all the variables.
+template <typename Indices, typename... Variables> struct group_results;
+template <std::size_t... Index, typename... Variables>
+struct group_results<std::index_sequence<Index...>, Variables...>
+    : indexed<Index, typename Variables::partial[Variables::extent]>... {};
+
+template <std::size_t Index, typename T> T& get_indexed(indexed<Index, T>& slot) noexcept { return slot.value; }
+
+struct reduction_tree {
+  /// One counter is for the batches themselves.
+  static constexpr std::size_t max_batches = scratch_counter_bytes / sizeof(std::uint32_t) - 1;
+
+  /// `values` is how many each group's result holds.
+  reduction_tree(std::size_t group_count, std::size_t values) noexcept : groups(group_count) {
+    constexpr std::size_t quickly_combined = 8192;
+    while ((values << batch_shift) < quickly_combined || (max_batches << batch_shift) < groups) ++batch_shift;
+  }
+
+  /// How many results the scratch memory must hold.
+  std::size_t result_count() const noexcept { return groups + max_batches; }
+
+  template <std::size_t... Index, typename... Accumulators>
+  void finish(std::size_t group, group_position place, std::index_sequence<Index...>, Accumulators&... sums) const {
+    using results_type = group_results<std::index_sequence<Index...>, typename Accumulators::variable_type...>;
+    auto* const counters = static_cast<std::uint32_t*>(scratch);
+    auto* results = reinterpret_cast<results_type*>(static_cast<char*>(scratch) + scratch_counter_bytes);
+
+    std::size_t node = group;
+    std::size_t nodes = groups;
+    for (bool is_batch = false;; is_batch = true) {
+      (sums.publish(place,
+                    [&](std::size_t i, const auto& sum) {
+                      if (nodes == 1) {
+                        sums.variable.store_result(i, sum);
+                      } else {
+                        get_indexed<Index>(results[node])[i] = sum;
+                      }
+                    }),
+       ...);
+      if (nodes == 1) return;
+
+      const unsigned shift = is_batch ? 8 : batch_shift;
+      const std::size_t parent = node >> shift;
+      const std::size_t first = parent << shift;
+      const std::size_t siblings = nodes - first < (std::size_t{1} << shift) ? nodes - first : std::size_t{1} << shift;
+      if (!arrives_last(counters[is_batch ? max_batches : parent], siblings, place)) return;
+
+      (sums.gather(place, siblings, [&](std::size_t i) { return get_indexed<Index>(results[first + i]); }), ...);
+      results += nodes;
+      node = parent;
+      nodes = ((nodes - 1) >> shift) + 1;
+    }
+  }
+
+  void* scratch = nullptr;
+  std::size_t groups;
+  unsigned batch_shift = 0; ///< A batch is 2 to this power of groups.
+
+private:
+  /// The last group sees what all the others stored, and leaves the counter at zero for the next launch.
+  static bool arrives_last(std::uint32_t& counter, std::size_t expected, group_position place) noexcept {
+    __falx_barrier();
+    std::uint32_t is_last = 0;
+    if (place.item == 0) {
+      const sycl::atomic_ref<std::uint32_t, sycl::memory_order::acq_rel, sycl::memory_scope::device> arrived(counter);
+      is_last = arrived.fetch_add(1) == expected - 1;
+      if (is_last) arrived.store(0, sycl::memory_order::relaxed);
+    }
+    return broadcast_in_work_group(is_last, place.item == 0) != 0;
+  }
+};
+
+} // namespace falx::detail

@@ -1,0 +1,153 @@
+#pragma once
+
+// How the work-items of a reduction kernel cover its index space. A walk plans the launch, and then calls the user's
+// function object with each item and the reducers.
+
+#include <sycl/detail/command_group.hpp>
+#include <sycl/detail/kernel_bodies.hpp>
+#include <sycl/detail/reduction_tree.hpp>
+
+#include <cstddef>
+
+namespace falx::detail {
+
+/// The user's own groups.
+template <int Dimensions> class nd_range_walk {
+public:
+  static constexpr int dimensions = Dimensions;
+
+  explicit nd_range_walk(const sycl::nd_range<Dimensions>& space) noexcept
+      : offset_(space.get_offset()), is_empty_(space.get_global_range().size() == 0) {}
+
+  /// An empty space still gets one group, to initialise the variables.
+  template <typename Name, typename Body>
+  launch_geometry plan(command_group&, const sycl::nd_range<Dimensions>& space) const noexcept {
+    launch_geometry geometry;
+    for (int axis = 0; axis < Dimensions; ++axis) {
+      const std::size_t local = space.get_local_range()[Dimensions - 1 - axis];
+      geometry.local_size[axis] = is_empty_ && local == 0 ? 1 : local;
+      geometry.global_size[axis] =
+          is_empty_ ? geometry.local_size[axis] : space.get_global_range()[Dimensions - 1 - axis];
+    }
+    return geometry;
+  }
+
+  template <typename F, typename... Reducers> void operator()(const F& function, Reducers&&... reducers) const {
+    if (!is_empty_) invoke_kernel(function, sycl::nd_item<Dimensions>{from_kernel{}, offset_}, reducers...);
+  }
+
+private:
+  sycl::id<Dimensions> offset_;
+  bool is_empty_;
+};
+
+/// Few groups, whose work-items each take many items. A team of work-items takes one stretch of the range, and its
+/// members neighbouring items at each step. The team is a sub-group on the CPU, which runs one at a time, and else the
+/// work-group.
+template <int Dimensions> class range_walk {
+public:
+  static constexpr int dimensions = 1;
+
+  explicit range_walk(const sycl::range<Dimensions>& space) noexcept : extent_(space) {}
+
+  template <typename Name, typename Body>
+  launch_geometry plan(command_group& commands, const sycl::range<Dimensions>&) {
+    const launch_limits device = commands.limits();
+    const std::size_t most_items = commands.max_group_size<Name, Body>();
+    std::size_t items = device.is_cpu ? 32 : 256;
+    while (items > most_items && items > 1) items /= 2;
+
+    // Enough groups to even out the load. On a CPU, short enough that a stretch stays in cache.
+    const std::size_t count = extent_.size() == 0 ? 1 : extent_.size();
+    steps_ = divide_up(count, items * device.compute_units * (device.is_cpu ? 8 : 32));
+    if (device.is_cpu && steps_ > 1024) steps_ = 1024;
+    if (steps_ > 8) steps_ = divide_up(steps_, 8) * 8;
+
+    launch_geometry geometry;
+    geometry.local_size[0] = items;
+    geometry.global_size[0] = divide_up(count, items * steps_) * items;
+    return geometry;
+  }
+
+  template <typename F, typename... Reducers> void operator()(const F& function, Reducers&&... reducers) const {
+    const auto visit = [&](const sycl::id<Dimensions>& index) {
+      invoke_range_kernel(function, index, extent_, reducers...);
+    };
+    std::size_t first = __falx_group_id(0) * __falx_local_size(0);
+    if (__falx_is_cpu()) first += std::size_t{__falx_sub_group_id()} * __falx_sub_group_width();
+    first *= steps_;
+    if (first >= extent_.size()) return;
+
+    const team members = __falx_is_cpu() ? team{__falx_sub_group_lane(), __falx_sub_group_width()}
+                                         : team{__falx_local_id(0), __falx_local_size(0)};
+    const std::size_t left = extent_.size() - first;
+    const std::size_t count = left < members.size * steps_ ? left : members.size * steps_;
+    if constexpr (Dimensions == 1) {
+      walk_line(first, count, members, visit);
+    } else if (__falx_is_cpu() && extent_[Dimensions - 1] >= members.size) {
+      walk_rows(first, count, members, visit);
+    } else {
+      walk_with_carries(first, count, members, visit);
+    }
+  }
+
+private:
+  struct team {
+    std::size_t member;
+    std::size_t size;
+  };
+
+  /// Whole steps need no test, so that loop unrolls and its loads overlap.
+  template <typename Visit>
+  void walk_line(std::size_t first, std::size_t count, team members, const Visit& visit) const {
+    const std::size_t whole_steps = count == members.size * steps_ ? steps_ : count / members.size;
+    for (std::size_t step = 0; step < whole_steps; ++step) visit(first + step * members.size + members.member);
+    const std::size_t rest = whole_steps * members.size + members.member;
+    if (rest < count) visit(first + rest);
+  }
+
+  /// Keeps a team within one row at each step, so that only the last index differs among its members.
+  template <typename Visit>
+  void walk_rows(std::size_t first, std::size_t count, team members, const Visit& visit) const {
+    constexpr int last = Dimensions - 1;
+    while (count != 0) {
+      const sycl::id<Dimensions> start = delinearize(first, extent_);
+      const std::size_t length = extent_[last] - start[last] < count ? extent_[last] - start[last] : count;
+      for (std::size_t done = 0; done < length; done += members.size) {
+        sycl::id<Dimensions> index = start;
+        index[last] += done + members.member;
+        if (done + members.member < length) visit(index);
+      }
+      first += length;
+      count -= length;
+    }
+  }
+
+  /// Steps by long addition, which saves a division for each item.
+  template <typename Visit>
+  void walk_with_carries(std::size_t first, std::size_t count, team members, const Visit& visit) const {
+    const sycl::id<Dimensions> stride = delinearize(members.size, extent_);
+    sycl::id<Dimensions> index = delinearize(first + members.member, extent_);
+    for (std::size_t done = members.member; done < count; done += members.size) {
+      visit(index);
+      index += stride;
+      for (int d = Dimensions - 1; d > 0; --d) {
+        if (index[d] < extent_[d]) continue;
+        index[d] -= extent_[d];
+        ++index[d - 1];
+      }
+    }
+  }
+
+  sycl::range<Dimensions> extent_;
+  std::size_t steps_ = 0;
+};
+
+template <int Dimensions> range_walk<Dimensions> walk_of(const sycl::range<Dimensions>& space) noexcept {
+  return range_walk<Dimensions>(space);
+}
+template <int Dimensions> nd_range_walk<Dimensions> walk_of(const sycl::nd_range<Dimensions>& space) noexcept {
+  return nd_range_walk<Dimensions>(space);
+}
+
+} // namespace falx::detail

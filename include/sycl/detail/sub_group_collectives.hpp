@@ -1,0 +1,58 @@
+#pragma once
+
+// What the lanes of a sub-group compute together, in registers. Operands keep the order of their lanes.
+//
+// The width is a constant once a kernel is lowered, so each loop over it unrolls.
+
+#include <sycl/detail/builtins.hpp>
+#include <sycl/detail/monoid.hpp>
+
+#include <cstdint>
+#include <type_traits>
+
+namespace falx::detail {
+
+// A word may be all padding, which must not count as passing an undefined value.
+inline std::uint32_t shuffle_word(__attribute__((maybe_undef)) std::uint32_t word, std::uint32_t lane) noexcept {
+  return __falx_shuffle_32(word, lane);
+}
+inline std::uint64_t shuffle_word(__attribute__((maybe_undef)) std::uint64_t word, std::uint32_t lane) noexcept {
+  return __falx_shuffle_64(word, lane);
+}
+
+/// The value that `lane` passed, or arbitrary bytes where there is no such lane.
+template <typename T> T shuffle(T value, std::uint32_t lane) noexcept {
+  using word = std::conditional_t<alignof(T) >= 8, std::uint64_t, std::uint32_t>;
+  word words[(sizeof(T) + sizeof(word) - 1) / sizeof(word)] = {};
+  void* const bytes = __builtin_addressof(value);
+  __builtin_memcpy(words, bytes, sizeof(T));
+  for (word& each : words) each = shuffle_word(each, lane);
+  __builtin_memcpy(bytes, words, sizeof(T));
+  return value;
+}
+
+/// Lanes from `count` on take no part, and keep their values.
+template <typename T, typename Op> T scan_lanes(T value, const Op& op, std::uint32_t count = 64) {
+  const std::uint32_t lane = __falx_sub_group_lane();
+  for (std::uint32_t distance = 1; distance < __falx_sub_group_width(); distance *= 2) {
+    const T earlier = detail::shuffle(value, lane - distance);
+    if (lane >= distance && lane < count) value = static_cast<T>(op(earlier, value));
+  }
+  return value;
+}
+
+template <typename T, typename Op> T reduce_lanes(T value, const Op& op) {
+  // Lanes of a butterfly see their operands in different orders. They must still agree, which the least of two zeros,
+  // or of a number and a NaN, would not.
+  constexpr bool is_extreme = operation_v<Op> == operation::minimum || operation_v<Op> == operation::maximum;
+  if constexpr (commutes_v<Op, T> && (!is_extreme || std::is_integral_v<T>)) {
+    if (__falx_sub_group_size() == __falx_sub_group_width()) {
+      for (std::uint32_t distance = 1; distance < __falx_sub_group_width(); distance *= 2)
+        value = static_cast<T>(op(value, detail::shuffle(value, __falx_sub_group_lane() ^ distance)));
+      return value;
+    }
+  }
+  return detail::shuffle(detail::scan_lanes(value, op), __falx_sub_group_size() - 1);
+}
+
+} // namespace falx::detail

@@ -1,0 +1,109 @@
+#pragma once
+
+// What the work-items of a group compute together: each sub-group in registers, and their totals in local memory.
+// Operands keep the order of their local ids.
+
+#include <sycl/detail/builtins.hpp>
+#include <sycl/detail/sub_group_collectives.hpp>
+
+#include <cstddef>
+#include <cstdint>
+
+namespace falx::detail {
+
+/// Uninitialised, and apart for each chain of calls.
+template <typename T, std::size_t Count = 1> T* local_array() noexcept {
+  return static_cast<T*>(__falx_static_local_memory(sizeof(T) * Count, alignof(T)));
+}
+
+/// The value of the one work-item that is the source.
+template <typename T> T broadcast_in_work_group(T value, bool is_source) noexcept {
+  void* const own = __builtin_addressof(value);
+  void* const shared = local_array<T>();
+  if (is_source) __builtin_memcpy(__builtin_assume_aligned(shared, alignof(T)), own, sizeof(T));
+  __falx_barrier();
+  __builtin_memcpy(own, __builtin_assume_aligned(shared, alignof(T)), sizeof(T));
+  __falx_barrier();
+  return value;
+}
+
+template <typename T> struct prefix_and_total {
+  T prefix; ///< Of all that come before; meaningless for the first.
+  T total;
+};
+
+/// Run by one sub-group. Scans `count` totals, which follow `carry` if there is one, and stores the results from
+/// `first_kept` on.
+template <typename T, typename Op>
+void scan_totals(const T* totals, std::uint32_t count, const T& carry, bool has_carry, const Op& op, T* results,
+                 std::uint32_t first_kept) {
+  const std::uint32_t lane = __falx_sub_group_lane();
+  if (!__falx_is_cpu() && !has_carry && count <= __falx_sub_group_size()) {
+    const T scanned = detail::scan_lanes(totals[lane < count ? lane : 0], op, count);
+    if (lane >= first_kept && lane < count) results[lane - first_kept] = scanned;
+  } else if (lane == 0) {
+    T running = has_carry ? static_cast<T>(op(carry, totals[0])) : totals[0];
+    for (std::uint32_t i = 0;; running = static_cast<T>(op(running, totals[i]))) {
+      if (i >= first_kept) results[i - first_kept] = running;
+      if (++i == count) break;
+    }
+  }
+}
+
+/// Combines one value from each sub-group: its last lane's. The prefix is computed only on request.
+///
+/// Local memory holds a GPU's most sub-groups, and a group with more takes several rounds. Totals and results lie
+/// apart, so two barriers also make it safe to call this again at once.
+template <bool WithPrefix, typename T, typename Op>
+prefix_and_total<T> combine_sub_groups(const T& value, const Op& op) {
+  constexpr std::uint32_t slots = 32;
+  T* const totals = local_array<T, slots>();
+  T* const results = local_array<T, (WithPrefix ? slots : 1)>();
+  const std::uint32_t sub_groups = __falx_sub_group_count();
+  const bool is_last_lane = __falx_sub_group_lane() == __falx_sub_group_size() - 1;
+
+  prefix_and_total<T> sums{value, value};
+  std::uint32_t first = 0;
+  do {
+    const std::uint32_t count = sub_groups - first < slots ? sub_groups - first : slots;
+    const std::uint32_t first_kept = WithPrefix ? 0 : count - 1;
+    const std::uint32_t slot = __falx_sub_group_id() - first;
+    if (is_last_lane && slot < slots) totals[slot] = value;
+    __falx_barrier();
+    if (__falx_sub_group_id() == 0) detail::scan_totals(totals, count, sums.total, first != 0, op, results, first_kept);
+    __falx_barrier();
+    if (WithPrefix && slot < slots) sums.prefix = slot == 0 ? sums.total : results[slot - 1];
+    sums.total = results[count - 1 - first_kept];
+    first += slots;
+  } while (first < sub_groups);
+  return sums;
+}
+
+template <typename T, typename Op> T reduce_work_group(const T& value, const Op& op) {
+  return detail::combine_sub_groups<false>(detail::scan_lanes(value, op), op).total;
+}
+
+template <typename T> struct scan_result {
+  T exclusive; ///< Meaningless for the first work-item.
+  T inclusive;
+  T total;
+};
+
+template <typename T, typename Op> scan_result<T> scan_sub_group(const T& value, const Op& op) {
+  const T inclusive = detail::scan_lanes(value, op);
+  return {detail::shuffle(inclusive, __falx_sub_group_lane() - 1), inclusive,
+          detail::shuffle(inclusive, __falx_sub_group_size() - 1)};
+}
+
+template <typename T, typename Op> scan_result<T> scan_work_group(const T& value, const Op& op) {
+  T inclusive = detail::scan_lanes(value, op);
+  T exclusive = detail::shuffle(inclusive, __falx_sub_group_lane() - 1);
+  const prefix_and_total<T> sums = detail::combine_sub_groups<true>(inclusive, op);
+  if (__falx_sub_group_id() != 0) {
+    inclusive = static_cast<T>(op(sums.prefix, inclusive));
+    exclusive = __falx_sub_group_lane() == 0 ? sums.prefix : static_cast<T>(op(sums.prefix, exclusive));
+  }
+  return {exclusive, inclusive, sums.total};
+}
+
+} // namespace falx::detail

@@ -1,0 +1,97 @@
+#pragma once
+
+// Algorithms over one value from each work-item. Any trivially copyable type and any associative operation will do.
+
+#include <sycl/detail/work_group_collectives.hpp>
+#include <sycl/group_functions.hpp>
+#include <sycl/known_identity.hpp>
+
+namespace falx::detail {
+
+template <typename Group, typename T, typename Op> scan_result<T> scan_group(const T& value, const Op& op) {
+  if constexpr (is_sub_group_v<Group>) {
+    return detail::scan_sub_group(value, op);
+  } else {
+    return detail::scan_work_group(value, op);
+  }
+}
+
+template <typename Op, typename T> constexpr T required_identity() {
+  static_assert(sycl::has_known_identity_v<Op, T>,
+                "this operation has no known identity for this type: pass an initial value");
+  return sycl::known_identity_v<Op, T>;
+}
+
+} // namespace falx::detail
+
+namespace sycl {
+
+template <typename Group> falx::detail::if_group<Group, bool> any_of_group(Group, bool predicate) {
+  const bool in_sub_group = __falx_ballot(predicate) != 0;
+  if constexpr (falx::detail::is_sub_group_v<Group>) {
+    return in_sub_group;
+  } else {
+    return falx::detail::combine_sub_groups<false>(std::uint32_t{in_sub_group}, bit_or<>()).total != 0;
+  }
+}
+template <typename Group> falx::detail::if_group<Group, bool> all_of_group(Group g, bool predicate) {
+  return !sycl::any_of_group(g, !predicate);
+}
+template <typename Group> falx::detail::if_group<Group, bool> none_of_group(Group g, bool predicate) {
+  return !sycl::any_of_group(g, predicate);
+}
+
+template <typename Group, typename T, typename Predicate>
+falx::detail::if_group<Group, bool> any_of_group(Group g, T x, Predicate predicate) {
+  return sycl::any_of_group(g, static_cast<bool>(predicate(x)));
+}
+template <typename Group, typename T, typename Predicate>
+falx::detail::if_group<Group, bool> all_of_group(Group g, T x, Predicate predicate) {
+  return sycl::all_of_group(g, static_cast<bool>(predicate(x)));
+}
+template <typename Group, typename T, typename Predicate>
+falx::detail::if_group<Group, bool> none_of_group(Group g, T x, Predicate predicate) {
+  return sycl::none_of_group(g, static_cast<bool>(predicate(x)));
+}
+
+template <typename Group, typename T, typename BinaryOperation>
+falx::detail::if_group<Group, T> reduce_over_group(Group, T x, BinaryOperation op) {
+  if constexpr (falx::detail::is_sub_group_v<Group>) {
+    return falx::detail::reduce_lanes(x, op);
+  } else {
+    return falx::detail::reduce_work_group(x, op);
+  }
+}
+
+template <typename Group, typename V, typename T, typename BinaryOperation>
+falx::detail::if_group<Group, T> reduce_over_group(Group g, V x, T init, BinaryOperation op) {
+  return static_cast<T>(op(init, sycl::reduce_over_group(g, static_cast<T>(x), op)));
+}
+
+template <typename Group, typename T, typename BinaryOperation>
+falx::detail::if_group<Group, T> inclusive_scan_over_group(Group, T x, BinaryOperation op) {
+  if constexpr (falx::detail::is_sub_group_v<Group>) {
+    return falx::detail::scan_lanes(x, op);
+  } else {
+    return falx::detail::scan_work_group(x, op).inclusive;
+  }
+}
+
+template <typename Group, typename V, typename T, typename BinaryOperation>
+falx::detail::if_group<Group, T> inclusive_scan_over_group(Group g, V x, BinaryOperation op, T init) {
+  return static_cast<T>(op(init, sycl::inclusive_scan_over_group(g, static_cast<T>(x), op)));
+}
+
+template <typename Group, typename T, typename BinaryOperation>
+falx::detail::if_group<Group, T> exclusive_scan_over_group(Group g, T x, BinaryOperation op) {
+  const T before = falx::detail::scan_group<Group>(x, op).exclusive;
+  return g.leader() ? falx::detail::required_identity<BinaryOperation, T>() : before;
+}
+
+template <typename Group, typename V, typename T, typename BinaryOperation>
+falx::detail::if_group<Group, T> exclusive_scan_over_group(Group g, V x, T init, BinaryOperation op) {
+  const T before = falx::detail::scan_group<Group>(static_cast<T>(x), op).exclusive;
+  return g.leader() ? init : static_cast<T>(op(init, before));
+}
+
+} // namespace sycl

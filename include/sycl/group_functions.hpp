@@ -1,0 +1,78 @@
+#pragma once
+
+// Barriers, and the ways for work-items to pass values to each other.
+
+#include <sycl/detail/work_group_collectives.hpp>
+#include <sycl/group.hpp>
+#include <sycl/sub_group.hpp>
+
+#include <type_traits>
+
+namespace sycl {
+
+template <typename T> struct is_group : std::false_type {};
+template <int Dimensions> struct is_group<group<Dimensions>> : std::true_type {};
+template <> struct is_group<sub_group> : std::true_type {};
+template <typename T> inline constexpr bool is_group_v = is_group<T>::value;
+
+} // namespace sycl
+
+namespace falx::detail {
+
+template <typename Group, typename Result> using if_group = std::enable_if_t<sycl::is_group_v<Group>, Result>;
+
+template <typename Group> inline constexpr bool is_sub_group_v = std::is_same_v<Group, sycl::sub_group>;
+template <typename Group, typename Result> using if_sub_group = std::enable_if_t<is_sub_group_v<Group>, Result>;
+
+} // namespace falx::detail
+
+namespace sycl {
+
+template <typename Group>
+falx::detail::if_group<Group, void> group_barrier(Group, memory_scope fence_scope = Group::fence_scope) {
+  const bool is_wider = fence_scope > Group::fence_scope;
+  if (is_wider) __falx_fence(memory_order::acq_rel, fence_scope);
+  if constexpr (falx::detail::is_sub_group_v<Group>) {
+    __falx_sub_group_barrier();
+  } else {
+    __falx_barrier();
+  }
+  if (is_wider) __falx_fence(memory_order::acquire, fence_scope);
+}
+
+template <typename Group, typename T>
+falx::detail::if_group<Group, T> group_broadcast(Group g, T x, typename Group::linear_id_type local_linear_id = 0) {
+  if constexpr (falx::detail::is_sub_group_v<Group>) {
+    return falx::detail::shuffle(x, local_linear_id);
+  } else {
+    return falx::detail::broadcast_in_work_group(x, g.get_local_linear_id() == local_linear_id);
+  }
+}
+
+template <typename Group, typename T>
+falx::detail::if_group<Group, T> group_broadcast(Group g, T x, typename Group::id_type local_id) {
+  const auto linear_id = falx::detail::linearize(local_id, g.get_local_range());
+  return sycl::group_broadcast(g, x, static_cast<typename Group::linear_id_type>(linear_id));
+}
+
+template <typename Group, typename T>
+falx::detail::if_sub_group<Group, T> select_from_group(Group g, T x, typename Group::id_type remote_local_id) {
+  return g.shuffle(x, remote_local_id);
+}
+
+template <typename Group, typename T>
+falx::detail::if_sub_group<Group, T> shift_group_left(Group g, T x, typename Group::linear_id_type delta = 1) {
+  return g.shuffle_down(x, delta);
+}
+
+template <typename Group, typename T>
+falx::detail::if_sub_group<Group, T> shift_group_right(Group g, T x, typename Group::linear_id_type delta = 1) {
+  return g.shuffle_up(x, delta);
+}
+
+template <typename Group, typename T>
+falx::detail::if_sub_group<Group, T> permute_group_by_xor(Group g, T x, typename Group::linear_id_type mask) {
+  return g.shuffle_xor(x, mask);
+}
+
+} // namespace sycl
