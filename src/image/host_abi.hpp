@@ -20,11 +20,12 @@ inline constexpr std::size_t host_memory_alignment = 128;
 /// `item_memory` has room for the work-group's size rounded up to a multiple of this.
 inline constexpr std::size_t host_item_granule = 32;
 
-/// By axis: 0 varies fastest. No size is 0. Only nd_range kernels read the last two.
+/// By axis: 0 varies fastest. No size is 0. Only nd_range kernels read more than `global_size`.
 struct host_geometry {
   std::uint64_t global_size[3];
   std::uint64_t local_size[3];
   std::uint64_t group_count[3];
+  std::uint64_t local_bytes; ///< All of `local_memory`: the code's static bytes and the launch's.
 };
 
 /// Runs [first, last), counted linearly: work-groups of an nd_range kernel, else work-items. Any split is correct.
