@@ -1,0 +1,5 @@
+find_path(FALX_HWLOC_INCLUDE_DIR hwloc.h REQUIRED)
+falx_add_part(falx_backend_host falx_support falx_errors)
+target_include_directories(falx_backend_host SYSTEM PRIVATE "${FALX_HWLOC_INCLUDE_DIR}")
+target_compile_definitions(falx_backend_host PRIVATE FALX_VERSION="${PROJECT_VERSION}")
+target_link_libraries(falx PRIVATE falx_backend_host)

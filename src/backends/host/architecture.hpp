@@ -1,0 +1,45 @@
+#pragma once
+
+// All that the host back end knows of x86-64.
+
+#include "image/host_abi.hpp"
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+
+namespace falx::backends::host {
+
+inline constexpr std::size_t cache_line = 64;
+inline constexpr std::size_t huge_page = std::size_t{2} << 20;
+
+struct processor_model {
+  std::string name;
+  std::string vendor;
+  std::uint32_t vendor_id = 0; ///< As on the PCI bus.
+  image::host_level level = image::host_level::baseline;
+};
+
+processor_model identify_processor();
+
+std::uint32_t vector_bytes(image::host_level level);
+
+/// One turn of a spinning loop.
+inline void relax() noexcept { __builtin_ia32_pause(); }
+
+/// Makes earlier non-temporal stores visible before later stores.
+inline void order_streaming_stores() noexcept { __builtin_ia32_sfence(); }
+
+/// Calls `function(argument)` on the stack that ends at `top`. Debuggers can unwind through it; exceptions must not.
+void call_on_stack(void* argument, void (*function)(void*), std::byte* top) noexcept;
+
+/// A thread's rounding, trapping and treatment of subnormal numbers.
+enum class float_mode : std::uint32_t {};
+
+/// Rounds to nearest and never traps. Flushes subnormals only if the calling thread does, as under -ffast-math.
+float_mode kernel_float_mode() noexcept;
+
+/// Returns the mode that the thread had.
+float_mode exchange_float_mode(float_mode mode) noexcept;
+
+} // namespace falx::backends::host

@@ -1,0 +1,98 @@
+#pragma once
+
+#include "backends/host/command_ring.hpp"
+#include "backends/host/doorbell.hpp"
+#include "backends/host/guarded_pages.hpp"
+#include "backends/host/job.hpp"
+
+#include <mutex>
+
+namespace falx::backends::host {
+
+/// Guards all that is rare in this back end, so that a fork has one lock to hold.
+std::mutex& slow_path_mutex();
+
+/// A thread that offers to run commands.
+struct runner {
+  unsigned seat;
+  guarded_pages& scratch;
+  std::uint64_t limit; ///< It touches only commands numbered below this.
+};
+
+/// A lane's commands, and how far they have got. No thread is its own: whichever finds the next command ready starts
+/// it, and whichever finishes last completes it.
+///
+/// A channel is never destroyed, and its numbering carries on from lane to lane, so a `position` is valid for ever.
+class channel {
+public:
+  channel(doorbell& bell, unsigned seats) : bell_(bell), seats_(seats), job_(seats) {}
+
+  /// One thread at a time. The arguments are those of `command_ring::store`.
+  template <typename Command, typename Wait>
+  void push(Command made, std::span<const std::byte> payload, std::size_t alignment, Wait make_room) {
+    ring_.store(pushed_, std::move(made), payload, alignment, make_room);
+    submitted_.store(++pushed_);
+    call_for_runner();
+  }
+
+  position end() { return {this, submitted_.load()}; }
+  std::uint64_t completed() const { return progress_.load() / 2; }
+  bool is_drained() const { return completed() == submitted_.load(); }
+  bool can_start() const { return can_start(progress_.load()); }
+  bool has_work() const { return can_start() || job_.is_open(); }
+  bool is_rung_by(const doorbell& bell) const { return &bell == &bell_; }
+
+  /// Joins the running command or starts the next, and goes on for as long as it is the last to finish.
+  void serve(const runner& self) noexcept;
+
+  /// What the current command waits for, if it does.
+  bool is_held() const { return held_.load(); }
+  std::optional<position> holder() const;
+  /// Wakes the threads that sleep here, and releases the channels that waited for commands now complete.
+  void announce_progress();
+  /// Unless `count` commands are complete, sleeps until one more is. May return early.
+  void sleep_before(std::uint64_t count);
+
+  /// Why one of the first `count` commands was not run in full; null if all were.
+  const char* failure_before(std::uint64_t count) const { return failed_.load() < count ? failure_.load() : nullptr; }
+  /// For the child of a fork, where the threads that ran this channel are gone.
+  void drop_unfinished();
+
+private:
+  bool can_start(std::uint64_t progress) const { return progress % 2 == 0 && progress / 2 < submitted_.load(); }
+  void call_for_runner();
+  /// These three return whether the caller is to complete the command.
+  bool start(std::uint64_t number, const runner& self);
+  bool take_part(std::uint64_t number, const runner& self, bool opener);
+  bool pass_or_hold(position awaited);
+  /// Returns whether the caller has thereby claimed the next command, which it does only below `limit`.
+  bool complete(std::uint64_t number, std::uint64_t limit);
+  bool reserve_scratch(std::uint64_t number, const runner& self);
+  void fail(std::uint64_t number, const char* reason);
+  channel* take_released_follower();
+
+  doorbell& bell_;
+  const unsigned seats_;
+  std::atomic<std::uint64_t> failed_{UINT64_MAX};
+  std::atomic<const char*> failure_{nullptr};
+  command_ring ring_;
+  std::uint64_t pushed_ = 0; ///< The producer's own copy of `submitted_`.
+
+  alignas(cache_line) std::atomic<std::uint64_t> submitted_{0};
+  /// Twice the number of complete commands, plus one while the next is claimed.
+  alignas(cache_line) std::atomic<std::uint64_t> progress_{0};
+  /// 1 while a sleeping thread or a held channel wants to hear of progress.
+  std::atomic<std::uint32_t> watched_{0};
+  std::atomic<std::uint32_t> announcements_{0};
+  std::atomic<bool> held_{false};
+  job job_;
+
+  // Under `slow_path_mutex`.
+  position awaited_;
+  channel* first_follower_ = nullptr;
+  channel* next_follower_ = nullptr;
+};
+
+inline bool is_reached(position point) { return point.in->completed() >= point.count; }
+
+} // namespace falx::backends::host

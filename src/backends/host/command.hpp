@@ -1,0 +1,61 @@
+#pragma once
+
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+
+namespace falx::backends::host {
+
+class channel;
+
+/// The point at which a channel has completed `count` commands.
+struct position {
+  channel* in = nullptr;
+  std::uint64_t count = 0;
+};
+
+/// How long one item of some kind of work took lately. Only ever a hint.
+class pace {
+public:
+  /// 0 until something is recorded.
+  float nanoseconds_per_item() const { return latest_.load(std::memory_order_relaxed); }
+
+  void record(float nanoseconds_per_item) {
+    const float before = this->nanoseconds_per_item();
+    // Leaving out small changes lets every core keep the cache line.
+    if (nanoseconds_per_item > before * 1.25F || nanoseconds_per_item < before * 0.8F)
+      latest_.store(nanoseconds_per_item, std::memory_order_relaxed);
+  }
+
+private:
+  std::atomic<float> latest_{0};
+};
+
+/// Work that falls into `units` parts, which any threads may run in any order.
+class command {
+public:
+  command() = default;
+  command(command&&) = default;
+  virtual ~command() = default;
+
+  /// Runs the units [first, last). `scratch` is the thread's own, and aligned to a page.
+  virtual void run(std::uint64_t /*first*/, std::uint64_t /*last*/, std::byte* /*scratch*/) const noexcept {}
+
+  std::uint64_t units = 1;
+  /// A power of two. Splits fall on its multiples unless that would leave cores idle.
+  std::uint32_t granule = 1;
+  /// Whether programs may count on a few units running at the same time.
+  bool units_may_cooperate = false;
+  float items_per_unit = 1;
+  host::pace* pace = nullptr; ///< Needed where there are several units.
+  std::size_t scratch_bytes = 0;
+  /// Where `in` is set, the command does nothing but hold its channel back until then.
+  position awaited;
+
+  /// The command's copy of the bytes that came with it.
+  const std::byte* payload = nullptr;
+  std::unique_ptr<std::byte[]> oversized_payload;
+};
+
+} // namespace falx::backends::host

@@ -1,0 +1,64 @@
+#include "backends/host/device.hpp"
+
+#include "backends/host/kernel.hpp"
+#include "backends/host/lane.hpp"
+#include "backends/host/memory.hpp"
+#include "backends/host/partition.hpp"
+#include "backends/host/pools.hpp"
+
+namespace falx::backends::host {
+namespace {
+
+class host_device final : public device {
+public:
+  host_device(selection::device_description description, core_set cores, bool whole)
+      : description_(std::move(description)), cores_(std::move(cores)), whole_(whole) {
+    description_.compute_units = cores_.units;
+  }
+
+  const selection::device_description& description() const override { return description_; }
+
+  void* allocate(memory_kind /*kind*/, std::size_t bytes, std::size_t alignment) override {
+    // The system would promise more than it has, and kill the process on using it.
+    return bytes <= description_.limits.max_allocation_bytes ? allocate_memory(bytes, alignment) : nullptr;
+  }
+
+  void release(memory_kind /*kind*/, void* memory, std::size_t bytes) override { release_memory(memory, bytes); }
+
+  std::unique_ptr<loaded_kernel> load(const kernel_source& source) override { return std::make_unique<kernel>(source); }
+
+  /// A sub-device's work must stay on its cores, so there a waiting thread does not help.
+  std::unique_ptr<lane> open_lane(native_handle /*adopted*/) override { return make_lane(pool_for(cores_, whole_)); }
+
+  partition_support partitions() override { return supported_partitions(cores_, layout()); }
+
+  std::vector<std::unique_ptr<device>> split(const partition& request) override {
+    std::vector<std::unique_ptr<device>> parts;
+    for (core_set& part : split_cores(cores_, layout(), request))
+      parts.push_back(std::make_unique<host_device>(description_, std::move(part), false));
+    return parts;
+  }
+
+  native_handle native() override { return 0; }
+  native_handle native_context() override { return 0; }
+
+private:
+  const topology& layout() {
+    std::call_once(located_, [this] { layout_ = locate(cores_.cpus); });
+    return layout_;
+  }
+
+  selection::device_description description_;
+  core_set cores_;
+  bool whole_;
+  std::once_flag located_;
+  topology layout_;
+};
+
+} // namespace
+
+std::unique_ptr<device> make_device(selection::device_description description, core_set cores) {
+  return std::make_unique<host_device>(std::move(description), std::move(cores), true);
+}
+
+} // namespace falx::backends::host

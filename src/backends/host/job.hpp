@@ -1,0 +1,60 @@
+#pragma once
+
+#include "backends/host/command.hpp"
+#include "backends/host/waiting.hpp"
+
+#include <optional>
+#include <vector>
+
+namespace falx::backends::host {
+
+/// Runs a command on the calling thread for as long as that is quicker than sharing it would be.
+/// Returns how many of its units are done.
+std::uint64_t run_while_small(const command& work, unsigned seats, std::byte* scratch);
+
+/// One command at a time, shared among threads. Each seat has the same share of a range from launch to launch, so
+/// that it finds the data in its cache; a thread that has finished its own takes from its neighbours'.
+class job {
+public:
+  explicit job(unsigned seats) : shares_(seats) {}
+
+  /// Offers the units from `first` on. The caller has joined.
+  void open(const command& work, std::uint64_t number, std::uint64_t first);
+  bool is_open() const { return (entry_.load() & open_bit) != 0; }
+  /// Joins a command that is open and numbered below `limit`, and returns its number.
+  std::optional<std::uint64_t> join(std::uint64_t limit);
+
+  // For those who have joined.
+  unsigned share_count() const { return share_count_; }
+  /// Returns when no unit is left to start. The thread that opened the job also times it.
+  void work(unsigned seat, std::byte* scratch, bool opener);
+  /// Drops every unit that has not started.
+  void abandon();
+  /// True for the last to leave, after which every unit's effects are visible to it.
+  bool leave();
+
+  /// For the child of a fork.
+  void reset() { entry_ = 0; }
+
+private:
+  static constexpr std::uint64_t open_bit = 1 << 15;
+  static constexpr std::uint64_t member_mask = open_bit - 1;
+  static constexpr int number_shift = 16;
+
+  struct alignas(cache_line) share {
+    std::atomic<std::uint64_t> next{0};
+    std::uint64_t end = 0;
+  };
+
+  std::uint64_t drain(share& from, std::byte* scratch) const;
+
+  /// The command's number, whether it is open, and how many threads have joined.
+  alignas(cache_line) std::atomic<std::uint64_t> entry_{0};
+  clock::time_point started_;
+  alignas(cache_line) const command* work_ = nullptr;
+  std::uint64_t chunk_ = 0;
+  unsigned share_count_ = 0;
+  std::vector<share> shares_;
+};
+
+} // namespace falx::backends::host

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "backends/backend.hpp"
+
+namespace falx::backends::host {
+
+class pool;
+
+/// Commands never run on the thread that gives them, unless that thread waits.
+std::unique_ptr<lane> make_lane(pool& threads);
+
+} // namespace falx::backends::host

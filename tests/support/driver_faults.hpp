@@ -1,0 +1,10 @@
+#pragma once
+
+#include <string_view>
+
+namespace falx::test {
+
+/// Why the test named "suite.name" cannot pass on this platform's driver; empty where nothing is known against it.
+std::string_view driver_fault(std::string_view test, std::string_view platform_name, std::string_view driver_version);
+
+} // namespace falx::test
