@@ -6,6 +6,10 @@
 
 namespace sycl {
 
+namespace ext::oneapi {
+class bfloat16;
+} // namespace ext::oneapi
+
 /// IEEE 754 binary16. With an integer operand the result is a half; with a float or a double, it has that type.
 class half : falx::detail::narrow_float_operators<half, true> {
 public:
@@ -14,6 +18,8 @@ public:
   /// Rounds once: a double does not pass through float.
   template <typename T, std::enable_if_t<std::is_arithmetic_v<T> || std::is_same_v<T, _Float16>, int> = 0>
   constexpr half(T value) noexcept : value_(static_cast<_Float16>(value)) {}
+  template <typename T, std::enable_if_t<std::is_same_v<T, ext::oneapi::bfloat16>, int> = 0>
+  constexpr half(T value) noexcept : half(static_cast<float>(value)) {}
 
   constexpr operator float() const noexcept { return static_cast<float>(value_); }
 

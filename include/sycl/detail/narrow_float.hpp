@@ -21,6 +21,7 @@ template <typename Self, bool Promotes> class narrow_float_operators {
       std::enable_if_t<is_plain_number_v<T>, std::conditional_t<Promotes && std::is_floating_point_v<T>, T, Self>>;
   template <typename T> using working = std::conditional_t<Promotes && std::is_floating_point_v<T>, T, float>;
 
+  // clang-format off
 #define FALX_OPERATOR(op)                                                                                              \
   friend constexpr Self operator op(Self a, Self b) noexcept { return Self(float(a) op float(b)); }                    \
   template <typename T> friend constexpr mixed<T> operator op(Self a, T b) noexcept {                                  \
@@ -29,7 +30,8 @@ template <typename Self, bool Promotes> class narrow_float_operators {
   template <typename T> friend constexpr mixed<T> operator op(T a, Self b) noexcept {                                  \
     return mixed<T>(working<T>(a) op working<T>(b));                                                                   \
   }                                                                                                                    \
-  friend constexpr Self& operator op## = (Self & a, Self b) noexcept { return a = a op b; }
+  friend constexpr Self& operator op##=(Self& a, Self b) noexcept { return a = a op b; }
+  // clang-format on
   FALX_OPERATOR(+)
   FALX_OPERATOR(-)
   FALX_OPERATOR(*)

@@ -1,0 +1,117 @@
+#pragma once
+
+// One view of vec, swizzles, marray and scalars, through which operators and built-in functions are written once.
+
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+#include <utility>
+
+namespace sycl {
+
+template <typename DataT, int NumElements> class vec;
+template <typename DataT, std::size_t NumElements> class marray;
+
+} // namespace sycl
+
+namespace falx::detail {
+
+template <std::size_t Bytes>
+using signed_of_size_t = std::conditional_t<
+    Bytes == 1, std::int8_t,
+    std::conditional_t<Bytes == 2, std::int16_t, std::conditional_t<Bytes == 4, std::int32_t, std::int64_t>>>;
+template <std::size_t Bytes> using unsigned_of_size_t = std::make_unsigned_t<signed_of_size_t<Bytes>>;
+
+template <typename T, int N> struct vec_lanes {
+  static constexpr std::size_t count = N;
+  using element = T;
+  template <typename U> using with = sycl::vec<U, N>;
+  using value = with<T>;
+  using truth = with<signed_of_size_t<sizeof(T)>>;
+};
+
+template <typename T, std::size_t N> struct marray_lanes {
+  static constexpr std::size_t count = N;
+  using element = T;
+  template <typename U> using with = sycl::marray<U, N>;
+  using value = with<T>;
+  using truth = with<bool>;
+};
+
+/// `count` is 0 for a scalar. `value` is the type that holds a copy, `truth` that of a comparison, and `with` the same
+/// shape with other elements.
+template <typename X, typename = void> struct lanes {
+  static constexpr std::size_t count = 0;
+  using element = X;
+  template <typename U> using with = U;
+  using value = X;
+  using truth = bool;
+};
+template <typename X> struct lanes<X, std::void_t<typename X::falx_lanes>> : X::falx_lanes {};
+
+template <typename X> using element_t = typename lanes<X>::element;
+template <typename X> using value_t = typename lanes<X>::value;
+template <typename X> using truth_t = typename lanes<X>::truth;
+template <typename X, typename U> using with_element_t = typename lanes<X>::template with<U>;
+template <typename X> inline constexpr bool has_lanes_v = lanes<X>::count != 0;
+
+/// A scalar stands in every lane.
+template <typename X> constexpr decltype(auto) lane(const X& x, [[maybe_unused]] std::size_t i) {
+  if constexpr (has_lanes_v<X>)
+    return x[lanes<X>::count == 1 ? 0 : i];
+  else
+    return x;
+}
+
+template <typename F, std::size_t... I> constexpr void call_with_each(F& f, std::index_sequence<I...>) { (f(I), ...); }
+
+/// Calls `f(0)` to `f(N - 1)`. Short runs are written out, so that lanes become scalars before any loop is unrolled.
+template <std::size_t N, typename F> constexpr void each_lane(F f) {
+  if constexpr (N <= 16)
+    call_with_each(f, std::make_index_sequence<N>{});
+  else
+    for (std::size_t i = 0; i != N; ++i) f(i);
+}
+
+/// `f` of the operands, lane by lane. In a vec of integers, `true` is all ones.
+template <typename Result, typename F, typename... X> constexpr Result map_lanes(F f, const X&... x) {
+  if constexpr (has_lanes_v<Result>) {
+    using element = element_t<Result>;
+    Result result{};
+    each_lane<lanes<Result>::count>([&](std::size_t i) {
+      const auto value = f(detail::lane(x, i)...);
+      if constexpr (std::is_same_v<decltype(value), const bool> && !std::is_same_v<element, bool>)
+        result[i] = static_cast<element>(-int{value});
+      else
+        result[i] = static_cast<element>(value);
+    });
+    return result;
+  } else {
+    return static_cast<Result>(f(x...));
+  }
+}
+
+/// How many lanes of a `Whole` an argument of its constructor fills; too many where it cannot be one.
+template <typename Whole, typename Part> constexpr std::size_t lanes_filled() {
+  using element = typename Whole::element;
+  if (std::is_convertible_v<const Part&, element>) return 1;
+  return has_lanes_v<Part> && std::is_same_v<element_t<Part>, element> ? lanes<Part>::count : Whole::count + 1;
+}
+
+template <typename T, typename Part> constexpr T* append_lanes(T* out, const Part& part) {
+  if constexpr (std::is_convertible_v<const Part&, T>) {
+    *out = static_cast<T>(part);
+    return out + 1;
+  } else {
+    each_lane<lanes<Part>::count>([&](std::size_t i) { out[i] = part[i]; });
+    return out + lanes<Part>::count;
+  }
+}
+
+/// The target of a conversion that only classes of one lane have. The standard wants it to be no template.
+struct no_scalar {
+  no_scalar() = delete;
+};
+template <typename T, std::size_t N> using sole_lane_t = std::conditional_t<N == 1, T, no_scalar>;
+
+} // namespace falx::detail

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <sycl/half.hpp>
+
+#define SYCL_EXT_ONEAPI_BFLOAT16 1
+
+namespace sycl::ext::oneapi {
+
+/// The upper half of a float. It needs no aspect: it is stored as an integer and computed in float.
+class bfloat16 : falx::detail::narrow_float_operators<bfloat16, false> {
+public:
+  bfloat16() = default;
+  constexpr bfloat16(float value) noexcept : bits_(nearest(__builtin_bit_cast(std::uint32_t, value))) {}
+  template <typename T, std::enable_if_t<std::is_same_v<T, half>, int> = 0>
+  constexpr bfloat16(T value) noexcept : bfloat16(static_cast<float>(value)) {}
+
+  constexpr operator float() const noexcept { return __builtin_bit_cast(float, std::uint32_t{bits_} << 16); }
+
+private:
+  /// Ties go to even, and a NaN stays one.
+  static constexpr std::uint16_t nearest(std::uint32_t bits) noexcept {
+    const bool is_nan = (bits & 0x7FFFFFFF) > 0x7F800000;
+    return static_cast<std::uint16_t>((is_nan ? bits | 0x400000 : bits + 0x7FFF + ((bits >> 16) & 1)) >> 16);
+  }
+
+  std::uint16_t bits_;
+};
+
+} // namespace sycl::ext::oneapi
+
+template <>
+class std::numeric_limits<sycl::ext::oneapi::bfloat16>
+    : public falx::detail::narrow_float_limits<sycl::ext::oneapi::bfloat16, 8> {
+public:
+  static constexpr bool is_iec559 = false;
+};
+template <>
+struct std::hash<sycl::ext::oneapi::bfloat16> : falx::detail::narrow_float_hash<sycl::ext::oneapi::bfloat16> {};
