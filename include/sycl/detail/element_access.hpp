@@ -1,0 +1,159 @@
+#pragma once
+
+// The container interface that every kind of accessor shares.
+
+#include <sycl/detail/accessor_iterator.hpp>
+#include <sycl/multi_ptr.hpp>
+
+#include <functional>
+
+namespace sycl {
+template <typename T, access::address_space Space> class atomic;
+} // namespace sycl
+
+namespace falx::detail {
+
+/// An accessor of no dimensions is laid out as one of one.
+constexpr int at_least_one(int dimensions) noexcept { return dimensions == 0 ? 1 : dimensions; }
+
+template <typename T> struct plain_element {
+  using type = T&;
+  static type at(T* address) noexcept { return *address; }
+};
+
+template <typename T, sycl::addrspace Space> struct atomic_element {
+  using type = sycl::atomic<T, Space>;
+  static type at(T* address) noexcept { return type(sycl::multi_ptr<T, Space>(address)); }
+};
+
+template <typename T, sycl::access_mode Mode, sycl::addrspace Space>
+using element_for = std::conditional_t<Mode == sycl::access_mode::atomic, atomic_element<T, Space>, plain_element<T>>;
+
+/// What `accessor[i]` gives while `Left` more subscripts are needed.
+template <typename T, typename Element, int Left> struct subscript {
+  decltype(auto) operator[](std::size_t index) const noexcept {
+    if constexpr (Left == 1)
+      return Element::at(first + index);
+    else
+      return subscript<T, Element, 1>{first + index * row_length, 0};
+  }
+
+  T* first;
+  std::size_t row_length;
+};
+
+/// `Storage` has `first()`, the address of the first accessed element; `shape()`, the accessed range; and `extent()`,
+/// the range of the array around it, which for a `dense` one is the same.
+template <typename Self, typename Storage, typename T, int Dimensions, typename Element>
+class element_access : protected Storage {
+  static_assert(Dimensions >= 0 && Dimensions <= 3, "an accessor has 0, 1, 2 or 3 dimensions");
+  static constexpr int rank = at_least_one(Dimensions);
+  static constexpr bool is_linear = rank == 1 || Storage::dense;
+
+public:
+  using value_type = T;
+  using reference = T&;
+  using const_reference = const T&;
+  using iterator = std::conditional_t<is_linear, T*, accessor_iterator<T, rank>>;
+  using const_iterator = std::conditional_t<is_linear, const T*, accessor_iterator<const T, rank>>;
+  using reverse_iterator = std::reverse_iterator<iterator>;
+  using const_reverse_iterator = std::reverse_iterator<const_iterator>;
+  using difference_type = std::ptrdiff_t;
+  using size_type = std::size_t;
+
+  size_type size() const noexcept { return this->shape().size(); }
+  size_type byte_size() const noexcept { return size() * sizeof(T); }
+  size_type max_size() const noexcept { return static_cast<size_type>(PTRDIFF_MAX) / sizeof(T); }
+  bool empty() const noexcept { return size() == 0; }
+  size_type get_size() const noexcept { return byte_size(); }
+  size_type get_count() const noexcept { return size(); }
+  sycl::range<rank> get_range() const noexcept { return this->shape(); }
+
+  typename Element::type operator[](sycl::id<rank> index) const noexcept {
+    return Element::at(address() + linearize(index, this->extent()));
+  }
+
+  template <typename Index, std::enable_if_t<std::is_convertible_v<const Index&, std::size_t>, int> = 0>
+  decltype(auto) operator[](const Index& index) const noexcept {
+    const auto i = static_cast<std::size_t>(index);
+    if constexpr (rank == 1) {
+      return Element::at(address() + i);
+    } else {
+      const std::size_t row = this->extent()[rank - 1];
+      return subscript<T, Element, rank - 1>{address() + i * (rank == 3 ? this->extent()[1] * row : row), row};
+    }
+  }
+
+  operator std::conditional_t<Dimensions == 0, typename Element::type, no_conversion&>() const noexcept {
+    return Element::at(address());
+  }
+  template <bool Scalar = Dimensions == 0, std::enable_if_t<Scalar && !std::is_const_v<T>, int> = 0>
+  const Self& operator=(const T& value) const {
+    *address() = value;
+    return static_cast<const Self&>(*this);
+  }
+  template <bool Scalar = Dimensions == 0, std::enable_if_t<Scalar && !std::is_const_v<T>, int> = 0>
+  const Self& operator=(T&& value) const {
+    *address() = static_cast<T&&>(value);
+    return static_cast<const Self&>(*this);
+  }
+
+  iterator begin() const noexcept { return position(0); }
+  iterator end() const noexcept { return position(size()); }
+  const_iterator cbegin() const noexcept { return begin(); }
+  const_iterator cend() const noexcept { return end(); }
+  reverse_iterator rbegin() const noexcept { return reverse_iterator(end()); }
+  reverse_iterator rend() const noexcept { return reverse_iterator(begin()); }
+  const_reverse_iterator crbegin() const noexcept { return const_reverse_iterator(cend()); }
+  const_reverse_iterator crend() const noexcept { return const_reverse_iterator(cbegin()); }
+
+  void swap(Self& other) noexcept {
+    const Storage mine = storage_of(*this);
+    static_cast<Storage&>(*this) = storage_of(other);
+    static_cast<Storage&>(static_cast<element_access&>(other)) = mine;
+  }
+
+  template <typename Property> bool has_property() const noexcept {
+    return this->properties().template has_property<Property>();
+  }
+  template <typename Property> Property get_property() const {
+    return this->properties().template get_property<Property>();
+  }
+
+  friend bool operator==(const Self& a, const Self& b) noexcept {
+    return storage_of(a).identity() == storage_of(b).identity();
+  }
+  friend bool operator!=(const Self& a, const Self& b) noexcept { return !(a == b); }
+
+  friend const Storage& storage_of(const element_access& accessor) noexcept { return accessor; }
+
+protected:
+  element_access() = default;
+  template <typename... Args>
+  explicit element_access(std::in_place_t /*tag*/, const Args&... args) : Storage(args...) {}
+
+  T* address() const noexcept { return static_cast<T*>(this->first()); }
+
+private:
+  iterator position(std::size_t index) const noexcept {
+    if constexpr (is_linear)
+      return address() + index;
+    else
+      return iterator(address(), this->shape(), this->extent(), index);
+  }
+};
+
+struct accessor_hash {
+  template <typename Accessor> std::size_t operator()(const Accessor& accessor) const noexcept {
+    return storage_of(accessor).identity();
+  }
+};
+
+/// Every accessor may drop the right to write, and add or drop a const that changes nothing.
+template <typename From, sycl::access_mode FromMode, typename To, sycl::access_mode ToMode>
+using if_read_only_conversion =
+    std::enable_if_t<std::is_same_v<const From, const To> && ToMode == sycl::access_mode::read &&
+                         (FromMode == sycl::access_mode::read || FromMode == sycl::access_mode::read_write),
+                     int>;
+
+} // namespace falx::detail
