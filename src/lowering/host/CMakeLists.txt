@@ -1,0 +1,1 @@
+falx_add_part(falx_lowering_host falx_lowering falx_support)

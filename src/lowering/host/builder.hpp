@@ -1,0 +1,57 @@
+#pragma once
+
+#include <llvm/ADT/STLFunctionalExtras.h>
+#include <llvm/IR/IRBuilder.h>
+
+namespace falx::lowering::host {
+
+using llvm::BasicBlock;
+using llvm::Function;
+using llvm::Instruction;
+using llvm::Type;
+using llvm::Value;
+
+/// An IRBuilder with structured control flow. Those members append to a block that has no terminator yet, and leave the
+/// builder in another such block.
+class builder : public llvm::IRBuilder<> {
+public:
+  using IRBuilder::IRBuilder;
+  using values = llvm::SmallVector<Value*, 4>;
+
+  BasicBlock* new_block(const llvm::Twine& name);
+
+  /// Stack memory in the entry block. It holds nothing across a barrier unless it is promoted to registers first.
+  llvm::AllocaInst* variable(Type* type, const llvm::Twine& name = "");
+  Value* get(llvm::AllocaInst* variable) { return CreateLoad(variable->getAllocatedType(), variable); }
+  void set(llvm::AllocaInst* variable, Value* value) { CreateStore(value, variable); }
+
+  void when(Value* condition, llvm::function_ref<void()> then);
+  /// The results of `usual` where the condition holds, as it is expected to, else those of `rare`. Null is true.
+  values choose(Value* condition, llvm::function_ref<values()> usual, llvm::function_ref<values()> rare);
+  /// Runs `body` until it returns false.
+  void repeat(llvm::function_ref<Value*()> body);
+  /// Runs `body` for begin, begin + step, ... below `end`, which must exceed `begin`.
+  void count(Value* begin, Value* end, std::uint64_t step, llvm::function_ref<void(Value*)> body);
+
+  Value* unsigned_min(Value* a, Value* b) { return CreateBinaryIntrinsic(llvm::Intrinsic::umin, a, b); }
+  Value* add_bytes(Value* pointer, std::int64_t bytes) { return CreatePtrAdd(pointer, getInt64(bytes)); }
+};
+
+/// Whether `builder::variable` made this.
+bool is_scratch(const llvm::AllocaInst& memory);
+
+/// A function's instructions of one class, in a list that survives changes to the function.
+template <typename Class> llvm::SmallVector<Class*> instructions_of(Function& function) {
+  llvm::SmallVector<Class*> found;
+  for (BasicBlock& block : function)
+    for (Instruction& instruction : block)
+      if (auto* match = llvm::dyn_cast<Class>(&instruction)) found.push_back(match);
+  return found;
+}
+
+inline void replace(Instruction& old, Value* replacement) {
+  old.replaceAllUsesWith(replacement);
+  old.eraseFromParent();
+}
+
+} // namespace falx::lowering::host

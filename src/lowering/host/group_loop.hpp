@@ -1,0 +1,35 @@
+#pragma once
+
+// Runs a body for every gang of one work-group, taking turns at its barriers.
+
+#include "lowering/host/body.hpp"
+#include "lowering/host/resumable.hpp"
+
+#include <array>
+
+namespace falx::lowering::host {
+
+/// A finished body, and how it must be called.
+struct gang_code {
+  Function* body = nullptr;
+  unsigned width = 1; ///< The work-items in a gang.
+  unsigned sub_group_size = 1;
+  /// Gangs are cut from the group's work-items in linear order, rather than from each row along axis 0. The body then
+  /// gets the linear id as its local id on axis 0.
+  bool linear = false;
+  /// The body cannot tell groups apart, so those that are neighbours along axis 0 may run as one.
+  bool merges_groups = false;
+  barrier_plan barriers;
+};
+
+struct work_group {
+  /// The body's arguments that do not depend on the gang.
+  std::array<Value*, parameter::count> parameters{};
+  std::array<Value*, 3> extent{}; ///< The local size, or more where groups are merged.
+  unsigned dimensions = 1;
+  Value* item_memory = nullptr;
+};
+
+void emit_group_loop(builder& b, const gang_code& code, const work_group& group);
+
+} // namespace falx::lowering::host

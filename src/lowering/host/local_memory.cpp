@@ -1,0 +1,91 @@
+#include "lowering/host/local_memory.hpp"
+
+#include "image/host_abi.hpp"
+#include "lowering/target.hpp"
+
+#include <llvm/ADT/SetVector.h>
+#include <llvm/IR/ReplaceConstant.h>
+#include <llvm/Transforms/Utils/Cloning.h>
+
+namespace falx::lowering::host {
+namespace {
+
+/// Arrays of this size start on a cache line, so that a gang's access does not straddle two.
+constexpr std::uint64_t cache_line_bytes = 64;
+
+llvm::SmallVector<llvm::Constant*> local_variables(llvm::Module& module) {
+  llvm::SmallVector<llvm::Constant*> found;
+  for (llvm::GlobalVariable& variable : module.globals())
+    if (variable.getAddressSpace() == local_address_space) found.push_back(&variable);
+  return found;
+}
+
+Function* helper_naming_local_memory(llvm::Module& module, llvm::ArrayRef<Function*> kernels) {
+  for (llvm::Constant* variable : local_variables(module))
+    for (llvm::User* user : variable->users())
+      if (auto* instruction = llvm::dyn_cast<Instruction>(user))
+        if (!llvm::is_contained(kernels, instruction->getFunction())) return instruction->getFunction();
+  return nullptr;
+}
+
+/// Replaces a local pointer by a plain one, which stands at the function's entry or just before the old.
+void make_plain(Value& local, Value* plain, Function& function) {
+  for (llvm::Use& use : llvm::make_early_inc_range(local.uses())) {
+    auto* user = llvm::dyn_cast<Instruction>(use.getUser());
+    if (user == nullptr || user->getFunction() != &function) continue;
+    auto* step = llvm::dyn_cast<llvm::GetElementPtrInst>(user);
+    if (llvm::isa<llvm::AddrSpaceCastInst>(user) && user->getType() == plain->getType()) {
+      replace(*user, plain);
+    } else if (step != nullptr) {
+      const builder::values indices(step->indices());
+      make_plain(*step, builder(step).CreateGEP(step->getSourceElementType(), plain, indices), function);
+      step->eraseFromParent();
+    } else {
+      auto* phi = llvm::dyn_cast<llvm::PHINode>(user);
+      builder b(phi != nullptr ? phi->getIncomingBlock(use)->getTerminator() : user);
+      use.set(b.CreateAddrSpaceCast(plain, local.getType()));
+    }
+  }
+}
+
+} // namespace
+
+void confine_local_memory(llvm::Module& module, llvm::ArrayRef<Function*> kernels) {
+  llvm::convertUsersOfConstantsToInstructions(local_variables(module));
+  while (Function* helper = helper_naming_local_memory(module, kernels)) {
+    for (llvm::User* user : llvm::make_early_inc_range(helper->users())) {
+      llvm::InlineFunctionInfo unused;
+      llvm::InlineFunction(*llvm::cast<llvm::CallBase>(user), unused);
+    }
+    helper->eraseFromParent();
+  }
+}
+
+std::uint64_t place_local_memory(Function& function, Value& base) {
+  llvm::SetVector<llvm::GlobalVariable*> variables;
+  for (Instruction* instruction : instructions_of<Instruction>(function))
+    for (Value* operand : instruction->operands())
+      if (auto* variable = llvm::dyn_cast<llvm::GlobalVariable>(operand))
+        if (variable->getAddressSpace() == local_address_space) variables.insert(variable);
+
+  const llvm::DataLayout& layout = function.getDataLayout();
+  const auto place = [&](llvm::GlobalVariable& variable, std::uint64_t offset) {
+    builder b(&*function.getEntryBlock().begin());
+    make_plain(variable, offset == 0 ? &base : b.CreateInBoundsPtrAdd(&base, b.getInt64(offset)), function);
+  };
+  llvm::GlobalVariable* launch_share = function.getParent()->getNamedGlobal(dynamic_local_memory);
+  std::uint64_t end = 0;
+  for (llvm::GlobalVariable* variable : variables) {
+    if (variable == launch_share) continue;
+    const std::uint64_t bytes = layout.getTypeAllocSize(variable->getValueType());
+    end = llvm::alignTo(end, layout.getPreferredAlign(variable));
+    if (bytes >= cache_line_bytes) end = llvm::alignTo(end, cache_line_bytes);
+    place(*variable, end);
+    end += bytes;
+  }
+  end = llvm::alignTo(end, image::host_memory_alignment);
+  if (variables.contains(launch_share)) place(*launch_share, end);
+  return end;
+}
+
+} // namespace falx::lowering::host

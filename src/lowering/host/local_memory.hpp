@@ -1,0 +1,14 @@
+#pragma once
+
+#include "lowering/host/builder.hpp"
+
+namespace falx::lowering::host {
+
+/// Inlines every function that names local memory into its callers, so that only the given kernels do.
+void confine_local_memory(llvm::Module& module, llvm::ArrayRef<Function*> kernels);
+
+/// Puts the function's local variables at offsets from `base`, and the launch's share after them. Returns where that
+/// share starts.
+std::uint64_t place_local_memory(Function& function, Value& base);
+
+} // namespace falx::lowering::host
