@@ -6,6 +6,7 @@
 
 #include <sycl/context.hpp>
 
+#include <atomic>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -54,6 +55,9 @@ public:
   /// What it was split from, and how. Null for a root device, which a sub-device becomes when a mask names it.
   device_impl* parent = nullptr;
   backends::partition origin{};
+
+  /// The scheduler's state for this device; null until it makes some.
+  std::atomic<void*> runtime{};
 
 private:
   struct split_record {
