@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <optional>
 #include <string_view>
 
 namespace falx::lowering {
@@ -13,5 +14,12 @@ inline constexpr auto c_maths_functions = std::to_array<std::string_view>(
      "floor",  "fma",   "fmax",  "fmin",  "fmod", "frexp", "hypot",     "ilogb",     "ldexp",  "lgamma",
      "log",    "log10", "log1p", "log2",  "logb", "modf",  "nearbyint", "nextafter", "pow",    "remainder",
      "remquo", "rint",  "round", "sin",   "sinh", "sqrt",  "tan",       "tanh",      "tgamma", "trunc"});
+
+/// The entry above for a function's name, in either precision.
+constexpr std::optional<std::string_view> c_maths_function(std::string_view name) {
+  for (const std::string_view known : c_maths_functions)
+    if (name.starts_with(known) && (name.size() == known.size() || name.substr(known.size()) == "f")) return known;
+  return std::nullopt;
+}
 
 } // namespace falx::lowering

@@ -1,3 +1,4 @@
+#include "lowering/neutral/marks.hpp"
 #include "lowering/source_chain.hpp"
 #include "lowering/target.hpp"
 
@@ -15,14 +16,17 @@ diagnostic located(diagnostic::severity level, const source_frame& frame, std::s
 } // namespace
 
 diagnostic diagnose(diagnostic::severity level, const llvm::Instruction& where, std::string text) {
-  const auto chain = source_chain(where);
-  if (chain.empty()) return {level, std::move(text)};
-  const auto user = llvm::find_if_not(chain, std::mem_fn(&source_frame::is_library));
-  return located(level, user != chain.end() ? *user : chain.front(), std::move(text));
+  return diagnose(level, source_chain(where), std::move(text));
+}
+
+diagnostic diagnose(diagnostic::severity level, llvm::ArrayRef<source_frame> where, std::string text) {
+  if (where.empty()) return {level, std::move(text)};
+  const auto* user = llvm::find_if_not(where, std::mem_fn(&source_frame::is_library));
+  return located(level, user != where.end() ? *user : where.front(), std::move(text));
 }
 
 diagnostic diagnose(diagnostic::severity level, const kernel& where, std::string text) {
-  const auto [file, line] = where.function->getFnAttribute("falx.location").getValueAsString().rsplit(':');
+  const auto [file, line] = where.function->getFnAttribute(marks::location).getValueAsString().rsplit(':');
   source_frame frame{.file = file.str(), .column = 1};
   line.getAsInteger(10, frame.line);
   return located(level, frame, std::move(text));

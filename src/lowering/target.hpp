@@ -60,16 +60,20 @@ std::vector<kernel> kernels_of(llvm::Module& module);
 void store(const kernel& described);
 
 struct diagnostic {
-  enum class severity : std::uint8_t { error, warning, passed_remark, missed_remark };
+  enum class severity : std::uint8_t { error, warning, passed_remark, missed_remark, note };
   severity level = severity::error;
   std::string text;
   std::string file; ///< Empty where there is no location.
   unsigned line = 0;
   unsigned column = 0;
+  std::vector<diagnostic> notes;
 };
+
+struct source_frame;
 
 /// A diagnostic located at the innermost user code of an instruction's inlining chain, or at a kernel's.
 diagnostic diagnose(diagnostic::severity level, const llvm::Instruction& where, std::string text);
+diagnostic diagnose(diagnostic::severity level, llvm::ArrayRef<source_frame> where, std::string text);
 diagnostic diagnose(diagnostic::severity level, const kernel& where, std::string text);
 
 /// Writes the module as text, named after the step, if the options ask for it.

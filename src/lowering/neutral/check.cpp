@@ -1,0 +1,187 @@
+#include "lowering/builtins.hpp"
+#include "lowering/c_maths.hpp"
+#include "lowering/neutral/marks.hpp"
+#include "lowering/neutral/steps.hpp"
+#include "lowering/source_chain.hpp"
+
+#include <llvm/ADT/StringSet.h>
+#include <llvm/Demangle/Demangle.h>
+#include <llvm/IR/Constants.h>
+#include <llvm/IR/InstIterator.h>
+
+namespace falx::lowering::neutral {
+namespace {
+
+std::string quoted(const llvm::Value& value) { return "'" + llvm::demangle(value.getName()) + "'"; }
+
+bool starts_with_any(llvm::StringRef name, std::initializer_list<llvm::StringRef> prefixes) {
+  return llvm::any_of(prefixes, [&](llvm::StringRef prefix) { return name.starts_with(prefix); });
+}
+
+/// What is wrong with calling a function that has no body here; empty if nothing is.
+std::string fault_of_declaration(const llvm::Function& callee) {
+  const llvm::StringRef name = callee.getName();
+  if (callee.isIntrinsic() || name.starts_with("__falx_") || name == "printf" || name == "__assert_fail" ||
+      c_maths_function(name))
+    return {};
+  if (name.starts_with("__cxa_guard_")) return "initialises a static variable at run time; make the variable constexpr";
+  if (starts_with_any(name, {"__cxa_allocate_exception", "__cxa_throw", "__cxa_rethrow"}) || name.contains("__throw_"))
+    return "throws an exception, which devices cannot do; report the failure through memory, or use assert";
+  if (starts_with_any(name, {"_Znw", "_Zna", "_Zdl", "_Zda"}) ||
+      llvm::is_contained({"malloc", "calloc", "realloc", "free"}, name))
+    return "calls " + quoted(callee) +
+           ", but devices have no heap; allocate before the kernel, with sycl::malloc_device";
+  if (name == "__dynamic_cast") return "uses dynamic_cast, which devices cannot do";
+  return "calls " + quoted(callee) +
+         ", which has no definition in this file; define it in a header, or declare and define it SYCL_EXTERNAL";
+}
+
+/// A virtual call loads its target from a table whose address it loaded from the object.
+bool is_virtual(const llvm::CallInst& call) {
+  const auto* target = llvm::dyn_cast<llvm::LoadInst>(call.getCalledOperand());
+  if (target == nullptr) return false;
+  const auto* table = llvm::dyn_cast<llvm::LoadInst>(target->getPointerOperand()->stripInBoundsConstantOffsets());
+  return table != nullptr && llvm::is_contained(call.args(), table->getPointerOperand());
+}
+
+bool is_long_double(const llvm::Value* value) {
+  return value->getType()->isX86_FP80Ty() || value->getType()->isFP128Ty();
+}
+
+class checker {
+public:
+  checker(const std::string& subject, bool has_groups) : m_subject(subject), m_has_groups(has_groups) {}
+
+  verdict run(const llvm::Function& root) && {
+    visit(root);
+    return std::move(m_verdict);
+  }
+
+private:
+  void visit(const llvm::Function& function) {
+    if (!m_seen.insert(&function).second) return;
+    for (const llvm::Instruction& instruction : llvm::instructions(function)) {
+      m_path.push_back(&instruction);
+      visit(instruction);
+      m_path.pop_back();
+    }
+  }
+
+  void visit(const llvm::Instruction& instruction) {
+    m_verdict.aspects |= aspects_of(instruction);
+    if (is_long_double(&instruction) || llvm::any_of(instruction.operand_values(), is_long_double))
+      restrict_to_host("long double");
+    if (const auto* alloca = llvm::dyn_cast<llvm::AllocaInst>(&instruction); alloca && !alloca->isStaticAlloca())
+      fail("has an array whose size is known only at run time; use a constant size, or local memory");
+
+    const auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
+    if (call != nullptr) visit_call(*call);
+    // The arguments of a call that is refused, such as an exception's type, would only add noise.
+    const llvm::Function* callee = call != nullptr ? call->getCalledFunction() : nullptr;
+    if (callee != nullptr && callee->isDeclaration() && !callee->hasFnAttribute(marks::external) &&
+        !fault_of_declaration(*callee).empty())
+      return;
+    for (const llvm::Use& operand : instruction.operands())
+      if (const auto* constant = llvm::dyn_cast<llvm::Constant>(operand);
+          constant && !(call && call->isCallee(&operand)))
+        visit_constant(*constant, false);
+  }
+
+  void visit_call(const llvm::CallInst& call) {
+    const llvm::Function* callee = call.getCalledFunction();
+    if (call.isInlineAsm()) return restrict_to_host("inline assembly");
+    if (callee == nullptr)
+      return fail(is_virtual(call)
+                      ? "makes a virtual call, which devices cannot do; use a template, or a switch on a tag"
+                      : "calls through a function pointer, which devices cannot do; pass a function object");
+    if (callee->isTargetIntrinsic()) return restrict_to_host("the processor intrinsic " + quoted(*callee));
+    if (!callee->isDeclaration()) return visit_definition(*callee);
+    if (callee->hasFnAttribute(marks::external)) {
+      m_verdict.imports.insert(callee);
+      return;
+    }
+    if (const std::string fault = fault_of_declaration(*callee); !fault.empty()) return fail(fault);
+
+    const auto which = builtin_of(*callee);
+    const bool needs_groups =
+        which ? class_of(*which) >= builtin_class::group_query : callee->getName() == "__falx_static_local_memory";
+    if (needs_groups && !m_has_groups)
+      fail("uses work-groups or sub-groups, but is not launched over an nd_range; launch it over one");
+  }
+
+  void visit_definition(const llvm::Function& callee) {
+    if (callee.isVarArg()) return fail("calls the C-style variadic function " + quoted(callee) + "; use a template");
+    if (llvm::any_of(m_path, [&](const llvm::Instruction* call) { return call->getFunction() == &callee; }))
+      return fail("calls " + quoted(callee) + " recursively, which devices cannot do; use a loop");
+    visit(callee);
+  }
+
+  void visit_constant(const llvm::Constant& constant, bool in_initialiser) {
+    if (llvm::isa<llvm::ConstantData>(constant)) return;
+    const auto* variable = llvm::dyn_cast<llvm::GlobalVariable>(&constant);
+    if (variable != nullptr && variable->hasAttribute(marks::address)) {
+      if (in_initialiser) fail("reaches " + quoted(constant) + " through a constant's initialiser; name it directly");
+      return;
+    }
+    if (!m_seen.insert(&constant).second) return;
+    if (variable != nullptr) return visit_variable(*variable);
+    if (llvm::isa<llvm::GlobalValue>(constant))
+      return fail("takes the address of the function " + quoted(constant) + ", which devices cannot do");
+    for (const llvm::Value* part : constant.operand_values())
+      if (const auto* inner = llvm::dyn_cast<llvm::Constant>(part)) visit_constant(*inner, in_initialiser);
+  }
+
+  void visit_variable(const llvm::GlobalVariable& variable) {
+    const llvm::StringRef name = variable.getName();
+    if (name.starts_with("_ZGV") || variable.getAddressSpace() == local_address_space) return;
+    if (name.starts_with("_ZTV")) return fail("makes an object with virtual functions, which devices cannot call");
+    if (name.starts_with("_ZTI")) return fail("uses run-time type information, which devices do not have");
+    if (!variable.isConstant())
+      return fail(
+          "uses the global variable " + quoted(variable) +
+          ", which is mutable or initialised at run time; make it constexpr, capture a copy, or use device_global");
+    if (!variable.hasInitializer())
+      return fail("uses the constant " + quoted(variable) + ", whose value is in another file; define it in a header");
+    visit_constant(*variable.getInitializer(), true);
+  }
+
+  /// Located in the innermost user code, with a note for each call from the kernel down to the instruction in hand.
+  diagnostic describe(diagnostic::severity level, std::string text) const {
+    std::vector<source_frame> chain;
+    for (const llvm::Instruction* step : llvm::reverse(m_path)) llvm::append_range(chain, source_chain(*step));
+    // The outermost frames are the headers' own way into the kernel.
+    if (!llvm::all_of(chain, std::mem_fn(&source_frame::is_library)))
+      while (chain.back().is_library()) chain.pop_back();
+
+    diagnostic result = diagnose(level, chain, std::move(text));
+    for (std::size_t i = 0; i < chain.size(); ++i)
+      result.notes.push_back(diagnose(diagnostic::severity::note, llvm::ArrayRef(chain[i]),
+                                      (i == 0 ? "in '" : "called from '") + chain[i].function + "'"));
+    return result;
+  }
+
+  void fail(const std::string& fault) {
+    if (m_reported.insert(fault).second)
+      m_verdict.errors.push_back(describe(diagnostic::severity::error, m_subject + " " + fault));
+  }
+
+  void restrict_to_host(const std::string& feature) {
+    if (m_verdict.host_only.text.empty())
+      m_verdict.host_only = describe(diagnostic::severity::warning, "it uses " + feature);
+  }
+
+  const std::string& m_subject;
+  bool m_has_groups;
+  verdict m_verdict;
+  std::vector<const llvm::Instruction*> m_path; ///< The calls that lead to the instruction in hand, and then it.
+  llvm::DenseSet<const llvm::Constant*> m_seen;
+  llvm::StringSet<> m_reported;
+};
+
+} // namespace
+
+verdict check(const llvm::Function& root, const std::string& subject, bool has_groups) {
+  return checker(subject, has_groups).run(root);
+}
+
+} // namespace falx::lowering::neutral

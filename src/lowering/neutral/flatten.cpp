@@ -1,0 +1,115 @@
+// Our own inliner, callees first. LLVM's leaves calls on paths that it thinks cold, and each of those would be made
+// once for every lane on the CPU.
+
+#include "lowering/builtins.hpp"
+#include "lowering/neutral/marks.hpp"
+#include "lowering/neutral/steps.hpp"
+#include "lowering/pipeline.hpp"
+
+#include <llvm/IR/Constants.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/Transforms/Utils/Cloning.h>
+
+namespace falx::lowering::neutral {
+namespace {
+
+/// In instructions. A larger function stays a call unless it has one caller or must be inlined.
+constexpr unsigned largest_shared_inline = 2500;
+
+bool comes_from_launch(const llvm::Value* value) {
+  if (const auto* function = llvm::dyn_cast<llvm::Function>(value)) {
+    if (const auto which = builtin_of(*function)) return class_of(*which) != builtin_class::pure;
+    return function->getName().starts_with("__falx_");
+  }
+  if (const auto* variable = llvm::dyn_cast<llvm::GlobalVariable>(value)) return variable->hasAttribute(marks::address);
+  const auto* expression = llvm::dyn_cast<llvm::ConstantExpr>(value);
+  return expression != nullptr && llvm::any_of(expression->operand_values(), comes_from_launch);
+}
+
+bool depends_on_launch(const llvm::Function& function) {
+  for (const llvm::Instruction& instruction : llvm::instructions(function))
+    if (llvm::any_of(instruction.operand_values(), comes_from_launch)) return true;
+  return false;
+}
+
+class flattener {
+public:
+  explicit flattener(flattening how) : m_simplify(how == flattening::simplify) {}
+
+  void flatten_root(llvm::Function& root) {
+    visit(root);
+    if (m_simplify) polish(root);
+  }
+
+private:
+  struct facts {
+    bool finished = false;
+    bool polished = false;
+    bool depends_on_launch = false;
+    unsigned size = 0;
+  };
+
+  void visit(llvm::Function& function) {
+    if (!m_facts.try_emplace(&function).second) return;
+    // Dead branches go first, with their calls. Inlining can make an indirect call direct, hence the loop.
+    do
+      if (m_simplify) m_passes.run(function, "sroa,early-cse,simplifycfg");
+    while (inline_calls(function));
+    m_facts[&function] = {true, false, depends_on_launch(function), function.getInstructionCount()};
+  }
+
+  /// The costlier passes, for code that stays a function of its own.
+  void polish(llvm::Function& function) {
+    if (std::exchange(m_facts[&function].polished, true)) return;
+    do
+      m_passes.run(function, "instcombine<no-verify-fixpoint>,sroa,early-cse<memssa>,sccp,simplifycfg,"
+                             "instcombine<no-verify-fixpoint>,adce,simplifycfg");
+    while (inline_calls(function));
+    for (llvm::CallInst* call : defined_calls(function)) polish(*call->getCalledFunction());
+  }
+
+  static std::vector<llvm::CallInst*> defined_calls(llvm::Function& function) {
+    std::vector<llvm::CallInst*> calls;
+    for (llvm::Instruction& instruction : llvm::instructions(function))
+      if (auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction))
+        if (const llvm::Function* callee = call->getCalledFunction(); callee && !callee->isDeclaration())
+          calls.push_back(call);
+    return calls;
+  }
+
+  bool inline_calls(llvm::Function& caller) {
+    bool changed = false;
+    for (llvm::CallInst* call : defined_calls(caller)) {
+      llvm::Function& callee = *call->getCalledFunction();
+      visit(callee);
+      if (!m_facts[&callee].finished || &callee == &caller) m_recursive.insert(&callee);
+      if (!should_inline(callee)) continue;
+      llvm::InlineFunctionInfo info;
+      changed |= llvm::InlineFunction(*call, info, false, nullptr, m_simplify).isSuccess();
+    }
+    return changed;
+  }
+
+  bool should_inline(const llvm::Function& callee) {
+    if (callee.isVarArg() || m_recursive.contains(&callee)) return false;
+    const facts known = m_facts[&callee];
+    if (known.depends_on_launch || callee.hasFnAttribute(llvm::Attribute::AlwaysInline)) return true;
+    if (!m_simplify || callee.hasFnAttribute(llvm::Attribute::NoInline)) return false;
+    return known.size <= largest_shared_inline || callee.hasOneUse();
+  }
+
+  bool m_simplify;
+  pass_runner m_passes{nullptr};
+  llvm::DenseMap<const llvm::Function*, facts> m_facts;
+  llvm::DenseSet<const llvm::Function*> m_recursive;
+};
+
+} // namespace
+
+void flatten(llvm::Module& module, flattening how) {
+  flattener worker(how);
+  for (llvm::Function& function : module)
+    if (!function.isDeclaration() && !function.hasLocalLinkage()) worker.flatten_root(function);
+}
+
+} // namespace falx::lowering::neutral

@@ -1,0 +1,83 @@
+#include "lowering/neutral/marks.hpp"
+#include "lowering/neutral/steps.hpp"
+
+#include <llvm/Analysis/InstructionSimplify.h>
+#include <llvm/IR/Constants.h>
+#include <llvm/IR/InlineAsm.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/Transforms/Utils/Local.h>
+
+namespace falx::lowering::neutral {
+namespace {
+
+using llvm::Attribute;
+
+bool is_instrumentation(const llvm::Function& callee) {
+  return llvm::any_of(std::initializer_list<llvm::StringRef>{"__ubsan_", "__sanitizer_", "llvm.ubsantrap",
+                                                             "llvm.instrprof.", "llvm.var.annotation"},
+                      [&](llvm::StringRef prefix) { return callee.getName().starts_with(prefix); });
+}
+
+/// `asm volatile("" ::: "memory")`, which asks only that the compiler keep its order.
+bool is_compiler_barrier(const llvm::CallInst& call) {
+  const auto* assembly = llvm::dyn_cast<llvm::InlineAsm>(call.getCalledOperand());
+  return assembly != nullptr && assembly->getAsmString().empty() && call.getType()->isVoidTy() && call.arg_empty();
+}
+
+bool needs_features(const llvm::CallInst& call) {
+  const llvm::Function* callee = call.getCalledFunction();
+  return call.isInlineAsm() || (callee != nullptr && callee->isTargetIntrinsic());
+}
+
+void remove_host_attributes(llvm::Function& function) {
+  // At -O0 the front end marks everything noinline, so there it is not the user's wish.
+  if (function.hasOptNone()) function.removeFnAttr(Attribute::NoInline);
+  for (const auto kind : {Attribute::OptimizeNone, Attribute::StackProtect, Attribute::StackProtectStrong,
+                          Attribute::StackProtectReq, Attribute::OptimizeForSize, Attribute::MinSize})
+    function.removeFnAttr(kind);
+  for (const char* name : {"target-cpu", "target-features", "tune-cpu", "min-legal-vector-width", "probe-stack",
+                           "stack-protector-buffer-size", "instrument-function-entry", "instrument-function-exit",
+                           "instrument-function-entry-inlined", "instrument-function-exit-inlined"})
+    function.removeFnAttr(name);
+  function.setDoesNotThrow();
+  function.eraseMetadata(llvm::LLVMContext::MD_func_sanitize);
+}
+
+void remove_host_instructions(llvm::Function& function) {
+  for (llvm::BasicBlock& block : function)
+    if (auto* invoke = llvm::dyn_cast<llvm::InvokeInst>(block.getTerminator())) llvm::changeToCall(invoke);
+
+  const llvm::StringRef features = function.getFnAttribute("target-features").getValueAsString();
+  for (llvm::Instruction& instruction : llvm::make_early_inc_range(llvm::instructions(function))) {
+    auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
+    if (call == nullptr) continue;
+    const llvm::Function* callee = call->getCalledFunction();
+    if (is_compiler_barrier(*call)) {
+      new llvm::FenceInst(call->getContext(), llvm::AtomicOrdering::SequentiallyConsistent,
+                          llvm::SyncScope::SingleThread, call->getIterator());
+      call->eraseFromParent();
+    } else if (callee != nullptr && is_instrumentation(*callee) && call->use_empty()) {
+      call->eraseFromParent();
+    } else if (needs_features(*call)) {
+      call->addFnAttr(Attribute::get(call->getContext(), marks::host_features, features));
+    }
+  }
+
+  for (llvm::BasicBlock& block : function) llvm::ConstantFoldTerminator(&block);
+  llvm::removeUnreachableBlocks(function);
+  function.setPersonalityFn(nullptr);
+}
+
+} // namespace
+
+void remove_host_details(llvm::Module& module) {
+  for (llvm::CallInst* call : calls_of(module.getFunction("__falx_is_device")))
+    llvm::replaceAndRecursivelySimplify(call, llvm::ConstantInt::getTrue(call->getType()));
+  for (llvm::Function& function : module) {
+    if (function.isIntrinsic()) continue;
+    if (!function.isDeclaration()) remove_host_instructions(function);
+    remove_host_attributes(function);
+  }
+}
+
+} // namespace falx::lowering::neutral

@@ -1,0 +1,174 @@
+#include "lowering/builtins.hpp"
+#include "lowering/c_maths.hpp"
+#include "lowering/neutral/steps.hpp"
+
+#include <llvm/ADT/StringSwitch.h>
+#include <llvm/Bitcode/BitcodeReader.h>
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/Linker/Linker.h>
+#include <llvm/Support/MemoryBuffer.h>
+
+namespace falx::lowering::neutral {
+namespace {
+
+namespace intrinsic = llvm::Intrinsic;
+using llvm::Attribute;
+
+/// Replaces each call with what `build` makes in its place, under the call's own fast-math flags.
+void rewrite_calls(llvm::Function* function,
+                   llvm::function_ref<llvm::Value*(llvm::IRBuilder<>&, llvm::CallInst&)> build) {
+  for (llvm::CallInst* call : calls_of(function)) {
+    llvm::IRBuilder<> builder(call);
+    if (llvm::isa<llvm::FPMathOperator>(call)) builder.setFastMathFlags(call->getFastMathFlags());
+    llvm::Value* replacement = build(builder, *call);
+    if (!call->use_empty()) call->replaceAllUsesWith(replacement);
+    call->eraseFromParent();
+  }
+}
+
+llvm::Value* call_intrinsic(llvm::IRBuilder<>& builder, intrinsic::ID id, llvm::CallInst& call) {
+  const llvm::SmallVector<llvm::Value*> arguments(call.args());
+  return builder.CreateIntrinsic(call.getType(), id, arguments);
+}
+
+intrinsic::ID intrinsic_for(llvm::StringRef name) {
+#define FALX_SAME(function) .Case(#function, intrinsic::function)
+  // clang-format off
+  return llvm::StringSwitch<intrinsic::ID>(name)
+      FALX_SAME(sqrt) FALX_SAME(sin) FALX_SAME(cos) FALX_SAME(exp) FALX_SAME(exp2) FALX_SAME(log) FALX_SAME(log2)
+      FALX_SAME(log10) FALX_SAME(pow) FALX_SAME(fma) FALX_SAME(fabs) FALX_SAME(floor) FALX_SAME(ceil) FALX_SAME(trunc)
+      FALX_SAME(rint) FALX_SAME(nearbyint) FALX_SAME(round) FALX_SAME(copysign)
+      .Case("fmin", intrinsic::minnum)
+      .Case("fmax", intrinsic::maxnum)
+      .Default(intrinsic::not_intrinsic);
+  // clang-format on
+#undef FALX_SAME
+}
+
+void promise_no_side_effects(llvm::Function& function, llvm::MemoryEffects effects) {
+  function.setMemoryEffects(effects);
+  function.setDoesNotThrow();
+  function.setWillReturn();
+  function.setNoSync();
+  function.setDoesNotFreeMemory();
+  if (effects.doesNotAccessMemory()) function.addFnAttr(Attribute::Speculatable);
+}
+
+void neutralise_maths(llvm::Function& function, llvm::StringRef double_name) {
+  if (const auto id = intrinsic_for(double_name)) {
+    rewrite_calls(&function, [&](auto& builder, auto& call) { return call_intrinsic(builder, id, call); });
+    return;
+  }
+  const bool has_output = llvm::any_of(function.args(), [](const auto& a) { return a.getType()->isPointerTy(); });
+  promise_no_side_effects(function, has_output ? llvm::MemoryEffects::argMemOnly() : llvm::MemoryEffects::none());
+  for (llvm::CallInst* call : calls_of(&function)) call->removeFnAttr(Attribute::Memory);
+}
+
+void neutralise_native(llvm::Function& function, llvm::StringRef name) {
+  rewrite_calls(&function, [&](llvm::IRBuilder<>& builder, llvm::CallInst& call) {
+    builder.getFastMathFlags().setApproxFunc();
+    if (name != "divide") return call_intrinsic(builder, intrinsic_for(name), call);
+    builder.getFastMathFlags().setAllowReciprocal();
+    return builder.CreateFDiv(call.getArgOperand(0), call.getArgOperand(1));
+  });
+}
+
+void describe_builtin(llvm::Function& function) {
+  const auto which = builtin_of(function);
+  const bool scoped = function.getName() == "__falx_scoped";
+  if (scoped || (which && class_of(*which) <= builtin_class::group_query) ||
+      function.getName() == "__falx_local_memory") {
+    promise_no_side_effects(function, llvm::MemoryEffects::none());
+    return;
+  }
+  function.setConvergent();
+  function.setWillReturn();
+  function.addFnAttr(Attribute::NoMerge);
+  if (function.getName() == "__falx_static_local_memory" || (which && class_of(*which) == builtin_class::exchange))
+    function.setOnlyAccessesInaccessibleMemory();
+}
+
+/// Drops the checking flag of _FORTIFY_SOURCE.
+void unfortify_printf(llvm::Module& module) {
+  rewrite_calls(module.getFunction("__printf_chk"), [&](llvm::IRBuilder<>& builder, llvm::CallInst& call) {
+    const llvm::SmallVector<llvm::Value*> arguments(llvm::drop_begin(call.args()));
+    auto* type = llvm::FunctionType::get(call.getType(), {builder.getPtrTy()}, true);
+    return builder.CreateCall(module.getOrInsertFunction("printf", type), arguments);
+  });
+}
+
+/// The library names each function `falx_c_NAME`, so that its compiler does not take it for the C library's.
+void link_common_library(llvm::Module& module, const options& settings) {
+  const std::string path = settings.resource_directory + "/common-builtins.bc";
+  auto file = llvm::MemoryBuffer::getFile(path);
+  if (!file) llvm::reportFatalUsageError("falx: cannot read " + llvm::Twine(path) + ": " + file.getError().message());
+  auto library = llvm::cantFail(llvm::getOwningLazyBitcodeModule(std::move(*file), module.getContext()));
+  library->setTargetTriple(module.getTargetTriple());
+
+  bool wanted = false;
+  for (llvm::Function& function : module) {
+    const std::string name = ("falx_c_" + function.getName()).str();
+    if (!function.isDeclaration() || library->getFunction(name) == nullptr) continue;
+    function.setName(name);
+    wanted = true;
+  }
+  if (!wanted) return;
+  llvm::cantFail(library->materializeMetadata());
+  if (auto* flags = library->getModuleFlagsMetadata()) flags->eraseFromParent();
+  llvm::Linker::linkModules(module, std::move(library), llvm::Linker::LinkOnlyNeeded);
+  remove_host_details(module);
+}
+
+llvm::Value* call_c_maths(llvm::IRBuilder<>& builder, llvm::StringRef name, llvm::Value* x, llvm::Value* y) {
+  llvm::Type* type = x->getType();
+  llvm::Module& module = *builder.GetInsertBlock()->getModule();
+  auto callee = module.getOrInsertFunction((name + (type->isFloatTy() ? "f" : "")).str(), type, type, type);
+  promise_no_side_effects(*llvm::cast<llvm::Function>(callee.getCallee()), llvm::MemoryEffects::none());
+  llvm::CallInst* call = builder.CreateCall(callee, {x, y});
+  call->addFnAttr(Attribute::NoBuiltin);
+  return call;
+}
+
+} // namespace
+
+void replace_library_calls(llvm::Module& module, const options& settings) {
+  link_common_library(module, settings);
+  unfortify_printf(module);
+  for (llvm::Function& function : llvm::make_early_inc_range(module)) {
+    if (!function.isDeclaration()) continue;
+    llvm::StringRef name = function.getName();
+    if (const auto maths = c_maths_function(name))
+      neutralise_maths(function, *maths);
+    else if (name.consume_front("__falx_native_"))
+      neutralise_native(function, name);
+    else if (name.starts_with("__falx_"))
+      describe_builtin(function);
+    else if (name == "printf") // Or LLVM would make `puts` of it.
+      for (llvm::CallInst* call : calls_of(&function)) call->addFnAttr(Attribute::NoBuiltin);
+  }
+}
+
+void restore_library_calls(llvm::Module& module) {
+  for (llvm::Function& function : llvm::make_early_inc_range(module)) {
+    const auto id = function.getIntrinsicID();
+    const bool rounds = id == intrinsic::lround || id == intrinsic::llround;
+    if (rounds || id == intrinsic::lrint || id == intrinsic::llrint)
+      rewrite_calls(&function, [&](llvm::IRBuilder<>& builder, llvm::CallInst& call) {
+        auto* whole = builder.CreateUnaryIntrinsic(rounds ? intrinsic::round : intrinsic::rint, call.getArgOperand(0));
+        return builder.CreateFPToSI(whole, call.getType());
+      });
+
+    for (llvm::Instruction& instruction : llvm::make_early_inc_range(llvm::instructions(function))) {
+      llvm::Type* type = instruction.getType();
+      if (instruction.getOpcode() != llvm::Instruction::FRem || !(type->isFloatTy() || type->isDoubleTy())) continue;
+      llvm::IRBuilder<> builder(&instruction);
+      instruction.replaceAllUsesWith(
+          call_c_maths(builder, "fmod", instruction.getOperand(0), instruction.getOperand(1)));
+      instruction.eraseFromParent();
+    }
+  }
+}
+
+} // namespace falx::lowering::neutral

@@ -1,0 +1,28 @@
+#pragma once
+
+// An extracted module is what the plugin copies out of a file: host IR, as the front end wrote it, of all that the
+// kernels and the exported functions reach. Kernels are described as in a neutral module. Variables that are not
+// constant are only declared. These attributes say the rest.
+
+namespace falx::lowering::marks {
+
+/// On a function: SYCL_EXTERNAL. A definition is exported and a declaration imported.
+inline constexpr const char* external = "falx.external";
+
+/// On a kernel: it has `device_has`, and its description's aspects are those listed there.
+inline constexpr const char* declared_aspects = "falx.declared-aspects";
+
+/// On a kernel: "file:line" of the user's function object.
+inline constexpr const char* location = "falx.location";
+
+/// On a declared variable that has a copy on each device: its index among the unit's addresses.
+inline constexpr const char* address = "falx.address";
+/// On such a variable: its size in bytes.
+inline constexpr const char* bytes = "falx.bytes";
+/// On such a variable: it is a specialization constant.
+inline constexpr const char* constant = "falx.constant";
+
+/// On a call of host-only code: the processor features that the source was compiled for.
+inline constexpr const char* host_features = "falx.host-features";
+
+} // namespace falx::lowering::marks

@@ -1,0 +1,35 @@
+#pragma once
+
+// From an extracted module (marks.hpp) to a neutral one (target.hpp).
+
+#include "lowering/target.hpp"
+
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace falx::lowering {
+
+struct checked_kernel {
+  image::kernel description; ///< Complete but for its codes and omissions.
+  /// Why only the CPU can run it, and where; no text if any device can.
+  diagnostic host_only;
+};
+
+struct neutral_modules {
+  /// Without the unfinished kernels. Not to be lowered if there is an error.
+  std::unique_ptr<llvm::Module> simplified;
+  /// The same kernels with their variables still in memory. Only at optimisation level 0.
+  std::unique_ptr<llvm::Module> debuggable;
+  std::vector<checked_kernel> kernels;
+  /// The SYCL_EXTERNAL functions that kernels or exported functions call, and that the module does not define.
+  std::vector<std::string> imports;
+  std::vector<diagnostic> diagnostics;
+};
+
+neutral_modules make_neutral(std::unique_ptr<llvm::Module> extracted, const options& settings);
+
+/// Erases the kernels whose slots fail the test, and all that only they used.
+void keep_kernels(llvm::Module& module, llvm::function_ref<bool(std::uint32_t slot)> keep);
+
+} // namespace falx::lowering

@@ -1,0 +1,162 @@
+#include "lowering/builtins.hpp"
+#include "lowering/neutral/marks.hpp"
+#include "lowering/neutral/steps.hpp"
+
+#include <sycl/memory_model.hpp>
+
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/ReplaceConstant.h>
+
+namespace falx::lowering::neutral {
+namespace {
+
+using builder = llvm::IRBuilder<>;
+
+std::optional<std::uint64_t> constant_argument(const llvm::CallInst& call, unsigned index) {
+  const auto* value = llvm::dyn_cast<llvm::ConstantInt>(call.getArgOperand(index));
+  return value != nullptr ? std::optional(value->getZExtValue()) : std::nullopt;
+}
+
+void replace(llvm::CallInst& call, llvm::Value* replacement) {
+  if (!call.use_empty()) call.replaceAllUsesWith(replacement);
+  call.eraseFromParent();
+}
+
+/// A scope or an order that is known only at run time becomes the strongest.
+llvm::SyncScope::ID scope_argument(const llvm::CallInst& call) {
+  constexpr const char* names[] = {"singlethread", "subgroup", "workgroup", "device", ""};
+  constexpr auto system = static_cast<std::uint64_t>(sycl::memory_scope::system);
+  return call.getContext().getOrInsertSyncScopeID(names[std::min(constant_argument(call, 1).value_or(system), system)]);
+}
+
+void resolve_scoped(llvm::CallInst& call) {
+  for (llvm::Use& use : call.uses()) {
+    auto* user = llvm::cast<llvm::Instruction>(use.getUser());
+    const unsigned address = llvm::isa<llvm::StoreInst>(user) ? llvm::StoreInst::getPointerOperandIndex() : 0;
+    if (user->isAtomic() && use.getOperandNo() == address) llvm::setAtomicSyncScopeID(user, scope_argument(call));
+  }
+  replace(call, call.getArgOperand(0));
+}
+
+void resolve_fence(llvm::CallInst& call) {
+  using order = sycl::memory_order;
+  using ordering = llvm::AtomicOrdering;
+  const auto asked = static_cast<order>(constant_argument(call, 0).value_or(__ATOMIC_SEQ_CST));
+  if (asked != order::relaxed)
+    builder(&call).CreateFence(asked == order::acquire   ? ordering::Acquire
+                               : asked == order::release ? ordering::Release
+                               : asked == order::acq_rel ? ordering::AcquireRelease
+                                                         : ordering::SequentiallyConsistent,
+                               scope_argument(call));
+  call.eraseFromParent();
+}
+
+llvm::Constant* add_local_memory(llvm::Module& module, std::uint64_t bytes, std::uint64_t alignment, bool dynamic) {
+  llvm::LLVMContext& context = module.getContext();
+  llvm::GlobalVariable* memory = dynamic ? module.getNamedGlobal(dynamic_local_memory) : nullptr;
+  if (memory == nullptr) {
+    auto* type = llvm::ArrayType::get(llvm::Type::getInt8Ty(context), bytes);
+    memory = new llvm::GlobalVariable(
+        module, type, false, dynamic ? llvm::GlobalValue::ExternalLinkage : llvm::GlobalValue::InternalLinkage,
+        dynamic ? nullptr : llvm::UndefValue::get(type), dynamic ? dynamic_local_memory : "falx.local_memory", nullptr,
+        llvm::GlobalValue::NotThreadLocal, local_address_space);
+    memory->setAlignment(llvm::Align(alignment));
+  }
+  return llvm::ConstantExpr::getAddrSpaceCast(memory, llvm::PointerType::getUnqual(context));
+}
+
+void resolve_axis(llvm::CallInst& call, builtin which, unsigned dimensions) {
+  const auto axis = constant_argument(call, 0);
+  if (axis && *axis < dimensions) return;
+  const bool is_id = which == builtin::global_id || which == builtin::local_id || which == builtin::group_id;
+  builder build(&call);
+  llvm::Value* result = llvm::ConstantInt::get(call.getType(), is_id ? 0 : 1);
+  for (unsigned each = 0; !axis && each < dimensions; ++each)
+    result = build.CreateSelect(build.CreateICmpEQ(call.getArgOperand(0), build.getInt32(each)),
+                                build.CreateCall(call.getCalledFunction(), {build.getInt32(each)}), result);
+  replace(call, result);
+}
+
+bool takes_axis(builtin which) {
+  return llvm::is_contained({builtin::global_id, builtin::global_size, builtin::local_id, builtin::local_size,
+                             builtin::group_id, builtin::group_count},
+                            which);
+}
+
+void resolve_call(llvm::CallInst& call, const image::kernel& described) {
+  llvm::Module& module = *call.getModule();
+  const llvm::StringRef name = call.getCalledFunction()->getName();
+  const auto which = builtin_called(call);
+  const bool needs_groups = which ? class_of(*which) >= builtin_class::group_query : name.ends_with("local_memory");
+
+  if (needs_groups && described.kind != image::kernel_kind::nd_range)
+    // Dead code, or a local accessor, for which the runtime refuses the launch. Null would let LLVM drop the kernel.
+    replace(call, call.getType()->isVoidTy()      ? nullptr
+                  : call.getType()->isPointerTy() ? static_cast<llvm::Value*>(call.getFunction()->getArg(0))
+                                                  : llvm::ConstantInt::get(call.getType(), 1));
+  else if (which && takes_axis(*which))
+    resolve_axis(call, *which, described.dimensions);
+  else if (name == "__falx_scoped")
+    resolve_scoped(call);
+  else if (name == "__falx_fence")
+    resolve_fence(call);
+  else if (name == "__falx_local_memory")
+    replace(call, add_local_memory(module, 0, 128, true));
+  else if (name == "__falx_static_local_memory")
+    replace(call,
+            add_local_memory(module, constant_argument(call, 0).value(), constant_argument(call, 1).value(), false));
+}
+
+std::uint64_t number(const llvm::GlobalVariable& variable, llvm::StringRef attribute) {
+  std::uint64_t value = 0;
+  variable.getAttribute(attribute).getValueAsString().getAsInteger(10, value);
+  return value;
+}
+
+/// Keeps the bindings that the description has already, so that two copies of a kernel can agree.
+std::uint32_t offset_of(const llvm::GlobalVariable& variable, image::kernel& described) {
+  const auto index = static_cast<std::uint32_t>(number(variable, marks::address));
+  for (const image::binding& known : described.bindings)
+    if (known.variable == index) return known.offset;
+  const auto offset = static_cast<std::uint32_t>(llvm::alignTo(described.argument_bytes, alignof(void*)));
+  described.argument_bytes = offset + sizeof(void*);
+  described.argument_alignment = std::max<std::uint32_t>(described.argument_alignment, alignof(void*));
+  described.bindings.push_back({index, offset, number(variable, marks::bytes), variable.hasAttribute(marks::constant)});
+  return offset;
+}
+
+void bind_variables(kernel& flattened) {
+  llvm::Function& function = *flattened.function;
+  const auto is_here = [&](const llvm::Use& use) {
+    const auto* user = llvm::dyn_cast<llvm::Instruction>(use.getUser());
+    return user != nullptr && user->getFunction() == &function;
+  };
+  for (llvm::GlobalVariable& variable : function.getParent()->globals()) {
+    if (!variable.hasAttribute(marks::address)) continue;
+    llvm::convertUsersOfConstantsToInstructions({&variable}, &function);
+    if (llvm::none_of(variable.uses(), is_here)) continue;
+    builder build(&function.getEntryBlock(), function.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+    auto* place = build.CreateConstInBoundsGEP1_32(build.getInt8Ty(), function.getArg(0),
+                                                   offset_of(variable, flattened.description));
+    variable.replaceUsesWithIf(build.CreateLoad(build.getPtrTy(), place), is_here);
+  }
+}
+
+} // namespace
+
+void resolve_launch(kernel& flattened) {
+  llvm::Function& function = *flattened.function;
+  for (llvm::Instruction& instruction : llvm::make_early_inc_range(llvm::instructions(function)))
+    if (auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction); call && call->getCalledFunction())
+      resolve_call(*call, flattened.description);
+  bind_variables(flattened);
+
+  function.addDereferenceableParamAttr(0, flattened.description.argument_bytes);
+  function.removeParamAttr(0, llvm::Attribute::Alignment);
+  function.addParamAttr(0, llvm::Attribute::getWithAlignment(function.getContext(),
+                                                             llvm::Align(flattened.description.argument_alignment)));
+  store(flattened);
+}
+
+} // namespace falx::lowering::neutral
