@@ -12,8 +12,16 @@ namespace falx::detail {
 template <typename Op, typename T>
 inline constexpr bool commutes_v = identity_holder<Op, std::remove_cv_t<T>>::known::value;
 
-/// Like std::optional, but quick to parse, and trivially copyable in every standard library.
-template <typename T> struct maybe {
+/// Like std::optional, but quick to parse, and no harder to copy than `T`.
+template <typename T, bool = std::is_default_constructible_v<T>> struct maybe {
+  maybe() : value(), present(false) {}
+  maybe(const T& initial) : value(initial), present(true) {}
+
+  T value;
+  bool present;
+};
+
+template <typename T> struct maybe<T, false> {
   maybe() noexcept : none(), present(false) {}
   maybe(const T& initial) noexcept : value(initial), present(true) {}
 

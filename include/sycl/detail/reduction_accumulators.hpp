@@ -43,7 +43,7 @@ struct group_position {
   std::size_t items;
 };
 
-/// Each work-item has its own, in registers where they fit.
+/// Each work-item has its own, in registers where they fit. They are combined in the order of the work-items.
 template <typename Variable> class private_accumulators {
   using partial = typename Variable::partial;
 
@@ -64,7 +64,9 @@ public:
   /// Takes up `count` groups' results in place of this group's. `source(group)` leads to one.
   template <typename Source> void gather(group_position place, std::size_t count, const Source& source) {
     reset(place);
-    for (std::size_t group = place.item; group < count; group += place.items)
+    const std::size_t share = (count + place.items - 1) / place.items;
+    const std::size_t end = (place.item + 1) * share < count ? (place.item + 1) * share : count;
+    for (std::size_t group = place.item * share; group < end; ++group)
       for (std::size_t i = 0; i < Variable::extent; ++i) combine(i, source(group)[i]);
   }
 
