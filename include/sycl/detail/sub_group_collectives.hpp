@@ -46,7 +46,8 @@ template <typename T, typename Op> T reduce_lanes(T value, const Op& op) {
   // or of a number and a NaN, would not.
   constexpr bool is_extreme = operation_v<Op> == operation::minimum || operation_v<Op> == operation::maximum;
   if constexpr (commutes_v<Op, T> && (!is_extreme || std::is_integral_v<T>)) {
-    if (__falx_sub_group_size() == __falx_sub_group_width()) {
+    // Asked of the work-group, so that all its sub-groups take one path.
+    if (__falx_local_size(0) * __falx_local_size(1) * __falx_local_size(2) % __falx_sub_group_width() == 0) {
       for (std::uint32_t distance = 1; distance < __falx_sub_group_width(); distance *= 2)
         value = static_cast<T>(op(value, detail::shuffle(value, __falx_sub_group_lane() ^ distance)));
       return value;

@@ -1,7 +1,8 @@
 #pragma once
 
 // What the work-items of a group compute together: each sub-group in registers, and their totals in local memory.
-// Operands keep the order of their local ids.
+// Operands keep the order of their local ids. All sub-groups reach the same shuffles, since some OpenCL drivers make
+// each a barrier of the whole group.
 
 #include <sycl/detail/builtins.hpp>
 #include <sycl/detail/sub_group_collectives.hpp>
@@ -32,22 +33,16 @@ template <typename T> struct prefix_and_total {
   T total;
 };
 
-/// Run by one sub-group. Scans `count` totals, which follow `carry` if there is one, and stores the results from
-/// `first_kept` on.
-template <typename T, typename Op>
-void scan_totals(const T* totals, std::uint32_t count, const T& carry, bool has_carry, const Op& op, T* results,
-                 std::uint32_t first_kept) {
-  const std::uint32_t lane = __falx_sub_group_lane();
-  if (!__falx_is_cpu() && !has_carry && count <= __falx_sub_group_size()) {
-    const T scanned = detail::scan_lanes(totals[lane < count ? lane : 0], op, count);
-    if (lane >= first_kept && lane < count) results[lane - first_kept] = scanned;
-  } else if (lane == 0) {
-    T running = has_carry ? static_cast<T>(op(carry, totals[0])) : totals[0];
-    for (std::uint32_t i = 0;; running = static_cast<T>(op(running, totals[i]))) {
-      if (i >= first_kept) results[i - first_kept] = running;
-      if (++i == count) break;
-    }
+/// Run by one work-item. Folds `count` totals, which follow `carry` if there is one. Stores each running total, or
+/// only the last.
+template <bool KeepsEach, typename T, typename Op>
+void fold_totals(const T* totals, std::uint32_t count, const T& carry, bool has_carry, const Op& op, T* results) {
+  T running = has_carry ? static_cast<T>(op(carry, totals[0])) : totals[0];
+  for (std::uint32_t i = 1; i < count; ++i) {
+    if (KeepsEach) results[i - 1] = running;
+    running = static_cast<T>(op(running, totals[i]));
   }
+  results[KeepsEach ? count - 1 : 0] = running;
 }
 
 /// Combines one value from each sub-group: its last lane's. The prefix is computed only on request.
@@ -66,14 +61,13 @@ prefix_and_total<T> combine_sub_groups(const T& value, const Op& op) {
   std::uint32_t first = 0;
   do {
     const std::uint32_t count = sub_groups - first < slots ? sub_groups - first : slots;
-    const std::uint32_t first_kept = WithPrefix ? 0 : count - 1;
     const std::uint32_t slot = __falx_sub_group_id() - first;
     if (is_last_lane && slot < slots) totals[slot] = value;
     __falx_barrier();
-    if (__falx_sub_group_id() == 0) detail::scan_totals(totals, count, sums.total, first != 0, op, results, first_kept);
+    if (is_last_lane && slot == 0) detail::fold_totals<WithPrefix>(totals, count, sums.total, first != 0, op, results);
     __falx_barrier();
     if (WithPrefix && slot < slots) sums.prefix = slot == 0 ? sums.total : results[slot - 1];
-    sums.total = results[count - 1 - first_kept];
+    sums.total = results[WithPrefix ? count - 1 : 0];
     first += slots;
   } while (first < sub_groups);
   return sums;
