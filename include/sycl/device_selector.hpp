@@ -61,10 +61,13 @@ public:
   int operator()(const sycl::device& candidate) const override;
   sycl::device select_device() const override;
 
-protected:
-  explicit request_selector(std::shared_ptr<const selection::request> request) : m_request(std::move(request)) {}
-
   /// Null for the default selector's.
+  const selection::request* request() const { return m_request.get(); }
+
+protected:
+  explicit request_selector(std::shared_ptr<const selection::request> wanted) : m_request(std::move(wanted)) {}
+
+private:
   std::shared_ptr<const selection::request> m_request;
 };
 

@@ -1,1 +1,1 @@
-falx_add_part(falx_selection falx_image falx_support)
+falx_add_part(falx_selection falx_image falx_errors falx_support)

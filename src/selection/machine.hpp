@@ -15,12 +15,19 @@ namespace falx::selection {
 /// In listing order. The last two are known names that have no devices.
 enum class backend_id : std::uint8_t { cuda, host, opencl, level_zero, hip };
 
+/// The back ends that can have devices.
+inline constexpr std::array real_backends{backend_id::cuda, backend_id::host, backend_id::opencl};
+
 enum class device_type : std::uint8_t { gpu, cpu, accelerator };
+
+inline constexpr std::array device_types{device_type::gpu, device_type::cpu, device_type::accelerator};
 
 /// From the widest to the narrowest.
 enum class affinity_domain : std::uint8_t { numa, l4_cache, l3_cache, l2_cache, l1_cache };
 
 using uuid = std::array<std::uint8_t, 16>;
+
+inline constexpr std::uint32_t nvidia_vendor_id = 0x10de;
 
 /// Sizes are by axis: 0 varies fastest.
 struct device_limits {
@@ -63,6 +70,9 @@ struct device_description {
   std::uint32_t isa_version = 0;
   /// Why it can take no code that Falx makes; empty where it can.
   std::string unusable;
+
+  /// Its sub-devices by the next affinity domain. Only a described machine fills this: a back end splits when asked.
+  std::vector<device_description> parts;
 };
 
 struct platform_description {
@@ -86,6 +96,30 @@ struct backend_description {
   std::vector<driver_problem> problems;
   /// The vendor's masks in force, which the driver has applied: "CUDA_VISIBLE_DEVICES=1,2".
   std::vector<std::string> vendor_masks;
+};
+
+/// A machine, read only as far as a decision needs, since loading a driver is slow. The same question always gets the
+/// same answer, which lives as long as the machine.
+class machine {
+public:
+  virtual ~machine() = default;
+  virtual const backend_description& backend(backend_id id) = 0;
+  /// The sub-devices of one of its devices, by the next affinity domain; none where it does not split.
+  virtual std::vector<const device_description*> parts(const device_description& whole) = 0;
+};
+
+/// A machine that is all data: one from a file, or from a test.
+class described_machine final : public machine {
+public:
+  const backend_description& backend(backend_id id) override { return backends.at(static_cast<std::size_t>(id)); }
+  std::vector<const device_description*> parts(const device_description& whole) override {
+    std::vector<const device_description*> found;
+    for (const device_description& part : whole.parts) found.push_back(&part);
+    return found;
+  }
+
+  std::array<backend_description, real_backends.size()> backends{
+      {{.id = backend_id::cuda}, {.id = backend_id::host}, {.id = backend_id::opencl}}};
 };
 
 } // namespace falx::selection

@@ -1,0 +1,30 @@
+#pragma once
+
+// SYCL_DEVICE_ALLOWLIST, which hides devices before they are numbered.
+
+#include "selection/pattern.hpp"
+
+#include <functional>
+
+namespace falx::selection {
+
+struct allowlist {
+  /// A device must pass all of it.
+  struct alternative {
+    std::vector<pattern> kinds; ///< The tests of back end and type, which need no driver.
+    std::vector<std::function<bool(const listed_device&)>> tests;
+  };
+
+  setting source;
+  std::vector<alternative> alternatives;
+
+  bool admits(const listed_device& device) const;
+  /// False where it admits no device of that back end and type.
+  bool may_admit(backend_id backend, device_type type) const;
+};
+
+/// Throws `errc::invalid`. Gives nothing for a value that has no tests. No regex that it accepts can hang or overflow
+/// the stack.
+std::optional<allowlist> parse_allowlist(const setting& source);
+
+} // namespace falx::selection

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "selection/machine.hpp"
+
+#include <string>
+#include <vector>
+
+namespace falx::selection {
+
+/// What the steps before the selector made of a device.
+enum class standing : std::uint8_t {
+  visible,
+  masked,      ///< It has an id, and a mask hides it.
+  not_allowed, ///< The allowlist hides it.
+  duplicate,   ///< A second route to a card.
+  unusable,    ///< It can take no code that Falx makes.
+};
+
+/// A device, or a sub-device that a mask names, in its place in the listing.
+struct listed_device {
+  backend_id backend = backend_id::host;
+  const platform_description* platform = nullptr;
+  const device_description* description = nullptr;
+
+  selection::standing standing = standing::visible;
+  /// Why it is not visible.
+  std::string reason;
+
+  /// {1, 0} and "opencl:1.0". Both are empty for a device that has no number.
+  std::vector<std::uint32_t> number;
+  std::string id;
+  std::uint32_t platform_number = 0;
+  std::uint32_t number_in_platform = 0;
+
+  /// That of the first GPU listed that is like this one, and else its own. Devices that share it tie.
+  const device_description* model = nullptr;
+  /// Names the hardware alike in every process, whatever their settings.
+  std::string claim_key;
+};
+
+} // namespace falx::selection

@@ -1,0 +1,101 @@
+#include "selection/names.hpp"
+
+#include "selection/text.hpp"
+
+#include <fmt/core.h>
+
+#include <charconv>
+
+namespace falx::selection {
+namespace {
+
+template <typename Value> struct spelling {
+  std::string_view word;
+  Value value;
+};
+
+// Each table starts with the names that Falx prints, in the order of the enumeration.
+constexpr spelling<backend_id> backend_spellings[] = {
+    {"cuda", backend_id::cuda},     {"host", backend_id::host},
+    {"opencl", backend_id::opencl}, {"level_zero", backend_id::level_zero},
+    {"hip", backend_id::hip},       {"native_cpu", backend_id::host},
+    {"omp", backend_id::host},      {"openmp", backend_id::host},
+    {"ocl", backend_id::opencl},    {"ze", backend_id::level_zero}};
+constexpr spelling<device_type> type_spellings[] = {{"gpu", device_type::gpu},
+                                                    {"cpu", device_type::cpu},
+                                                    {"accelerator", device_type::accelerator},
+                                                    {"acc", device_type::accelerator},
+                                                    {"fpga", device_type::accelerator}};
+
+template <typename Value> std::optional<Value> look_up(std::span<const spelling<Value>> table, std::string_view word) {
+  for (const auto& entry : table)
+    if (same_letters(entry.word, word)) return entry.value;
+  return {};
+}
+
+} // namespace
+
+std::string_view name_of(backend_id backend) { return backend_spellings[static_cast<unsigned>(backend)].word; }
+
+std::string_view name_of(device_type type) { return type_spellings[static_cast<unsigned>(type)].word; }
+
+std::optional<backend_id> backend_named(std::string_view word) {
+  consume(word, "ext_oneapi_");
+  return look_up<backend_id>(backend_spellings, word);
+}
+
+std::optional<device_type> type_named(std::string_view word) { return look_up<device_type>(type_spellings, word); }
+
+std::optional<sycl::aspect> aspect_named(std::string_view word) {
+  for (std::size_t i = 0; i < image::aspect_names.size(); ++i)
+    if (same_letters(image::aspect_names[i], word)) return static_cast<sycl::aspect>(i);
+  return {};
+}
+
+std::string uuid_text(const uuid& bytes) {
+  constexpr std::string_view digits = "0123456789abcdef";
+  std::string text;
+  for (std::size_t i = 0; i < bytes.size(); ++i) {
+    if (i == 4 || i == 6 || i == 8 || i == 10) text += '-';
+    text += {digits[bytes[i] / 16], digits[bytes[i] % 16]};
+  }
+  return text;
+}
+
+std::optional<std::string> uuid_digits(std::string_view text) {
+  std::string digits = lower_case(text);
+  std::erase(digits, '-');
+  if (digits.empty() || digits.size() > 32 || digits.find_first_not_of("0123456789abcdef") != digits.npos) return {};
+  return digits;
+}
+
+std::optional<std::string> canonical_pci_address(std::string_view text) {
+  auto fields = split(text, ':');
+  if (fields.size() == 2) fields.insert(fields.begin(), "0");
+  const auto slot = split(fields.back(), '.');
+  if (fields.size() != 3 || slot.size() != 2) return {};
+  const auto domain = whole_number(fields[0], 16);
+  const auto bus = whole_number(fields[1], 16);
+  const auto device = whole_number(slot[0], 16);
+  const auto function = whole_number(slot[1], 16);
+  if (!domain || !bus || !device || !function || *bus > 0xff || *device > 0x1f || *function > 7) return {};
+  return fmt::format("{:04x}:{:02x}:{:02x}.{}", *domain, *bus, *device, *function);
+}
+
+std::optional<std::uint32_t> whole_number(std::string_view text, int base) {
+  std::uint32_t value = 0;
+  const char* const end = text.data() + text.size();
+  const auto [stop, error] = std::from_chars(text.data(), end, value, base);
+  if (error != std::errc{} || stop != end) return {};
+  return value;
+}
+
+image::aspect_mask aspects_of(const device_description& device) {
+  constexpr sycl::aspect by_type[] = {sycl::aspect::gpu, sycl::aspect::cpu, sycl::aspect::accelerator};
+  image::aspect_mask aspects = device.aspects | image::bit(by_type[static_cast<unsigned>(device.type)]);
+  if (device.uuid) aspects |= image::bit(sycl::aspect::ext_intel_device_info_uuid);
+  if (!device.pci_address.empty()) aspects |= image::bit(sycl::aspect::ext_intel_pci_address);
+  return aspects;
+}
+
+} // namespace falx::selection

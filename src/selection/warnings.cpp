@@ -1,0 +1,108 @@
+#include "selection/warnings.hpp"
+
+#include "selection/names.hpp"
+#include "selection/text.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace falx::selection {
+namespace {
+
+std::string short_name(const listed_device& device) {
+  if (device.id.empty()) return fmt::format("{} (under {})", device.description->name, name_of(device.backend));
+  return fmt::format("{} ({})", device.id, device.description->name);
+}
+
+std::vector<const listed_device*> loaded_devices(inventory& devices) {
+  std::vector<const listed_device*> found;
+  for (const backend_id backend : real_backends)
+    if (devices.loaded(backend))
+      for (const listed_device& device : devices.devices(backend)) found.push_back(&device);
+  return found;
+}
+
+std::string matches_nothing(inventory& devices, const setting& source) {
+  std::vector<std::string> names;
+  for (const listed_device* device : loaded_devices(devices))
+    if (!device->id.empty() || device->standing == standing::not_allowed) names.push_back(short_name(*device));
+  return fmt::format("{} matches no device{}{}; \"falx ls\" shows all", source.label(), names.empty() ? "" : " among ",
+                     join(names, ", "));
+}
+
+/// Whether `test` holds for some type of a back end that has not been loaded.
+bool reaches_unloaded(const inventory& devices, const auto& test) {
+  return std::ranges::any_of(real_backends, [&](backend_id backend) {
+    return !devices.loaded(backend) &&
+           std::ranges::any_of(device_types, [&](device_type type) { return test(backend, type); });
+  });
+}
+
+/// Why a GPU that `item` would have taken cannot be used; empty if there is no such GPU.
+std::string unusable_gpu(const situation& given, const pattern& item) {
+  inventory& devices = given.inventory;
+  for (const backend_id backend : real_backends) {
+    if (!devices.loaded(backend) || !item.may_match(backend, device_type::gpu) ||
+        !devices.may_show(backend, device_type::gpu))
+      continue;
+    for (const listed_device& device : devices.devices(backend)) {
+      const device_description& facts = *device.description;
+      if (facts.type != device_type::gpu || !item.matches(device)) continue;
+      if (device.standing == standing::visible && given.program.coverage_on(facts) != coverage::all)
+        return fmt::format("{}: {}", short_name(device), given.program.shortfall_on(facts));
+      if (device.standing == standing::unusable &&
+          (!devices.settings.allowlist || devices.settings.allowlist->admits(device)))
+        return fmt::format("{}: {}", short_name(device), device.reason);
+    }
+    for (const driver_problem& problem : devices.description(backend).problems)
+      if (problem.hardware_present)
+        return fmt::format("the GPU under {}: {}{}", name_of(backend), problem.what,
+                           problem.remedy.empty() ? "" : "; " + problem.remedy);
+  }
+  return {};
+}
+
+std::string fallback_warning(const situation& given, const request& wanted, const decision& made) {
+  if (!wanted.needs_code || made.chosen->description->type != device_type::cpu) return {};
+  for (std::size_t alternative = 0; alternative <= made.alternative; ++alternative)
+    for (const pattern& item : wanted.alternatives[alternative])
+      if (std::string reason = unusable_gpu(given, item); !reason.empty()) {
+        std::ranges::replace(reason, '\n', ' ');
+        return fmt::format("running on the CPU ({}), not on {}", made.chosen->id, reason);
+      }
+  return {};
+}
+
+} // namespace
+
+std::vector<std::string> unmatched_settings(inventory& devices) {
+  std::vector<std::string> lines;
+  const auto& allowed = devices.settings.allowlist;
+  if (!allowed && devices.settings.masks.empty()) return lines;
+
+  const auto listed = loaded_devices(devices);
+  const auto numbered = [](const listed_device* device) { return !device->id.empty(); };
+  if (allowed && std::ranges::none_of(listed, numbered) &&
+      !reaches_unloaded(devices,
+                        [&](backend_id backend, device_type type) { return allowed->may_admit(backend, type); }))
+    return {matches_nothing(devices, allowed->source)};
+
+  for (const mask& given : devices.settings.masks) {
+    const auto may_list = [&](backend_id backend, device_type type) {
+      return std::ranges::any_of(given.accepts, [&](const pattern& item) { return item.may_match(backend, type); });
+    };
+    const auto lists = [&](const listed_device* device) { return numbered(device) && given.lists(*device); };
+    if (!given.accepts.empty() && std::ranges::none_of(listed, lists) && !reaches_unloaded(devices, may_list))
+      lines.push_back(matches_nothing(devices, given.source));
+  }
+  return lines;
+}
+
+std::vector<std::string> warnings_for(const situation& given, const request& wanted, const decision& made) {
+  if (made.chosen == nullptr) return {};
+  if (std::string fallback = fallback_warning(given, wanted, made); !fallback.empty()) return {std::move(fallback)};
+  return unmatched_settings(given.inventory);
+}
+
+} // namespace falx::selection
