@@ -14,36 +14,19 @@ set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -Werror -ffunction-sections -fdata-sections)
 
+# Instrumented code cannot be loaded into Clang, so a sanitized build takes its falx++ from a plain one.
+set(FALX_SANITIZE "" CACHE STRING "Sanitizers for the runtime and its tests, as -fsanitize= lists them")
+set(FALX_PLAIN_BUILD "${PROJECT_BINARY_DIR}" CACHE PATH "The build folder whose falx++ compiles SYCL programs")
+mark_as_advanced(FALX_PLAIN_BUILD)
+if(FALX_SANITIZE)
+  add_compile_options(-fsanitize=${FALX_SANITIZE} -fno-sanitize-recover=all -gline-tables-only -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=${FALX_SANITIZE})
+endif()
+
 set(FALX_RESOURCE_DIR lib/falx)
 set(FALX_BUILD_RESOURCE_DIR "${PROJECT_BINARY_DIR}/${FALX_RESOURCE_DIR}")
 file(MAKE_DIRECTORY "${FALX_BUILD_RESOURCE_DIR}")
 file(CREATE_LINK "${PROJECT_SOURCE_DIR}/include" "${FALX_BUILD_RESOURCE_DIR}/include" SYMBOLIC)
-
-find_program(FALX_CLANG NAMES clang++-22 clang++ REQUIRED DOC "The Clang 22 that falx++ drives")
-file(REAL_PATH "${FALX_CLANG}" clang_file)
-cmake_path(GET clang_file PARENT_PATH FALX_LLVM_BIN)
-find_package(LLVM 22.1 REQUIRED CONFIG HINTS "${FALX_LLVM_BIN}/../lib/cmake/llvm")
-find_package(Threads REQUIRED)
-find_package(fmt 9 REQUIRED)
-
-# fmt is linked in, so that built programs do not depend on it. Compiling it once is far quicker than in every file.
-if(fmt_VERSION_MAJOR EQUAL 9)
-  add_library(falx_fmt STATIC "${CMAKE_CURRENT_LIST_DIR}/fmt_instances.cpp")
-  target_include_directories(falx_fmt SYSTEM PUBLIC $<TARGET_PROPERTY:fmt::fmt,INTERFACE_INCLUDE_DIRECTORIES>)
-else()
-  add_library(falx_fmt ALIAS fmt::fmt-header-only)
-endif()
-
-# The source's own include paths.
-add_library(falx_internal INTERFACE)
-target_include_directories(falx_internal INTERFACE "${PROJECT_SOURCE_DIR}/include" "${PROJECT_SOURCE_DIR}/src")
-target_link_libraries(falx_internal INTERFACE falx_fmt Threads::Threads)
-
-# For the compiler's parts. Their time is spent inside LLVM, so -O1 costs nothing and builds sooner.
-add_library(falx_llvm INTERFACE)
-target_include_directories(falx_llvm SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
-target_compile_options(falx_llvm INTERFACE $<$<CONFIG:Release>:-O1>)
-target_link_libraries(falx_llvm INTERFACE falx_internal LLVM)
 
 # Adds each topmost folder at or under `folder` that has a CMakeLists.txt.
 function(falx_add_folders folder)
@@ -65,13 +48,16 @@ function(falx_add_part name)
   target_link_libraries(${name} PUBLIC falx_internal ${ARGN})
 endfunction()
 
-# A program of the given sources, compiled and linked by this build's falx++.
+# A program of the given sources, compiled and linked by falx++.
 function(falx_add_sycl_program name)
   add_executable(${name} ${ARGN})
-  set(launcher "${PROJECT_BINARY_DIR}/bin/falx++" --falx-launcher)
+  set(launcher "${FALX_PLAIN_BUILD}/bin/falx++" --falx-launcher)
   set_target_properties(${name} PROPERTIES CXX_COMPILER_LAUNCHER "${launcher}" CXX_LINKER_LAUNCHER "${launcher}")
   target_include_directories(${name} PRIVATE "${PROJECT_SOURCE_DIR}/include")
   target_link_libraries(${name} PRIVATE falx)
-  add_dependencies(${name} falx_compiler)
-  set_source_files_properties(${ARGN} PROPERTIES OBJECT_DEPENDS "${FALX_BUILD_RESOURCE_DIR}/falx-plugin.so")
+  if(NOT FALX_SANITIZE)
+    add_dependencies(${name} falx_compiler)
+  endif()
+  set(plugin "${FALX_PLAIN_BUILD}/${FALX_RESOURCE_DIR}/falx-plugin.so")
+  set_source_files_properties(${ARGN} PROPERTIES OBJECT_DEPENDS "${plugin}")
 endfunction()

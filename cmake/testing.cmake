@@ -2,11 +2,23 @@
 
 find_package(GTest REQUIRED)
 
+# Each builds the test programs that have its label.
+add_custom_target(falx_unit_tests)
+add_custom_target(falx_device_tests)
+add_custom_target(falx_runtime_tests)
+
 function(falx_register_test name label)
   target_include_directories(${name} PRIVATE "${PROJECT_SOURCE_DIR}/tests")
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/bin/${label}")
   add_test(NAME ${name} COMMAND ${name})
   set_tests_properties(${name} PROPERTIES LABELS ${label} TIMEOUT 300)
+  add_dependencies(falx_${label}_tests ${name})
+  # The tests of what runs in users' processes are the ones to sanitize.
+  get_target_property(libraries ${name} LINK_LIBRARIES)
+  if(libraries MATCHES "(^|;)falx(_backend_[a-z]+|_selection|_image)?(;|$)" AND NOT libraries MATCHES "llvm|lowering")
+    set_property(TEST ${name} APPEND PROPERTY LABELS runtime)
+    add_dependencies(falx_runtime_tests ${name})
+  endif()
 endfunction()
 
 # falx_add_unit_test(NAME SOURCES ... LIBRARIES ...): plain C++ that tests a part from the inside.

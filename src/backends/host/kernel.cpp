@@ -39,7 +39,8 @@ kernel_command::kernel_command(const kernel& code, const launch& shape) : functi
   units_may_cooperate = grouped;
   items_per_unit = static_cast<float>(group_size);
   pace = &pace_of(function_);
-  item_memory_offset_ = __builtin_align_up(code.static_local_bytes + shape.local_bytes, image::host_memory_alignment);
+  geometry_.local_bytes = code.static_local_bytes + shape.local_bytes;
+  item_memory_offset_ = __builtin_align_up(geometry_.local_bytes, image::host_memory_alignment);
   scratch_bytes = item_memory_offset_ + code.item_bytes * __builtin_align_up(group_size, image::host_item_granule);
 }
 

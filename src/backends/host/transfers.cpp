@@ -9,8 +9,8 @@ namespace falx::backends::host {
 namespace {
 
 constexpr std::uint32_t page_bytes = 4096;
-/// A transfer this large would only push its own start out of the caches, so it goes around them.
-constexpr std::uint64_t streaming_bytes = 32 << 20;
+/// A command that touches this much would only push its own start out of the caches, so it goes around them.
+constexpr std::uint64_t streaming_bytes = 24 << 20;
 
 constinit pace copy_pace;
 constinit pace fill_pace;
@@ -46,7 +46,7 @@ copy_command::copy_command(const transfer& box) : box_(box) {
 
 void copy_command::run(std::uint64_t first, std::uint64_t last, std::byte* /*scratch*/) const noexcept {
   const auto [width, height, depth] = box_.extent;
-  const bool streaming = units >= streaming_bytes && width >= page_bytes;
+  const bool streaming = 2 * units >= streaming_bytes && width >= page_bytes;
   for (std::uint64_t row = first / width, column = first % width; first < last; ++row, column = 0) {
     const auto offset = [&](const auto& pitch) { return row / height * pitch[1] + row % height * pitch[0] + column; };
     const std::uint64_t bytes = std::min(width - column, last - first);

@@ -1,0 +1,24 @@
+# Under add_subdirectory or FetchContent, Falx is a build of its own, since it needs Clang 22 and its own flags whatever
+# the project uses. The project gets what find_package(Falx) gives.
+
+include(ExternalProject)
+
+set(Falx_PREFIX "${CMAKE_CURRENT_BINARY_DIR}/build")
+ExternalProject_Add(falx_build
+  SOURCE_DIR "${CMAKE_CURRENT_SOURCE_DIR}"
+  BINARY_DIR "${Falx_PREFIX}"
+  CONFIGURE_COMMAND "${CMAKE_COMMAND}" -E env --unset=CC --unset=CXX
+    "${CMAKE_COMMAND}" -S <SOURCE_DIR> -B <BINARY_DIR> -G "${CMAKE_GENERATOR}"
+    "-DCMAKE_MAKE_PROGRAM=${CMAKE_MAKE_PROGRAM}" "-DCMAKE_CXX_COMPILER_LAUNCHER=${CMAKE_CXX_COMPILER_LAUNCHER}"
+    -DFALX_BUILD_TESTS=OFF -DFALX_BUILD_EXAMPLES=OFF
+  BUILD_ALWAYS ON
+  BUILD_BYPRODUCTS "${Falx_PREFIX}/lib/libfalx.so" "${Falx_PREFIX}/bin/falx++"
+  INSTALL_COMMAND "")
+
+# An imported target's include folder must exist before the build.
+file(MAKE_DIRECTORY "${Falx_PREFIX}/lib/falx")
+file(CREATE_LINK "${CMAKE_CURRENT_SOURCE_DIR}/include" "${Falx_PREFIX}/lib/falx/include" SYMBOLIC)
+
+include("${CMAKE_CURRENT_LIST_DIR}/package/FalxTargets.cmake")
+add_dependencies(Falx::falx falx_build)
+add_dependencies(Falx::compiler falx_build)

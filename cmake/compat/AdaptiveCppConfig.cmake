@@ -1,0 +1,7 @@
+# Lets a project written for AdaptiveCpp build with Falx.
+
+include("${CMAKE_CURRENT_LIST_DIR}/../../../../../cmake/Falx/FalxConfig.cmake")
+
+if(NOT TARGET AdaptiveCpp::acpp-rt)
+  add_library(AdaptiveCpp::acpp-rt ALIAS Falx::falx)
+endif()

@@ -1,0 +1,7 @@
+# Lets a project written for hipSYCL build with Falx.
+
+include("${CMAKE_CURRENT_LIST_DIR}/../../../../../cmake/Falx/FalxConfig.cmake")
+
+if(NOT TARGET hipSYCL::hipSYCL-rt)
+  add_library(hipSYCL::hipSYCL-rt ALIAS Falx::falx)
+endif()

@@ -1,0 +1,34 @@
+# The libraries that every part shares.
+
+if(NOT CMAKE_CXX_COMPILER_ID STREQUAL Clang OR NOT CMAKE_CXX_COMPILER_VERSION MATCHES "^22\\.")
+  message(FATAL_ERROR "Falx is built by Clang 22, and ${CMAKE_CXX_COMPILER} is not that. Unset CXX or set it to "
+                      "clang++-22, and configure a fresh build folder; or run ./dev demo, which installs Clang 22.")
+endif()
+
+cmake_path(GET CMAKE_CXX_COMPILER PARENT_PATH compiler_folder)
+find_program(FALX_CLANG NAMES clang++-22 clang++ HINTS "${compiler_folder}" REQUIRED
+             DOC "The Clang 22 that falx++ drives")
+file(REAL_PATH "${FALX_CLANG}" clang_file)
+cmake_path(GET clang_file PARENT_PATH FALX_LLVM_BIN)
+find_package(LLVM 22.1 REQUIRED CONFIG HINTS "${FALX_LLVM_BIN}/../lib/cmake/llvm")
+find_package(Threads REQUIRED)
+find_package(fmt 9 REQUIRED)
+
+# fmt is linked in, so that built programs do not depend on it. Compiling it once is far quicker than in every file.
+if(fmt_VERSION_MAJOR EQUAL 9)
+  add_library(falx_fmt STATIC "${CMAKE_CURRENT_LIST_DIR}/fmt_instances.cpp")
+  target_include_directories(falx_fmt SYSTEM PUBLIC $<TARGET_PROPERTY:fmt::fmt,INTERFACE_INCLUDE_DIRECTORIES>)
+else()
+  add_library(falx_fmt ALIAS fmt::fmt-header-only)
+endif()
+
+# The source's own include paths.
+add_library(falx_internal INTERFACE)
+target_include_directories(falx_internal INTERFACE "${PROJECT_SOURCE_DIR}/include" "${PROJECT_SOURCE_DIR}/src")
+target_link_libraries(falx_internal INTERFACE falx_fmt Threads::Threads)
+
+# For the compiler's parts. Their time is spent inside LLVM, so -O1 costs nothing and builds sooner.
+add_library(falx_llvm INTERFACE)
+target_include_directories(falx_llvm SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
+target_compile_options(falx_llvm INTERFACE $<$<CONFIG:Release>:-O1>)
+target_link_libraries(falx_llvm INTERFACE falx_internal LLVM)

@@ -1,0 +1,63 @@
+# The parts of an installation that belong to no one folder of the source, and its packages.
+# Every file finds the others by relative paths, so an installation can be moved.
+
+include(CMakePackageConfigHelpers)
+
+# Makes `target` depend on every target at or under `folder`.
+function(falx_depend_on_folder target folder)
+  get_directory_property(members DIRECTORY "${folder}" BUILDSYSTEM_TARGETS)
+  foreach(member IN LISTS members)
+    get_target_property(excluded ${member} EXCLUDE_FROM_ALL)
+    if(NOT excluded)
+      add_dependencies(${target} ${member})
+    endif()
+  endforeach()
+  get_directory_property(children DIRECTORY "${folder}" SUBDIRECTORIES)
+  foreach(child IN LISTS children)
+    falx_depend_on_folder(${target} "${child}")
+  endforeach()
+endfunction()
+
+# Builds all that is installed.
+add_custom_target(falx_product)
+falx_depend_on_folder(falx_product "${PROJECT_SOURCE_DIR}/src")
+
+install(TARGETS falx LIBRARY DESTINATION lib)
+install(DIRECTORY include DESTINATION ${FALX_RESOURCE_DIR})
+
+# These are made in the build folder, which then serves as an installation too.
+set(package "${PROJECT_BINARY_DIR}/lib/cmake/Falx")
+configure_file(cmake/package/FalxConfig.cmake "${package}/FalxConfig.cmake" COPYONLY)
+configure_file(cmake/package/FalxTargets.cmake "${package}/FalxTargets.cmake" COPYONLY)
+write_basic_package_version_file("${package}/FalxConfigVersion.cmake" COMPATIBILITY AnyNewerVersion)
+configure_file(cmake/package/falx.pc.in lib/pkgconfig/falx.pc @ONLY)
+install(DIRECTORY "${PROJECT_BINARY_DIR}/lib/cmake" "${PROJECT_BINARY_DIR}/lib/pkgconfig" DESTINATION lib)
+
+# The names that projects written for other implementations call. Nothing finds them unless the user opts in.
+set(compat "${FALX_BUILD_RESOURCE_DIR}/compat")
+file(MAKE_DIRECTORY "${compat}/bin" "${compat}/lib")
+foreach(name icpx clang++ acpp syclcc)
+  file(CREATE_LINK ../../../../bin/falx++ "${compat}/bin/${name}" SYMBOLIC)
+endforeach()
+file(CREATE_LINK ../../../libfalx.so "${compat}/lib/libsycl.so" SYMBOLIC)
+file(CREATE_LINK ../../../libfalx.so.1 "${compat}/lib/libfalx.so.1" SYMBOLIC)
+file(CREATE_LINK ../include "${compat}/include" SYMBOLIC)
+foreach(name IntelSYCL AdaptiveCpp hipSYCL ComputeCpp)
+  configure_file(cmake/compat/${name}Config.cmake "${compat}/lib/cmake/${name}/${name}Config.cmake" COPYONLY)
+  configure_file(cmake/compat/ConfigVersion.cmake "${compat}/lib/cmake/${name}/${name}ConfigVersion.cmake" COPYONLY)
+endforeach()
+install(DIRECTORY "${compat}" DESTINATION ${FALX_RESOURCE_DIR})
+
+set(CPACK_GENERATOR TGZ DEB)
+set(CPACK_PACKAGE_NAME falx)
+set(CPACK_PACKAGE_FILE_NAME "falx-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR}")
+set(CPACK_PACKAGE_CONTACT "The Falx project")
+set(CPACK_PACKAGE_DESCRIPTION "Falx builds unmodified SYCL code with Clang 22, and runs it on the best device at hand.")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION devel)
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "clang-22, libllvm22, libc6, libstdc++6")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libhwloc15, ocl-icd-libopencl1")
+set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
+set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
+include(CPack)

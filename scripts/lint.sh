@@ -1,0 +1,25 @@
+#!/usr/bin/env bash
+# Checks the given files, or all of the project's. Run it through `./dev lint`, which sets up the tools and build/.
+set -euo pipefail
+
+files=("$@")
+(($# > 0)) || mapfile -t files < <(git ls-files --cached --others --exclude-standard)
+status=0
+
+tool() { type -P "$1-22" || echo "$1"; }
+
+# check PATTERN COMMAND...: gives COMMAND the files whose names match.
+check() {
+  printf '%s\n' "${files[@]}" | { grep -E "$1" || true; } | xargs --no-run-if-empty --delimiter '\n' "${@:2}" || status=1
+}
+
+check '\.(c|h|cpp|hpp|cu|cuh)$' "$(tool clang-format)" --dry-run --Werror
+check '\.sh$|^dev$|^\.ci/run$' shellcheck --external-sources
+check '\.py$' mypy --strict --cache-dir build/mypy --no-error-summary
+
+# clang-tidy takes what the build compiles, and through that the headers. Tests' inputs, some wrong on purpose, are not.
+compiled=$(sed -n 's/^ *"file": "\(.*\)",\{0,1\}$/\1/p' build/compile_commands.json)
+mapfile -t files < <(realpath --no-symlinks -- "${files[@]}" | grep -xFf <(echo "$compiled") || true)
+check '\.cpp$' --max-procs "$(nproc)" --max-args 1 "$(tool clang-tidy)" -p build --quiet
+
+exit "$status"

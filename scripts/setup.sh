@@ -1,0 +1,82 @@
+# shellcheck shell=bash
+# Sourced by ./dev, in the project's root: installs what is missing, and says so.
+
+deps=$PWD/.deps
+toolchain=$deps/toolchain
+
+say() { printf '== %s\n' "$*" >&2; }
+
+# packages COLUMN PURPOSE...
+packages() {
+  awk -F '\t' -v column="$1" -v purposes=" ${*:2} " 'index(purposes, " " $1 " ") { print $column }' scripts/packages.tsv
+}
+
+missing_debian_packages() {
+  local package
+  for package in $(packages 2 "$@"); do
+    [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] || echo "$package"
+  done
+}
+
+install_from_debian() {
+  local as_root=()
+  command -v apt-get >/dev/null || return 1
+  if ((EUID != 0)); then
+    # Ask for a password only where someone can type it.
+    sudo -n true 2>/dev/null || { [[ -t 0 ]] && command -v sudo >/dev/null && sudo -v; } || return 1
+    as_root=(sudo)
+  fi
+  say "Installing with apt-get: $*"
+  "${as_root[@]}" apt-get update -qq || say "Some package lists could not be updated"
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends "$@" >/dev/null
+}
+
+conda_client() { type -P micromamba || type -P mamba || type -P conda || type -P "${MAMBA_EXE:-${CONDA_EXE:-}}"; }
+
+# install_from_conda PREFIX PACKAGE...
+install_from_conda() {
+  local prefix=$1 client package verb=create wanted=()
+  for package in "${@:2}"; do
+    grep -qsxF "$package" "$prefix/.installed" || wanted+=("$package")
+  done
+  ((${#wanted[@]} > 0)) || return 0
+  client=$(conda_client) || return 1
+  if [[ -f $prefix/.installed ]]; then verb=install; else rm -rf "$prefix"; fi
+  say "Installing from conda-forge into $prefix: ${wanted[*]}"
+  "$client" "$verb" --quiet --yes --prefix "$prefix" --override-channels --channel conda-forge "${wanted[@]}" >&2 || return 1
+  printf '%s\n' "${wanted[@]}" >>"$prefix/.installed"
+}
+
+# set_up PURPOSE...: from Debian where possible, else from conda-forge. A checkout that began with conda-forge keeps to it.
+set_up() {
+  local missing from_conda
+  mapfile -t missing < <(missing_debian_packages "$@")
+  mapfile -t from_conda < <(packages 3 "$@")
+  if [[ ! -f $toolchain/.installed ]] && { ((${#missing[@]} == 0)) || install_from_debian "${missing[@]}"; }; then
+    return
+  fi
+  if ! install_from_conda "$toolchain" "${from_conda[@]}"; then
+    cat >&2 <<END
+dev: could not install what Falx needs. On Debian 12, run as root:
+    apt-get install ${missing[*]}
+Anywhere else, put micromamba, mamba or conda on PATH, and ./dev will install from conda-forge, without root:
+    ${from_conda[*]}
+END
+    exit 1
+  fi
+  export PATH=$toolchain/bin:$PATH CMAKE_PREFIX_PATH=$toolchain
+}
+
+# Gives the tests an OpenCL driver that takes SPIR-V, beside the system's own. Debian 12's PoCL does not.
+set_up_opencl() {
+  [[ -z ${OCL_ICD_VENDORS:-} ]] || return 0
+  if ! install_from_conda "$deps/pocl" pocl-cpu=7; then
+    say "PoCL 7 could not be installed (that needs micromamba, mamba or conda): OpenCL tests need a driver of your own"
+    return
+  fi
+  export OCL_ICD_VENDORS=$deps/pocl/etc/OpenCL/vendors
+  local driver
+  for driver in /etc/OpenCL/vendors/*.icd; do
+    [[ ! -f $driver ]] || ln -sf "$driver" "$OCL_ICD_VENDORS/system-${driver##*/}"
+  done
+}
