@@ -1,0 +1,107 @@
+#include "backends/opencl/device.hpp"
+
+#include "backends/opencl/kernel.hpp"
+#include "backends/opencl/lane.hpp"
+#include "backends/opencl/query.hpp"
+#include "runtime/errors/fail.hpp"
+
+namespace falx::backends::opencl {
+namespace {
+
+using property_list = std::vector<cl_device_partition_property>;
+
+/// Indexed by selection::affinity_domain.
+constexpr cl_device_partition_property domain_bits[] = {
+    CL_DEVICE_AFFINITY_DOMAIN_NUMA, CL_DEVICE_AFFINITY_DOMAIN_L4_CACHE, CL_DEVICE_AFFINITY_DOMAIN_L3_CACHE,
+    CL_DEVICE_AFFINITY_DOMAIN_L2_CACHE, CL_DEVICE_AFFINITY_DOMAIN_L1_CACHE};
+
+property_list properties_of(const partition& request) {
+  if (request.how == partition::scheme::by_affinity_domain)
+    return {CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN, domain_bits[static_cast<unsigned>(request.domain)], 0};
+  const bool equally = request.how == partition::scheme::equally;
+  property_list result{equally ? CL_DEVICE_PARTITION_EQUALLY : CL_DEVICE_PARTITION_BY_COUNTS};
+  result.insert(result.end(), request.counts.begin(), request.counts.end());
+  if (!equally) result.push_back(CL_DEVICE_PARTITION_BY_COUNTS_LIST_END);
+  result.push_back(0);
+  return result;
+}
+
+} // namespace
+
+device::device(std::shared_ptr<platform_context> platform, cl_device_id id, device_facts facts)
+    : m_platform(std::move(platform)), m_id(id), m_facts(std::move(facts)) {}
+
+// The drivers of CPUs take only the very devices that a context was made with. Memory is the same everywhere on them,
+// so a context apart loses nothing.
+cl_context device::context() {
+  if (m_sub_device == nullptr || !m_facts.shares_process_memory) return m_platform->get();
+  const std::scoped_lock lock(m_mutex);
+  if (m_own_context == nullptr) m_own_context = m_platform->open_for({&m_id, 1});
+  return m_own_context.get();
+}
+
+void* device::allocate(memory_kind kind, std::size_t bytes, std::size_t alignment) {
+  return m_platform->memory().allocate(m_facts.shares_process_memory ? m_root : m_id, kind, bytes, alignment);
+}
+
+void device::release(memory_kind, void* memory, std::size_t) { m_platform->memory().release(memory); }
+
+std::unique_ptr<loaded_kernel> device::load(const kernel_source& source) {
+  return std::make_unique<kernel>(*this, source);
+}
+
+std::unique_ptr<backends::lane> device::open_lane(native_handle adopted) {
+  if (adopted == 0) return std::make_unique<lane>(*this, context(), make_queue(context(), m_id));
+  const auto queue = reinterpret_cast<cl_command_queue>(adopted);
+  const auto ask = FALX_OPENCL_QUERY(clGetCommandQueueInfo, queue);
+  const auto its_context = ask.get<cl_context>(CL_QUEUE_CONTEXT);
+  if (ask.get<cl_device_id>(CL_QUEUE_DEVICE) != m_id)
+    fail(sycl::errc::invalid, "the OpenCL queue is of another device than {}", description().name);
+  if (!m_facts.shares_process_memory && its_context != context())
+    fail(sycl::errc::invalid,
+         "the OpenCL queue is of a context that cannot reach Falx's memory on {}: make it in the one that "
+         "sycl::get_native gives for the sycl::context",
+         description().name);
+  const bool in_order =
+      (ask.get<cl_command_queue_properties>(CL_QUEUE_PROPERTIES) & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0;
+  FALX_OPENCL(clRetainCommandQueue, queue);
+  return std::make_unique<lane>(*this, its_context, owned_queue(queue), in_order);
+}
+
+partition_support device::partitions() {
+  const auto ask = FALX_OPENCL_QUERY(clGetDeviceInfo, m_id);
+  partition_support result{.max_sub_devices = ask.get_or<cl_uint>(CL_DEVICE_PARTITION_MAX_SUB_DEVICES, 0)};
+  if (result.max_sub_devices < 2) return {};
+  const property_list schemes = ask.list<cl_device_partition_property>(CL_DEVICE_PARTITION_PROPERTIES);
+  result.equally = std::ranges::count(schemes, CL_DEVICE_PARTITION_EQUALLY) != 0;
+  result.by_counts = std::ranges::count(schemes, CL_DEVICE_PARTITION_BY_COUNTS) != 0;
+  const auto domains = ask.get_or<cl_device_affinity_domain>(CL_DEVICE_PARTITION_AFFINITY_DOMAIN, 0);
+  for (unsigned i = 0; i < std::size(domain_bits); ++i) {
+    if ((domains & domain_bits[i]) == 0) continue;
+    const partition trial{.how = partition::scheme::by_affinity_domain,
+                          .domain = static_cast<selection::affinity_domain>(i)};
+    cl_uint count = 0;
+    if (driver().clCreateSubDevices(m_id, properties_of(trial).data(), 0, nullptr, &count) == CL_SUCCESS && count > 1)
+      result.domains.push_back(trial.domain);
+  }
+  return result;
+}
+
+std::vector<std::unique_ptr<backends::device>> device::split(const partition& request) {
+  const property_list properties = properties_of(request);
+  cl_uint count = 0;
+  FALX_OPENCL(clCreateSubDevices, m_id, properties.data(), 0, nullptr, &count);
+  std::vector<cl_device_id> ids(count);
+  FALX_OPENCL(clCreateSubDevices, m_id, properties.data(), count, ids.data(), nullptr);
+  std::vector<owned_device> handles(ids.begin(), ids.end());
+  std::vector<std::unique_ptr<backends::device>> parts;
+  for (owned_device& handle : handles) {
+    auto part = std::make_unique<device>(m_platform, handle.get(), facts_of(handle.get()));
+    part->m_root = m_root;
+    part->m_sub_device = std::move(handle);
+    parts.push_back(std::move(part));
+  }
+  return parts;
+}
+
+} // namespace falx::backends::opencl

@@ -1,0 +1,24 @@
+#pragma once
+
+// What a driver says of a device.
+
+#include "backends/backend.hpp"
+#include "backends/opencl/driver.hpp"
+
+namespace falx::backends::opencl {
+
+struct device_facts {
+  selection::device_description description;
+  bool intel_usm = false; ///< Else memory is SVM.
+  /// A CPU whose kernels reach all of the process's memory, whichever context made it.
+  bool shares_process_memory = false;
+  bool has_sub_groups = false;
+  bool can_require_sub_group_size = false;
+  /// Where not 0, the size to ask for in kernels that name none, since the driver's own choice could be any number.
+  std::uint32_t imposed_sub_group_size = 0;
+  bool takes_wrap_decorations = false;
+};
+
+device_facts facts_of(cl_device_id device);
+
+} // namespace falx::backends::opencl

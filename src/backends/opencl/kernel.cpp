@@ -1,0 +1,159 @@
+#include "backends/opencl/kernel.hpp"
+
+#include "backends/opencl/device.hpp"
+#include "backends/opencl/grid.hpp"
+#include "backends/opencl/module.hpp"
+#include "backends/opencl/query.hpp"
+#include "image/spirv_abi.hpp"
+#include "runtime/errors/fail.hpp"
+
+#include <bit>
+#include <cstring>
+
+namespace falx::backends::opencl {
+namespace {
+
+/// Sets a kernel's parameters one after another, leaving alone those that have the value already.
+class parameter_writer {
+public:
+  parameter_writer(cl_kernel kernel, std::vector<std::optional<std::uint64_t>>& known)
+      : m_kernel(kernel), m_known(known) {}
+
+  template <typename T> void number(T value) { set(value, sizeof value, &value); }
+  void local(std::size_t bytes) { set(bytes, bytes, nullptr); }
+  /// A new buffer may have the handle of an old one.
+  void buffer(cl_mem handle) { set(std::nullopt, sizeof handle, &handle); }
+
+private:
+  void set(std::optional<std::uint64_t> identity, std::size_t size, const void* value) {
+    if (m_next == m_known.size()) m_known.emplace_back();
+    if (!identity || m_known[m_next] != identity) {
+      m_known[m_next].reset();
+      FALX_OPENCL(clSetKernelArg, m_kernel, m_next, size, value);
+      m_known[m_next] = identity;
+    }
+    ++m_next;
+  }
+
+  cl_kernel m_kernel;
+  std::vector<std::optional<std::uint64_t>>& m_known;
+  cl_uint m_next = 0;
+};
+
+std::uint64_t word_of(const void* arguments, std::size_t bytes, std::size_t index) {
+  std::uint64_t word = 0;
+  if (const std::size_t offset = index * sizeof word; offset < bytes)
+    std::memcpy(&word, static_cast<const char*>(arguments) + offset, std::min(sizeof word, bytes - offset));
+  return word;
+}
+
+} // namespace
+
+kernel::kernel(device& where, const kernel_source& source)
+    : m_device(where), m_kernel(source.kernel), m_code(source.code), m_module(source.module) {
+  if ((m_code.flags & image::spirv_uses_sub_groups) != 0 && !where.facts().has_sub_groups)
+    fail(sycl::errc::kernel_not_supported, "kernel {} uses sub-groups, which the OpenCL driver of {} lacks", name(),
+         where.description().name);
+  sub_group_size = m_code.sub_group_size;
+  if (sub_group_size == 0 && (m_code.flags & image::spirv_uses_sub_groups) != 0)
+    sub_group_size = where.facts().imposed_sub_group_size;
+  read_limits(variant_for(where.context(), false).kernel.get());
+}
+
+bool kernel::reports() const { return (m_code.flags & image::spirv_takes_reports) != 0; }
+
+kernel::variant& kernel::variant_for(cl_context context, bool flat) {
+  for (variant& built : m_variants)
+    if (built.context.get() == context && built.flat == flat) return built;
+  return m_variants.emplace_back(build(context, flat));
+}
+
+kernel::variant kernel::build(cl_context context, bool flat) const {
+  const device_facts& facts = m_device.facts();
+  const bool size_matters = m_code.sub_group_size != 0 || (m_code.flags & image::spirv_uses_sub_groups) != 0;
+  const std::vector<std::uint32_t> words =
+      fit_module(m_module, {.sub_group_size = size_matters && facts.can_require_sub_group_size ? sub_group_size : 0,
+                            .flat = flat,
+                            .keep_wrap_decorations = facts.takes_wrap_decorations});
+  variant result{.context = retain(context), .flat = flat};
+  cl_int status = CL_SUCCESS;
+  result.program.reset(driver().clCreateProgramWithIL(context, words.data(), words.size() * 4, &status));
+  if (status != CL_SUCCESS)
+    fail(sycl::errc::build, "the OpenCL driver of {} refused kernel {}: clCreateProgramWithIL failed with {}",
+         facts.description.name, name(), name_of(status));
+  cl_device_id id = m_device.id();
+  status = driver().clBuildProgram(result.program.get(), 1, &id, "", nullptr, nullptr);
+  if (status != CL_SUCCESS)
+    fail(sycl::errc::build, "the OpenCL driver of {} could not build kernel {}: clBuildProgram failed with {}\n{}",
+         facts.description.name, name(), name_of(status),
+         FALX_OPENCL_QUERY(clGetProgramBuildInfo, result.program.get(), id).text(CL_PROGRAM_BUILD_LOG));
+  result.kernel.reset(FALX_OPENCL_CREATE(clCreateKernel, result.program.get(), m_code.symbol.c_str()));
+  return result;
+}
+
+void kernel::read_limits(cl_kernel built) {
+  const device_facts& facts = m_device.facts();
+  const auto ask = FALX_OPENCL_QUERY(clGetKernelWorkGroupInfo, built, m_device.id());
+  max_group_size = std::min(ask.get<std::size_t>(CL_KERNEL_WORK_GROUP_SIZE), facts.description.limits.max_group_size);
+  private_bytes = ask.get_or<cl_ulong>(CL_KERNEL_PRIVATE_MEM_SIZE, 0);
+  static_local_bytes = m_code.static_local_bytes;
+  if (!facts.has_sub_groups || (sub_group_size != 0 && facts.can_require_sub_group_size)) return;
+  std::size_t chosen = facts.imposed_sub_group_size;
+  const std::size_t group = max_group_size;
+  if (chosen == 0)
+    FALX_OPENCL(clGetKernelSubGroupInfo, built, m_device.id(), CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE, sizeof group,
+                &group, sizeof chosen, &chosen, nullptr);
+  const bool unfit = sub_group_size != 0 ? chosen != sub_group_size : !std::has_single_bit(chosen) || chosen > 64;
+  if (unfit && (m_code.flags & image::spirv_uses_sub_groups) != 0)
+    fail(sycl::errc::kernel_not_supported,
+         "the OpenCL driver of {} gives kernel {} sub-groups of {}, which it cannot use", facts.description.name,
+         name(), chosen);
+  sub_group_size = std::max<std::size_t>(chosen, 1);
+}
+
+owned_buffer kernel::set_parameters(variant& target, const launch& command, const launch_site& site) const {
+  parameter_writer out(target.kernel.get(), target.parameters);
+  for (std::uint64_t words = m_code.flags & image::spirv_word_flags; words != 0; words &= words - 1)
+    out.number(word_of(command.arguments, m_kernel.argument_bytes, std::countr_zero(words)));
+  owned_buffer arguments;
+  if ((m_code.flags & image::spirv_takes_arguments) != 0) {
+    arguments.reset(FALX_OPENCL_CREATE(clCreateBuffer, site.context, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR,
+                                       m_kernel.argument_bytes, const_cast<void*>(command.arguments)));
+    out.buffer(arguments.get());
+  }
+  if ((m_code.flags & image::spirv_takes_sizes) != 0)
+    for (unsigned axis = 0; axis < m_kernel.dimensions; ++axis)
+      out.number((m_kernel.kind == image::kernel_kind::range ? command.global_size : command.local_size)[axis]);
+  if ((m_code.flags & image::spirv_takes_local) != 0) {
+    out.local(std::max<std::uint64_t>(command.local_bytes, 1));
+    out.number(command.local_bytes);
+  }
+  if (reports()) {
+    out.number(site.reports_address);
+    out.number(site.reports_limit);
+  }
+  return arguments;
+}
+
+void kernel::enqueue(const launch& command, const launch_site& site) {
+  const extent& local = command.local_size;
+  const bool flat =
+      (m_code.flags & image::spirv_can_flatten) != 0 && local[0] % sub_group_size != 0 && local[1] * local[2] != 1;
+  grid sizes;
+  if (m_kernel.kind == image::kernel_kind::range)
+    sizes = cover(command.global_size, max_group_size, m_device.description());
+  else if (m_kernel.kind == image::kernel_kind::nd_range)
+    sizes = flat ? flatten(command.global_size, local) : grid{command.global_size, local};
+
+  const std::scoped_lock lock(m_mutex);
+  variant& target = variant_for(site.context, flat);
+  // The driver keeps the buffer for as long as the launch needs it.
+  const owned_buffer arguments = set_parameters(target, command, site);
+  m_device.platform().memory().announce(target.kernel.get(), target.announced);
+  const cl_int result =
+      driver().clEnqueueNDRangeKernel(site.queue, target.kernel.get(), std::max<cl_uint>(m_kernel.dimensions, 1),
+                                      nullptr, sizes.global.data(), sizes.local.data(), 0, nullptr, nullptr);
+  if (result != CL_SUCCESS) raise(result, fmt::format("clEnqueueNDRangeKernel, for kernel {},", name()));
+}
+
+} // namespace falx::backends::opencl

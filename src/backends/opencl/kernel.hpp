@@ -1,0 +1,56 @@
+#pragma once
+
+#include "backends/backend.hpp"
+#include "backends/opencl/driver.hpp"
+
+#include <deque>
+#include <mutex>
+
+namespace falx::backends::opencl {
+
+class device;
+
+/// Where a launch goes.
+struct launch_site {
+  cl_context context;
+  cl_command_queue queue;
+  std::uint64_t reports_address = 0; ///< These two only for a kernel that `reports`.
+  std::uint32_t reports_limit = 0;
+};
+
+class kernel final : public loaded_kernel {
+public:
+  /// Builds it. Throws errc::build with the driver's log, or errc::kernel_not_supported.
+  kernel(device& where, const kernel_source& source);
+
+  void enqueue(const launch& command, const launch_site& site);
+
+  /// Whether it prints or asserts.
+  bool reports() const;
+  const std::string& name() const { return m_kernel.name; }
+
+private:
+  /// One build of the module.
+  struct variant {
+    owned_context context;
+    bool flat = false;
+    owned_program program;
+    owned_kernel kernel;
+    std::uint64_t announced = 0;
+    std::vector<std::optional<std::uint64_t>> parameters; ///< As last set, since setting one is not free.
+  };
+
+  variant& variant_for(cl_context context, bool flat);
+  variant build(cl_context context, bool flat) const;
+  void read_limits(cl_kernel built);
+  owned_buffer set_parameters(variant& target, const launch& command, const launch_site& site) const;
+
+  device& m_device;
+  const image::kernel& m_kernel;
+  const image::code& m_code;
+  std::string_view m_module;
+  std::mutex m_mutex; ///< A cl_kernel holds the parameters of one launch at a time.
+  std::deque<variant> m_variants;
+};
+
+} // namespace falx::backends::opencl

@@ -1,0 +1,84 @@
+#include "backends/opencl/lane.hpp"
+
+#include "backends/opencl/device.hpp"
+#include "backends/opencl/filler.hpp"
+#include "backends/opencl/kernel.hpp"
+#include "backends/opencl/reports.hpp"
+
+#include <utility>
+
+namespace falx::backends::opencl {
+
+lane::lane(device& where, cl_context context, owned_queue queue, bool in_order)
+    : m_device(where), m_memory(where.platform().memory()), m_context(context), m_queue(std::move(queue)),
+      m_in_order(in_order) {}
+
+cl_command_queue lane::ordered() {
+  static_cast<void>(driver()); // Throws in a forked child, before an extension's function is called.
+  if (!m_in_order) FALX_OPENCL(clEnqueueBarrierWithWaitList, m_queue.get(), 0, nullptr, nullptr);
+  return m_queue.get();
+}
+
+// A driver may hold commands back until it is flushed, and the program may never ask for them.
+void lane::start() { FALX_OPENCL(clFlush, m_queue.get()); }
+
+std::shared_ptr<reports> lane::output(bool create) {
+  const std::scoped_lock lock(m_mutex);
+  if (create && m_output == nullptr) m_output = std::make_shared<reports>(m_device);
+  return m_output;
+}
+
+void lane::run(const launch& command) {
+  auto& launched = static_cast<kernel&>(*command.kernel);
+  if (launched.reports()) {
+    const std::shared_ptr<reports> ring = output(true);
+    launched.enqueue(command, {m_context, ordered(), ring->address(), ring->make_room()});
+    ring->note_launch(ordered(), launched.name());
+  } else {
+    launched.enqueue(command, {m_context, ordered()});
+  }
+  start();
+}
+
+void lane::copy(const transfer& command) {
+  auto [bytes, rows, slices] = command.extent;
+  const auto& to = command.destination_pitch;
+  const auto& from = command.source_pitch;
+  if (to[0] == bytes && from[0] == bytes) bytes *= std::exchange(rows, 1);
+  if (rows == 1 && to[1] == bytes && from[1] == bytes) bytes *= std::exchange(slices, 1);
+  cl_command_queue queue = ordered();
+  for (std::uint64_t slice = 0; slice < slices; ++slice)
+    for (std::uint64_t row = 0; row < rows; ++row)
+      m_memory.copy(queue, static_cast<char*>(command.destination) + slice * to[1] + row * to[0],
+                    static_cast<const char*>(command.source) + slice * from[1] + row * from[0], bytes, nullptr);
+  start();
+}
+
+void lane::fill(void* destination, std::span<const std::byte> pattern, std::uint64_t count) {
+  const filler how{m_memory, ordered(), m_context == m_device.platform().get(), [this] { ordered(); }};
+  how.fill(static_cast<std::byte*>(destination), pattern, count);
+  start();
+}
+
+void lane::prefetch(const void* pointer, std::uint64_t bytes) { m_memory.prefetch(ordered(), pointer, bytes); }
+
+std::unique_ptr<backends::marker> lane::mark(bool timed) {
+  return std::make_unique<marker>(m_queue.get(), m_context, m_device.clock(), timed, output(false));
+}
+
+bool lane::follow(backends::marker& earlier) {
+  const auto& point = static_cast<marker&>(earlier);
+  if (point.context() != m_context) return false;
+  cl_event event = point.event();
+  FALX_OPENCL(clEnqueueBarrierWithWaitList, m_queue.get(), 1, &event, nullptr);
+  return true;
+}
+
+void lane::finish() {
+  const std::shared_ptr<reports> ring = output(false);
+  const std::uint64_t launches = ring != nullptr ? ring->launches() : 0;
+  FALX_OPENCL(clFinish, m_queue.get());
+  if (ring != nullptr) ring->settle(launches);
+}
+
+} // namespace falx::backends::opencl

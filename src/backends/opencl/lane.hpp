@@ -1,0 +1,43 @@
+#pragma once
+
+#include "backends/backend.hpp"
+#include "backends/opencl/driver.hpp"
+
+#include <mutex>
+
+namespace falx::backends::opencl {
+
+class device;
+class memory;
+class reports;
+
+class lane final : public backends::lane {
+public:
+  /// Only a queue of the user's can be other than `in_order`.
+  lane(device& where, cl_context context, owned_queue queue, bool in_order = true);
+
+  void run(const launch& command) override;
+  void copy(const transfer& command) override;
+  void fill(void* destination, std::span<const std::byte> pattern, std::uint64_t count) override;
+  void prefetch(const void* pointer, std::uint64_t bytes) override;
+  std::unique_ptr<backends::marker> mark(bool timed) override;
+  bool follow(backends::marker& earlier) override;
+  void finish() override;
+  native_handle native() override { return reinterpret_cast<native_handle>(m_queue.get()); }
+
+private:
+  /// The queue, ready for a command that must follow all before it.
+  cl_command_queue ordered();
+  void start();
+  std::shared_ptr<reports> output(bool create);
+
+  device& m_device;
+  memory& m_memory;
+  cl_context m_context;
+  owned_queue m_queue;
+  bool m_in_order;
+  std::mutex m_mutex;
+  std::shared_ptr<reports> m_output; ///< Null until a kernel that reports is launched.
+};
+
+} // namespace falx::backends::opencl

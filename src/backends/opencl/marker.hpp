@@ -1,0 +1,57 @@
+#pragma once
+
+#include "backends/backend.hpp"
+#include "backends/opencl/driver.hpp"
+
+#include <mutex>
+
+namespace falx::backends::opencl {
+
+class reports;
+
+/// Each throws if the event's command failed.
+bool has_finished(cl_event event);
+void wait_for(cl_event event);
+
+/// Two readings of the host's clock, in nanoseconds.
+struct time_span {
+  std::int64_t earliest = 0;
+  std::int64_t latest = 0;
+};
+
+/// Turns a device's time stamps into the host's time.
+class device_clock {
+public:
+  /// When the event's command ended, given the span within which it was queued.
+  std::uint64_t end_of(cl_event event, time_span queued);
+
+private:
+  std::mutex m_mutex;
+  std::int64_t m_offset = 0;
+};
+
+class marker final : public backends::marker {
+public:
+  /// Marks the end of the queue. `output` may be null.
+  marker(cl_command_queue queue, cl_context context, device_clock& clock, bool timed, std::shared_ptr<reports> output);
+
+  bool reached() override;
+  void wait() override;
+  std::uint64_t time() override;
+  native_handle native() override { return reinterpret_cast<native_handle>(m_event.get()); }
+
+  cl_event event() const { return m_event.get(); }
+  cl_context context() const { return m_context; }
+
+private:
+  cl_context m_context;
+  device_clock& m_clock;
+  std::shared_ptr<reports> m_output;
+  std::uint64_t m_launches; ///< Of `m_output`, before this.
+  owned_event m_event;
+  time_span m_queued;
+  std::mutex m_mutex;
+  std::optional<std::uint64_t> m_time;
+};
+
+} // namespace falx::backends::opencl

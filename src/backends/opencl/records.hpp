@@ -1,0 +1,18 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+
+namespace falx::backends::opencl {
+
+struct record_texts {
+  std::string output;
+  std::string first_failure;
+};
+
+/// Formats the records of an `image::spirv_reports` as C's printf would. A kernel may have overwritten them: any words
+/// are safe to read.
+record_texts read_records(std::span<const std::uint64_t> words);
+
+} // namespace falx::backends::opencl

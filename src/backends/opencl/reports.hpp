@@ -1,0 +1,61 @@
+#pragma once
+
+// What a lane's kernels print, and their failed assertions. OpenCL's own printf takes only literal strings and its own
+// formats, and a kernel has no way to fail, so kernels write records and the host prints them.
+
+#include "backends/opencl/driver.hpp"
+#include "image/spirv_abi.hpp"
+
+#include <deque>
+#include <mutex>
+#include <vector>
+
+namespace falx::backends::opencl {
+
+class device;
+
+class reports {
+public:
+  explicit reports(device& where);
+  /// Waits for the launches that remain, and prints what they wrote.
+  ~reports();
+
+  std::uint64_t address() const { return reinterpret_cast<std::uint64_t>(m_ring.get()); }
+  /// Prints what finished launches wrote, and returns how far the next may write.
+  std::uint32_t make_room();
+  /// Call right after each launch.
+  void note_launch(cl_command_queue queue, const std::string& kernel);
+  std::uint64_t launches();
+  /// Prints what the first `count` launches wrote, waiting for them. Throws errc::kernel, once, if one failed.
+  void settle(std::uint64_t count);
+
+private:
+  /// The counters as a launch left them.
+  struct snapshot {
+    std::string kernel;
+    image::spirv_report_counters counters{};
+    owned_event taken;
+  };
+  struct failure {
+    std::uint64_t launch;
+    std::string text;
+  };
+  struct ring_releaser {
+    device* owner;
+    void operator()(image::spirv_reports* ring) const noexcept;
+  };
+
+  void print_oldest();
+  std::vector<std::uint64_t> fetch(std::uint32_t first, std::uint32_t count);
+
+  device& m_device;
+  owned_queue m_reader; ///< Apart from the lane, so that reading waits for no later command.
+  std::unique_ptr<image::spirv_reports, ring_releaser> m_ring;
+  std::mutex m_mutex;
+  std::deque<snapshot> m_pending;
+  std::uint64_t m_printed = 0; ///< Launches.
+  image::spirv_report_counters m_seen{};
+  std::deque<failure> m_failures;
+};
+
+} // namespace falx::backends::opencl

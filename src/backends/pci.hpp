@@ -1,0 +1,17 @@
+#pragma once
+
+#include <cstdint>
+#include <fstream>
+#include <optional>
+#include <string>
+
+namespace falx::backends {
+
+/// The NUMA node nearest to the card at an address such as "0000:3b:00.0", where the system tells.
+inline std::optional<std::uint32_t> numa_node_of(const std::string& pci_address) {
+  int node = -1;
+  if (std::ifstream("/sys/bus/pci/devices/" + pci_address + "/numa_node") >> node && node >= 0) return node;
+  return {};
+}
+
+} // namespace falx::backends

@@ -1,0 +1,88 @@
+#pragma once
+
+// How the OpenCL back end calls a kernel's SPIR-V. Built programs depend on all of it.
+//
+// A module holds one kernel. Its parameters are, in this order, and each only where the code's `flags` say so:
+//
+//   words      a `ulong` for each 8 bytes of the arguments that `spirv_word_flags` has a bit for
+//   arguments  a buffer with all of the arguments
+//   sizes      a `ulong` for each dimension: the range of a range kernel, the group's size of an nd_range kernel
+//   local      a local pointer, then its size in bytes as a `ulong`
+//   reports    the address of a `spirv_reports` as a `ulong`, then a `uint` that its `written` must not pass
+//
+// Pointers travel as numbers, so a driver never judges one that the kernel may not even use.
+
+#include <cstdint>
+
+namespace falx::image {
+
+inline constexpr unsigned spirv_word_count = 48;
+inline constexpr std::uint64_t spirv_word_flags = (std::uint64_t{1} << spirv_word_count) - 1;
+inline constexpr std::uint64_t spirv_takes_arguments = std::uint64_t{1} << 48;
+inline constexpr std::uint64_t spirv_takes_sizes = std::uint64_t{1} << 49;
+inline constexpr std::uint64_t spirv_takes_local = std::uint64_t{1} << 50;
+inline constexpr std::uint64_t spirv_takes_reports = std::uint64_t{1} << 51;
+/// The module names no sub-group size: the back end adds one where it must.
+inline constexpr std::uint64_t spirv_uses_sub_groups = std::uint64_t{1} << 52;
+/// Drivers differ in how they cut a group of several dimensions into sub-groups. Where the module's one specialization
+/// constant is set to 1, the kernel is launched with each group laid out along axis 0, and finds its own ids.
+inline constexpr std::uint64_t spirv_can_flatten = std::uint64_t{1} << 53;
+
+inline constexpr std::uint64_t spirv_local_alignment = 128;
+
+/// What work-items print, and their failed assertions. The counters only grow, and wrap around.
+struct spirv_report_counters {
+  std::uint32_t written; ///< Words.
+  std::uint32_t lost;    ///< Records that found no room.
+  std::uint32_t failed;  ///< Work-items that gave up.
+  std::uint32_t unused;
+};
+
+/// A ring of records. Each is a word with its length in words and, in the upper half, 1 for a failure; a word with a
+/// bit for each argument that is a `float` and not a `double`; the format; and the arguments that the format asks for.
+/// A text is its bytes and at least one zero, filling whole words. Any other argument is one word.
+struct spirv_reports {
+  static constexpr std::uint32_t capacity = 1U << 20;
+  spirv_report_counters counters;
+  std::uint64_t words[capacity];
+};
+
+/// One of a printf format's conversions, as both the device and the host read it.
+struct format_conversion {
+  static constexpr int absent = -1;
+  static constexpr int from_argument = -2;
+
+  const char* end = nullptr;
+  char letter = 0; ///< 0 where the format ends first.
+  int width = absent;
+  int precision = absent;
+
+  /// `text` follows a percent sign.
+  constexpr explicit format_conversion(const char* text) : end(text) {
+    while (*end == '-' || *end == '+' || *end == ' ' || *end == '#' || *end == '0' || *end == '\'') ++end;
+    width = read_number(absent);
+    if (*end == '.') {
+      ++end;
+      precision = read_number(0);
+    }
+    while (*end == 'h' || *end == 'l' || *end == 'j' || *end == 'z' || *end == 't' || *end == 'L') ++end;
+    letter = *end;
+    if (letter != 0) ++end;
+  }
+
+  constexpr bool takes_value() const { return letter != 0 && letter != '%'; }
+
+private:
+  constexpr int read_number(int otherwise) {
+    if (*end == '*') {
+      ++end;
+      return from_argument;
+    }
+    if (*end < '0' || *end > '9') return otherwise;
+    int value = 0;
+    for (; *end >= '0' && *end <= '9'; ++end) value = value < 100'000'000 ? value * 10 + (*end - '0') : value;
+    return value;
+  }
+};
+
+} // namespace falx::image
