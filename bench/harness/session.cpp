@@ -1,0 +1,44 @@
+#include "session.hpp"
+
+#include <algorithm>
+#include <chrono>
+#include <cstdio>
+
+namespace bench {
+
+bool session::wants(const std::string& name) const {
+  return wanted_.empty() || std::find(wanted_.begin(), wanted_.end(), name) != wanted_.end();
+}
+
+double session::time(const std::function<void()>& submit) {
+  constexpr double shortest_batch = 0.004;
+  constexpr double budget = 0.1;
+  const auto time_batch = [&](int calls) {
+    const auto start = std::chrono::steady_clock::now();
+    for (int call = 0; call < calls; ++call) submit();
+    wait();
+    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  };
+
+  time_batch(1); // Builds the kernel, and touches its memory.
+  int calls = 1;
+  while (time_batch(calls) < shortest_batch) calls *= 2;
+  std::vector<double> batches;
+  for (double spent = 0; batches.size() < 3 || spent < budget; spent += batches.back())
+    batches.push_back(time_batch(calls));
+  std::sort(batches.begin(), batches.end());
+  return batches[batches.size() / 2] / calls;
+}
+
+void session::report(const std::string& name, double value, bool correct, const char* unit) {
+  if (correct)
+    std::printf("%s\t%g\t%s\n", name.c_str(), value, unit);
+  else
+    std::printf("%s\twrong\n", name.c_str());
+  std::fflush(stdout);
+  release_all();
+}
+
+void session::announce(const std::string& device_name) { std::printf("device\t%s\n", device_name.c_str()); }
+
+} // namespace bench

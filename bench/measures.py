@@ -1,0 +1,158 @@
+"""The measurements. Each builds what it needs, runs Falx and its peer one after the other, and gives rows."""
+
+import os
+import re
+import statistics
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from report import Row
+from toolchains import BENCH, Toolchain, harness_objects, plain
+
+KERNEL_FILES = ("memory", "arithmetic", "cooperative")
+PROGRAMS = BENCH / "programs"
+
+Results = dict[str, tuple[float | None, str]]
+"""By case: its value, which is None if the result was wrong, and its unit."""
+
+
+@dataclass
+class Comparison:
+    device: str
+    falx: Toolchain
+    peer: Toolchain | None
+    work: Path
+    names: set[str]
+    """Cases and groups of them; empty for all."""
+    rounds: int
+    """0 only builds."""
+    hardware: str = ""
+
+    def wants(self, *names: str) -> bool:
+        return not self.names or not self.names.isdisjoint(names)
+
+    def row(self, group: str, name: str, unit: str, values: list[float | None]) -> Row:
+        peer = self.peer.name if self.peer and len(values) > 1 else None
+        return Row(self.device, group, name, unit, values[0], peer, values[1] if peer else None)
+
+
+def case_programs() -> list[Path]:
+    return sorted((BENCH / "sycl").glob("*.cpp")) + sorted((BENCH / "falx").glob("*.cpp"))
+
+
+def cases_in(source: Path) -> list[str]:
+    """A case is a function whose first argument is the session: `bench::triad(s, ...)` or `tenfold_queue(s)`."""
+    return re.findall(r"^ +(?:bench::|(?=\w+\(s\);))(\w+)\(s[,)]", source.read_text(), re.MULTILINE)
+
+
+def run_cases(comparison: Comparison, toolchain: Toolchain, program: Path, cases: list[str]) -> Results:
+    """A case that a program never reports, because it crashed, counts as wrong."""
+    results: Results = dict.fromkeys(cases, (None, "s"))
+    for line in toolchain.run(program, *cases).stdout.splitlines():
+        match line.split("\t"):
+            case ["device", name] if toolchain is comparison.falx:
+                comparison.hardware = name
+            case [name, value, unit]:
+                results[name] = (float(value), unit)
+    return results
+
+
+def best(values: list[float | None]) -> float | None:
+    return None if None in values else min(value for value in values if value is not None)
+
+
+def measure_cases(comparison: Comparison, source: Path) -> Iterator[Row]:
+    group = "kernels" if source.stem in KERNEL_FILES else source.stem
+    cases = [name for name in cases_in(source) if comparison.wants(name, source.stem, group)]
+    if not cases:
+        return
+    builds = [(comparison.falx, source)]
+    twin = BENCH / "cuda" / f"{source.stem}.cu" if comparison.device == "cuda" else source
+    if comparison.peer and source.parent.name == "sycl" and twin.exists():
+        builds.append((comparison.peer, twin))
+    programs = [(toolchain, toolchain.build(file, *harness_objects(comparison.work))) for toolchain, file in builds]
+    rounds = [[run_cases(comparison, *program, cases) for program in programs] for _ in range(comparison.rounds)]
+    for name in cases if rounds else []:
+        values = [best([results[side][name][0] for results in rounds]) for side in range(len(programs))]
+        yield comparison.row(group, name, rounds[0][0][name][1], values)
+
+
+def whole_toolchains(comparison: Comparison) -> list[Toolchain]:
+    """Falx with all its default targets and its own choice of device, as on a machine with no OpenCL driver."""
+    falx = comparison.falx
+    default = replace(falx, folder=comparison.work / "falx", command=falx.command[:2])
+    default.environment = {"OCL_ICD_VENDORS": str(PROGRAMS), "CUDA_VISIBLE_DEVICES": ""}
+    return [default, comparison.peer] if comparison.peer else [default]
+
+
+def build_time(toolchain: Toolchain, source: str, repeats: int, *flags: str) -> float | None:
+    output, times = toolchain.folder / "timed", []
+    for _ in range(repeats):
+        start = time.perf_counter()
+        toolchain.compile(output, [PROGRAMS / source, *flags])
+        times.append(time.perf_counter() - start)
+    return min(times) if toolchain.run(output).returncode == 0 else None
+
+
+def measure_builds(comparison: Comparison) -> Iterator[Row]:
+    toolchains, rounds = whole_toolchains(comparison), comparison.rounds
+    for name, source, repeats in [
+        ("build_small", "small.cpp", rounds + 1),
+        ("build_50_kernels", "many_kernels.cpp", rounds),
+    ]:
+        if comparison.wants(name, "building"):
+            yield comparison.row("building", name, "s", [build_time(each, source, repeats) for each in toolchains])
+    if comparison.wants("tenfold_kernels", "building"):
+        few, many = (build_time(toolchains[0], "many_kernels.cpp", rounds, f"-DKERNELS={n}") for n in (50, 500))
+        yield comparison.row("building", "tenfold_kernels", "x", [many / few if few and many else None])
+
+
+def measure_start_up(comparison: Comparison) -> Iterator[Row]:
+    if not comparison.wants("start_up"):
+        return
+    stopwatch = plain(comparison.work).build(PROGRAMS / "stopwatch.cpp")
+    programs = [(toolchain, toolchain.build(PROGRAMS / "small.cpp")) for toolchain in whole_toolchains(comparison)]
+
+    def median(runs: list[list[str]], column: int) -> float | None:
+        return statistics.median(float(run[column]) for run in runs) if all(run[0] == "right" for run in runs) else None
+
+    if comparison.rounds:
+        runs = [[toolchain.run(stopwatch, program).stdout.split() for _ in range(7)] for toolchain, program in programs]
+        yield comparison.row("start_up", "start_to_exit", "s", [median(each, 1) for each in runs])
+        yield comparison.row("start_up", "peak_memory", "B", [median(each, 2) for each in runs])
+
+
+def speed_up(toolchain: Toolchain, program: Path) -> float | None:
+    one, every = toolchain.run("taskset", "-c", str(min(os.sched_getaffinity(0))), program), toolchain.run(program)
+    return float(one.stdout) / float(every.stdout) if one.returncode == every.returncode == 0 else None
+
+
+def measure_scaling(comparison: Comparison) -> Iterator[Row]:
+    if not comparison.wants("scaling"):
+        return
+    source, openmp = PROGRAMS / "scaling.cpp", plain(comparison.work)
+    own, peer = comparison.falx.build(source), openmp.build(source, "-fopenmp", "-O3", "-march=native")
+    if comparison.rounds:
+        name = f"speed_up_on_{len(os.sched_getaffinity(0))}_cores"
+        yield Row("host", "scaling", name, "speed-up", speed_up(comparison.falx, own), "OpenMP", speed_up(openmp, peer))
+
+
+def known_names() -> list[str]:
+    names = ["kernels"]
+    for source in case_programs():
+        names += [source.stem, *cases_in(source)]
+    return [*names, "scaling", "start_up", "building", "build_small", "build_50_kernels", "tenfold_kernels"]
+
+
+def measure(comparison: Comparison) -> Iterator[Row]:
+    for source in case_programs():
+        yield from measure_cases(comparison, source)
+    if comparison.device != "host":
+        return
+    yield from measure_scaling(comparison)
+    if comparison.falx.command:
+        yield from measure_start_up(comparison)
+        if comparison.rounds:
+            yield from measure_builds(comparison)
