@@ -1,0 +1,128 @@
+#include "machine.hpp"
+
+#include <array>
+#include <cstdio>
+#include <cstdlib>
+
+cl_int answers::reply(cl_uint key, size_t size, void* value, size_t* needed) const {
+  const auto found = m_values.find(key);
+  if (found == m_values.end() || (value != nullptr && size < found->second.size())) return CL_INVALID_VALUE;
+  if (value != nullptr) std::memcpy(value, found->second.data(), found->second.size());
+  if (needed != nullptr) *needed = found->second.size();
+  return CL_SUCCESS;
+}
+
+namespace stand_in {
+namespace {
+
+constexpr cl_ulong gibibyte = cl_ulong{1} << 30;
+
+cl_device_id make_device(const std::string& name, cl_device_type type, cl_uint units, cl_ulong memory) {
+  auto* device = new _cl_device_id;
+  device->units = units;
+  device->set_text(CL_DEVICE_NAME, name);
+  device->set_text(CL_DEVICE_VENDOR, "Intel(R) Corporation");
+  device->set(CL_DEVICE_VENDOR_ID, cl_uint{0x8086});
+  device->set_text(CL_DEVICE_VERSION, "OpenCL 3.0");
+  device->set_text(CL_DRIVER_VERSION, "1.0");
+  device->set_text(CL_DEVICE_EXTENSIONS, "cl_khr_fp64");
+  device->set_text(CL_DEVICE_IL_VERSION, "");
+  device->set(CL_DEVICE_TYPE, type);
+  device->set(CL_DEVICE_MAX_COMPUTE_UNITS, units);
+  device->set(CL_DEVICE_MAX_CLOCK_FREQUENCY, cl_uint{1500});
+  device->set(CL_DEVICE_GLOBAL_MEM_SIZE, memory);
+  device->set(CL_DEVICE_MAX_MEM_ALLOC_SIZE, memory);
+  device->set(CL_DEVICE_LOCAL_MEM_SIZE, cl_ulong{65536});
+  device->set(CL_DEVICE_MAX_WORK_GROUP_SIZE, size_t{1024});
+  device->set(CL_DEVICE_MAX_WORK_ITEM_SIZES, std::array<size_t, 3>{1024, 1024, 1024});
+  return device;
+}
+
+cl_device_id make_usable(const std::string& name, cl_device_type type, cl_uint units, const std::string& extensions) {
+  cl_device_id device = make_device(name, type, units, 8 * gibibyte);
+  device->set_text(CL_DEVICE_IL_VERSION, "SPIR-V_1.0 SPIR-V_1.4");
+  device->set_text(CL_DEVICE_EXTENSIONS, "cl_intel_unified_shared_memory cl_intel_required_subgroup_size "
+                                         "cl_khr_int64_base_atomics cl_khr_int64_extended_atomics " +
+                                             extensions);
+  for (const cl_uint kind : {CL_DEVICE_HOST_MEM_CAPABILITIES_INTEL, CL_DEVICE_DEVICE_MEM_CAPABILITIES_INTEL,
+                             CL_DEVICE_SINGLE_DEVICE_SHARED_MEM_CAPABILITIES_INTEL})
+    device->set(kind, cl_bitfield{CL_UNIFIED_SHARED_MEMORY_ACCESS_INTEL});
+  device->set(CL_DEVICE_MAX_NUM_SUB_GROUPS, cl_uint{128});
+  device->set(CL_DEVICE_SUB_GROUP_SIZES_INTEL, std::array<size_t, 3>{8, 16, 32});
+  return device;
+}
+
+void place(cl_device_id device, cl_uchar uuid_byte, cl_uint bus) {
+  std::array<cl_uchar, CL_UUID_SIZE_KHR> uuid{};
+  uuid.fill(uuid_byte);
+  device->set(CL_DEVICE_UUID_KHR, uuid);
+  device->set(CL_DEVICE_PCI_BUS_INFO_KHR, cl_device_pci_bus_info_khr{0, bus, 0, 0});
+  device->set_text(CL_DEVICE_EXTENSIONS,
+                   device->text(CL_DEVICE_EXTENSIONS) + " cl_khr_device_uuid cl_khr_pci_bus_info");
+}
+
+cl_device_id make_tiled_gpu(unsigned index) {
+  cl_device_id device = make_usable("G" + std::to_string(index), CL_DEVICE_TYPE_GPU, 128, "cl_khr_fp64 cl_khr_fp16");
+  place(device, 0xb0 + index, 0x20 + index);
+  device->tiles = 2;
+  device->set(CL_DEVICE_PARTITION_MAX_SUB_DEVICES, cl_uint{2});
+  device->set(CL_DEVICE_PARTITION_PROPERTIES, cl_device_partition_property{CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN});
+  device->set(CL_DEVICE_PARTITION_AFFINITY_DOMAIN,
+              cl_bitfield{CL_DEVICE_AFFINITY_DOMAIN_NUMA | CL_DEVICE_AFFINITY_DOMAIN_NEXT_PARTITIONABLE});
+  return device;
+}
+
+cl_device_id make_nvidia_gpu(unsigned index) {
+  cl_device_id device = make_device("N" + std::to_string(index), CL_DEVICE_TYPE_GPU, 132, 80 * gibibyte);
+  device->set_text(CL_DEVICE_VENDOR, "NVIDIA Corporation");
+  device->set(CL_DEVICE_VENDOR_ID, cl_uint{0x10de});
+  place(device, 0xa0 + index, 0x10 + index);
+  return device;
+}
+
+cl_device_id make_plain_gpu(const std::string& name, cl_device_svm_capabilities svm) {
+  cl_device_id device = make_device(name, CL_DEVICE_TYPE_GPU, 16, 4 * gibibyte);
+  device->set_text(CL_DEVICE_IL_VERSION, "SPIR-V_1.2");
+  device->set(CL_DEVICE_SVM_CAPABILITIES, svm);
+  return device;
+}
+
+std::vector<cl_device_id> devices_of(const std::string& kind) {
+  if (kind == "cpu") return {make_usable("C0", CL_DEVICE_TYPE_CPU, 8, "cl_khr_fp64 cl_khr_fp16")};
+  if (kind == "gpu") return {make_tiled_gpu(0), make_tiled_gpu(1)};
+  if (kind == "accelerator") return {make_usable("A0", CL_DEVICE_TYPE_ACCELERATOR, 1, "")};
+  if (kind == "nvidia") return {make_nvidia_gpu(0), make_nvidia_gpu(1), make_nvidia_gpu(2), make_nvidia_gpu(3)};
+  if (kind == "old") return {make_device("Old CPU", CL_DEVICE_TYPE_CPU, 8, 8 * gibibyte)};
+  if (kind == "svm") return {make_plain_gpu("S0", CL_DEVICE_SVM_COARSE_GRAIN_BUFFER)};
+  if (kind == "buffers") return {make_plain_gpu("B0", 0)};
+  if (kind == "broken" || kind == "empty") return {};
+  std::fprintf(stderr, "STAND_IN_OPENCL names no known platform: %s\n", kind.c_str());
+  std::abort();
+}
+
+std::vector<cl_platform_id> read_platforms() {
+  const char* variable = std::getenv("STAND_IN_OPENCL");
+  std::string rest =
+      variable == nullptr || variable == std::string("server") ? "cpu,gpu,accelerator,nvidia,old" : variable;
+  std::vector<cl_platform_id> result;
+  while (!rest.empty()) {
+    const std::string kind = rest.substr(0, rest.find(','));
+    rest.erase(0, kind.size() + 1);
+    auto* platform = result.emplace_back(new _cl_platform_id);
+    platform->set_text(CL_PLATFORM_NAME, kind == "nvidia" ? "NVIDIA CUDA" : "Stand-in " + kind);
+    platform->set_text(CL_PLATFORM_VENDOR, "Falx's tests");
+    platform->set_text(CL_PLATFORM_VERSION, "OpenCL 3.0");
+    platform->devices = devices_of(kind);
+    platform->broken = kind == "broken";
+  }
+  return result;
+}
+
+} // namespace
+
+const std::vector<cl_platform_id>& platforms() {
+  static const auto* const all = new auto(read_platforms());
+  return *all;
+}
+
+} // namespace stand_in

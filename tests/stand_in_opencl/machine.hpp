@@ -1,0 +1,69 @@
+#pragma once
+
+// An OpenCL loader with drivers that exist only as descriptions. Memory, copies and fills are real; kernels do nothing.
+//
+// STAND_IN_OPENCL lists its platforms, separated by commas; unset or "server" is "cpu,gpu,accelerator,nvidia,old".
+//   cpu          C0
+//   gpu          G0 and G1, of 8 GiB and two tiles each
+//   accelerator  A0, without fp64 or fp16
+//   nvidia       N0 to N3 of 80 GiB, without SPIR-V; UUIDs of all a0 to all a3; PCI 0000:10:00.0 to 0000:13:00.0
+//   old          a CPU without SPIR-V
+//   svm          S0, a GPU with coarse-grained SVM alone and SPIR-V 1.2
+//   buffers      B0, a GPU with SPIR-V but neither USM nor SVM
+//   broken       a platform that cannot list its devices
+//   empty        a platform with no device
+// STAND_IN_OPENCL_FAIL makes calls return CL_OUT_OF_RESOURCES: every call of "NAME", its Nth with "NAME:N", or the Nth
+// of all with "N". Calls that release something neither fail nor count. The variable is read at every call.
+// STAND_IN_OPENCL_LOG names a file that gets a line for each call, after "loaded". A context's line names its devices.
+
+#include <CL/cl_ext.h>
+
+#include <atomic>
+#include <cstring>
+#include <map>
+#include <string>
+#include <vector>
+
+/// The answers to one object's queries.
+class answers {
+public:
+  template <typename T> void set(cl_uint key, const T& value) {
+    m_values[key].assign(reinterpret_cast<const char*>(&value), sizeof value);
+  }
+  void set_text(cl_uint key, const std::string& text) { m_values[key] = text + '\0'; }
+  std::string text(cl_uint key) const { return m_values.at(key).c_str(); }
+  cl_int reply(cl_uint key, size_t size, void* value, size_t* needed) const;
+
+private:
+  std::map<cl_uint, std::string> m_values;
+};
+
+struct _cl_device_id : answers {
+  unsigned tiles = 0;
+  cl_uint units = 0;
+};
+
+struct _cl_platform_id : answers {
+  std::vector<cl_device_id> devices;
+  bool broken = false;
+};
+
+namespace stand_in {
+
+const std::vector<cl_platform_id>& platforms();
+
+void log(const std::string& line);
+/// Logs the call, and says whether it is to fail.
+bool fails(const char* call, const std::string& details = {});
+
+/// Handles and allocations that have not been released.
+extern std::atomic<long> live;
+
+} // namespace stand_in
+
+extern "C" long stand_in_opencl_live_objects();
+/// Counts calls from 0 again, and returns how many there were.
+extern "C" long stand_in_opencl_restart_count();
+
+#define STAND_IN_CALL(...)                                                                                             \
+  if (stand_in::fails(__func__ __VA_OPT__(, ) __VA_ARGS__)) return CL_OUT_OF_RESOURCES

@@ -1,0 +1,211 @@
+// The calls that need a context. Every command is done by the time that it has been queued.
+
+#include "machine.hpp"
+
+#include <chrono>
+#include <cstdlib>
+
+namespace {
+
+struct counted : answers {
+  counted() { ++stand_in::live; }
+  ~counted() { --stand_in::live; }
+  std::atomic<int> references = 1;
+};
+
+} // namespace
+
+struct _cl_context : counted {};
+struct _cl_command_queue : counted {};
+struct _cl_event : counted {};
+struct _cl_mem : counted {};
+struct _cl_program : counted {};
+struct _cl_kernel : counted {};
+
+namespace {
+
+template <typename Object> Object* make(const char* call, cl_int* result, const std::string& details = {}) {
+  const bool failing = stand_in::fails(call, details);
+  if (result != nullptr) *result = failing ? CL_OUT_OF_RESOURCES : CL_SUCCESS;
+  return failing ? nullptr : new Object;
+}
+
+template <typename Object> cl_int release(Object* object) {
+  if (--object->references == 0) delete object;
+  return CL_SUCCESS;
+}
+
+/// The device's clock runs an hour ahead of the host's.
+cl_int complete(cl_event* event) {
+  if (event == nullptr) return CL_SUCCESS;
+  const std::chrono::nanoseconds now = std::chrono::steady_clock::now().time_since_epoch() + std::chrono::hours(1);
+  *event = new _cl_event;
+  (*event)->set(CL_EVENT_COMMAND_EXECUTION_STATUS, cl_int{CL_COMPLETE});
+  (*event)->set(CL_PROFILING_COMMAND_QUEUED, now.count());
+  (*event)->set(CL_PROFILING_COMMAND_END, now.count());
+  return CL_SUCCESS;
+}
+
+void* allocate(const char* call, size_t size, cl_int* result) {
+  void* memory = nullptr;
+  const bool made = !stand_in::fails(call) && size <= size_t{8} << 30 && posix_memalign(&memory, 128, size) == 0;
+  if (result != nullptr) *result = made ? CL_SUCCESS : CL_OUT_OF_RESOURCES;
+  stand_in::live += made;
+  return memory;
+}
+
+cl_int fill(void* destination, const void* pattern, size_t unit, size_t size, cl_event* event) {
+  if (unit > 128 || (unit & (unit - 1)) != 0 || (reinterpret_cast<size_t>(destination) | size) % unit != 0)
+    return CL_INVALID_VALUE;
+  for (size_t at = 0; at < size; at += unit) std::memcpy(static_cast<char*>(destination) + at, pattern, unit);
+  return complete(event);
+}
+
+} // namespace
+
+#define COUNTED(Type, Name)                                                                                            \
+  cl_int clRetain##Name(Type object) {                                                                                 \
+    STAND_IN_CALL();                                                                                                   \
+    ++object->references;                                                                                              \
+    return CL_SUCCESS;                                                                                                 \
+  }                                                                                                                    \
+  cl_int clRelease##Name(Type object) { return release(object); }
+COUNTED(cl_context, Context)
+COUNTED(cl_command_queue, CommandQueue)
+COUNTED(cl_event, Event)
+COUNTED(cl_mem, MemObject)
+COUNTED(cl_program, Program)
+COUNTED(cl_kernel, Kernel)
+
+#define QUERY(name, ...)                                                                                               \
+  cl_int name(__VA_ARGS__, cl_uint key, size_t size, void* value, size_t* needed) {                                    \
+    STAND_IN_CALL();                                                                                                   \
+    return object->reply(key, size, value, needed);                                                                    \
+  }
+QUERY(clGetCommandQueueInfo, cl_command_queue object)
+QUERY(clGetEventInfo, cl_event object)
+QUERY(clGetEventProfilingInfo, cl_event object)
+QUERY(clGetProgramBuildInfo, cl_program object, cl_device_id)
+QUERY(clGetKernelWorkGroupInfo, cl_kernel object, cl_device_id)
+
+#define NOTHING_TO_DO(name, ...)                                                                                       \
+  cl_int name(__VA_ARGS__) {                                                                                           \
+    STAND_IN_CALL();                                                                                                   \
+    return CL_SUCCESS;                                                                                                 \
+  }
+NOTHING_TO_DO(clFlush, cl_command_queue)
+NOTHING_TO_DO(clFinish, cl_command_queue)
+NOTHING_TO_DO(clWaitForEvents, cl_uint, const cl_event*)
+NOTHING_TO_DO(clSetKernelArg, cl_kernel, cl_uint, size_t, const void*)
+NOTHING_TO_DO(clBuildProgram, cl_program, cl_uint, const cl_device_id*, const char*, void (*)(cl_program, void*), void*)
+
+#define COMMAND(name, effect, ...)                                                                                     \
+  cl_int name(__VA_ARGS__, cl_uint, const cl_event*, cl_event* event) {                                                \
+    STAND_IN_CALL();                                                                                                   \
+    return effect;                                                                                                     \
+  }
+COMMAND(clEnqueueMarkerWithWaitList, complete(event), cl_command_queue)
+COMMAND(clEnqueueBarrierWithWaitList, complete(event), cl_command_queue)
+COMMAND(clEnqueueMigrateMemINTEL, complete(event), cl_command_queue, const void*, size_t, cl_mem_migration_flags)
+COMMAND(clEnqueueNDRangeKernel, complete(event), cl_command_queue, cl_kernel, cl_uint, const size_t*, const size_t*,
+        const size_t*)
+COMMAND(clEnqueueMemcpyINTEL, (std::memcpy(to, from, size), complete(event)), cl_command_queue, cl_bool, void* to,
+        const void* from, size_t size)
+COMMAND(clEnqueueSVMMemcpy, (std::memcpy(to, from, size), complete(event)), cl_command_queue, cl_bool, void* to,
+        const void* from, size_t size)
+COMMAND(clEnqueueMemFillINTEL, fill(to, pattern, unit, size, event), cl_command_queue, void* to, const void* pattern,
+        size_t unit, size_t size)
+COMMAND(clEnqueueSVMMemFill, fill(to, pattern, unit, size, event), cl_command_queue, void* to, const void* pattern,
+        size_t unit, size_t size)
+
+cl_context clCreateContext(const cl_context_properties*, cl_uint count, const cl_device_id* devices,
+                           void (*)(const char*, const void*, size_t, void*), void*, cl_int* result) {
+  std::string names;
+  for (cl_uint i = 0; i < count; ++i) names += (i == 0 ? "" : " ") + devices[i]->text(CL_DEVICE_NAME);
+  return make<_cl_context>(__func__, result, names);
+}
+
+cl_command_queue clCreateCommandQueueWithProperties(cl_context context, cl_device_id device,
+                                                    const cl_queue_properties* properties, cl_int* result) {
+  auto* queue = make<_cl_command_queue>(__func__, result, device->text(CL_DEVICE_NAME));
+  if (queue == nullptr) return nullptr;
+  queue->set(CL_QUEUE_CONTEXT, context);
+  queue->set(CL_QUEUE_DEVICE, device);
+  queue->set(CL_QUEUE_PROPERTIES, properties != nullptr && properties[0] == CL_QUEUE_PROPERTIES ? properties[1] : 0);
+  return queue;
+}
+
+cl_mem clCreateBuffer(cl_context, cl_mem_flags, size_t, void*, cl_int* result) {
+  return make<_cl_mem>(__func__, result);
+}
+
+cl_program clCreateProgramWithIL(cl_context, const void*, size_t, cl_int* result) {
+  auto* program = make<_cl_program>(__func__, result);
+  if (program != nullptr) program->set_text(CL_PROGRAM_BUILD_LOG, "the stand-in's build log");
+  return program;
+}
+
+cl_kernel clCreateKernel(cl_program, const char* name, cl_int* result) {
+  auto* kernel = make<_cl_kernel>(__func__, result, name);
+  if (kernel == nullptr) return nullptr;
+  kernel->set(CL_KERNEL_WORK_GROUP_SIZE, size_t{1024});
+  kernel->set(CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE, size_t{16});
+  return kernel;
+}
+
+cl_int clGetKernelSubGroupInfo(cl_kernel kernel, cl_device_id, cl_kernel_sub_group_info key, size_t, const void*,
+                               size_t size, void* value, size_t* needed) {
+  STAND_IN_CALL();
+  return kernel->reply(key, size, value, needed);
+}
+
+cl_int clSetKernelExecInfo(cl_kernel, cl_kernel_exec_info key, size_t size, const void*) {
+  STAND_IN_CALL(key == CL_KERNEL_EXEC_INFO_SVM_PTRS ? std::to_string(size / sizeof(void*)) + " pointers" : "indirect");
+  return CL_SUCCESS;
+}
+
+cl_int clSetEventCallback(cl_event event, cl_int, void (*callback)(cl_event, cl_int, void*), void* data) {
+  STAND_IN_CALL();
+  callback(event, CL_COMPLETE, data);
+  return CL_SUCCESS;
+}
+
+void* clSVMAlloc(cl_context, cl_svm_mem_flags, size_t size, cl_uint) { return allocate(__func__, size, nullptr); }
+
+void* clHostMemAllocINTEL(cl_context, const cl_mem_properties_intel*, size_t size, cl_uint, cl_int* result) {
+  return allocate(__func__, size, result);
+}
+
+void* clDeviceMemAllocINTEL(cl_context, cl_device_id, const cl_mem_properties_intel*, size_t size, cl_uint,
+                            cl_int* result) {
+  return allocate(__func__, size, result);
+}
+
+void* clSharedMemAllocINTEL(cl_context, cl_device_id, const cl_mem_properties_intel*, size_t size, cl_uint,
+                            cl_int* result) {
+  return allocate(__func__, size, result);
+}
+
+void clSVMFree(cl_context, void* memory) {
+  std::free(memory);
+  --stand_in::live;
+}
+
+cl_int clMemFreeINTEL(cl_context context, void* memory) {
+  clSVMFree(context, memory);
+  return CL_SUCCESS;
+}
+
+void* clGetExtensionFunctionAddressForPlatform(cl_platform_id, const char* name) {
+  if (stand_in::fails(__func__)) return nullptr;
+#define OFFER(function)                                                                                                \
+  if (std::strcmp(name, #function) == 0) return reinterpret_cast<void*>(&(function))
+  OFFER(clHostMemAllocINTEL);
+  OFFER(clDeviceMemAllocINTEL);
+  OFFER(clSharedMemAllocINTEL);
+  OFFER(clMemFreeINTEL);
+  OFFER(clEnqueueMemcpyINTEL);
+  OFFER(clEnqueueMemFillINTEL);
+  OFFER(clEnqueueMigrateMemINTEL);
+  return nullptr;
+}
