@@ -1,0 +1,2 @@
+falx_add_part(falx_backend_cuda falx_errors falx_image falx_support)
+target_link_libraries(falx PRIVATE falx_backend_cuda)

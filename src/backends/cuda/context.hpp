@@ -1,0 +1,64 @@
+#pragma once
+
+#include "backends/cuda/driver.hpp"
+
+#include <atomic>
+#include <memory>
+
+namespace falx::backends::cuda {
+
+/// A GPU's primary context, which the CUDA runtime and NVIDIA's libraries share. It opens when first asked for.
+class context {
+public:
+  explicit context(CUdevice device) : m_device(device) {}
+  context(const context&) = delete;
+  context& operator=(const context&) = delete;
+  ~context();
+
+  CUdevice device() const { return m_device; }
+  /// Throws in the child of a fork.
+  CUcontext handle();
+
+private:
+  CUcontext open();
+
+  CUdevice m_device;
+  std::atomic<CUcontext> m_handle = nullptr;
+};
+
+/// Throws, with advice, in the child of a fork.
+void refuse_after_fork();
+
+/// Whether kernels of one GPU can reach the memory of another, and with atomic operations if asked.
+bool can_access(CUdevice from, CUdevice to, bool atomics);
+
+/// Makes a context the thread's current one. If the thread had another, the program may rely on it, so that one is put
+/// back; if it had none, this one stays, which makes the next scope cheap.
+class context_scope {
+public:
+  explicit context_scope(context& wanted) : context_scope(wanted.handle()) {}
+  explicit context_scope(CUcontext wanted);
+  context_scope(const context_scope&) = delete;
+  context_scope& operator=(const context_scope&) = delete;
+  ~context_scope();
+
+private:
+  CUcontext m_displaced = nullptr;
+};
+
+/// Gives a handle back to the driver. A failure has nobody to be told to, and the child of a fork owns nothing.
+template <auto Destroy> struct destroy_with {
+  void operator()(auto* handle) const noexcept {
+    if (!forked()) (driver().*Destroy)(handle);
+  }
+};
+
+using owned_event = std::unique_ptr<CUevent_st, destroy_with<&api::cuEventDestroy_v2>>;
+using owned_stream = std::unique_ptr<CUstream_st, destroy_with<&api::cuStreamDestroy_v2>>;
+
+// Each works in the current context.
+owned_event make_event(bool timed);
+/// It never waits for the program's own work on CUDA's default stream.
+owned_stream make_stream();
+
+} // namespace falx::backends::cuda

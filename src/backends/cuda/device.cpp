@@ -1,0 +1,138 @@
+#include "backends/cuda/device.hpp"
+
+#include "backends/cuda/kernel.hpp"
+#include "backends/cuda/lane.hpp"
+#include "runtime/errors/fail.hpp"
+
+#include <sys/sysinfo.h>
+
+namespace falx::backends::cuda {
+namespace {
+
+/// Of every allocation that the driver makes.
+constexpr std::size_t driver_alignment = 256;
+
+std::uint64_t host_memory_bytes() {
+  struct sysinfo facts{};
+  sysinfo(&facts);
+  return std::uint64_t{facts.totalram} * facts.mem_unit;
+}
+
+/// Null where there is not enough.
+void* allocate_block(memory_kind kind, std::size_t bytes) {
+  const auto succeeded = [](CUresult result, std::string_view call) {
+    if (result != CUDA_ERROR_OUT_OF_MEMORY) check(result, call);
+    return result == CUDA_SUCCESS;
+  };
+  if (kind == memory_kind::host) {
+    void* memory = nullptr;
+    const unsigned flags = CU_MEMHOSTALLOC_PORTABLE | CU_MEMHOSTALLOC_DEVICEMAP;
+    return succeeded(driver().cuMemHostAlloc(&memory, bytes, flags), "cuMemHostAlloc") ? memory : nullptr;
+  }
+  CUdeviceptr address = 0;
+  const bool made =
+      kind == memory_kind::device
+          ? succeeded(driver().cuMemAlloc_v2(&address, bytes), "cuMemAlloc_v2")
+          : succeeded(driver().cuMemAllocManaged(&address, bytes, CU_MEM_ATTACH_GLOBAL), "cuMemAllocManaged");
+  return made ? reinterpret_cast<void*>(address) : nullptr;
+}
+
+class cuda_device final : public device {
+public:
+  cuda_device(CUdevice handle, selection::device_description description)
+      : m_description(std::move(description)), m_gpu(handle) {}
+
+  const selection::device_description& description() const override { return m_description; }
+
+  void* allocate(memory_kind kind, std::size_t bytes, std::size_t alignment) override {
+    const std::size_t slack = alignment > driver_alignment ? alignment : 0;
+    // The driver promises shared memory that it could never supply, and tries for long to pin what is not there.
+    if (bytes > capacity(kind) || slack > capacity(kind)) return nullptr;
+    const context_scope scope(m_gpu.primary);
+    void* block = allocate_block(kind, std::max<std::size_t>(bytes + slack, 1));
+    if (block == nullptr || slack == 0) return block;
+    void* aligned = __builtin_align_up(block, alignment);
+    const std::scoped_lock lock(m_blocks_mutex);
+    m_realigned_blocks[aligned] = block;
+    return aligned;
+  }
+
+  void release(memory_kind kind, void* memory, std::size_t /*bytes*/) override {
+    if (forked()) return;
+    const context_scope scope(m_gpu.primary);
+    void* block = take_block_of(memory);
+    if (kind == memory_kind::host)
+      FALX_CUDA(cuMemFreeHost, block);
+    else
+      FALX_CUDA(cuMemFree_v2, address_of(block));
+  }
+
+  std::unique_ptr<loaded_kernel> load(const kernel_source& source) override {
+    const context_scope scope(m_gpu.primary);
+    return std::make_unique<kernel>(m_gpu.modules, m_description, source);
+  }
+
+  std::unique_ptr<lane> open_lane(native_handle adopted) override {
+    return make_lane(m_gpu, reinterpret_cast<CUstream>(adopted));
+  }
+
+  partition_support partitions() override { return {}; }
+
+  std::vector<std::unique_ptr<device>> split(const partition& /*request*/) override {
+    fail(sycl::errc::feature_not_supported, "{} cannot be split into sub-devices", m_description.name);
+  }
+
+  native_handle native() override { return m_gpu.primary.device(); }
+
+  native_handle native_context() override {
+    CUcontext handle = m_gpu.primary.handle();
+    FALX_CUDA(cuCtxSetCurrent, handle);
+    return reinterpret_cast<native_handle>(handle);
+  }
+
+  std::optional<std::uint64_t> free_memory() override {
+    const context_scope scope(m_gpu.primary);
+    std::size_t free = 0;
+    std::size_t total = 0;
+    FALX_CUDA(cuMemGetInfo_v2, &free, &total);
+    return free;
+  }
+
+  bool can_access(device& peer, bool atomics) override {
+    refuse_after_fork();
+    return cuda::can_access(m_gpu.primary.device(), static_cast<CUdevice>(peer.native()), atomics);
+  }
+
+  /// Open contexts always reach one another where they can, since copies between them depend on it.
+  void set_peer_access(device& peer, bool enabled) override {
+    if (!enabled) return;
+    const context_scope scope(m_gpu.primary);
+    const CUresult result = driver().cuCtxEnablePeerAccess(static_cast<cuda_device&>(peer).m_gpu.primary.handle(), 0);
+    if (result != CUDA_ERROR_PEER_ACCESS_ALREADY_ENABLED) check(result, "cuCtxEnablePeerAccess");
+  }
+
+private:
+  std::uint64_t capacity(memory_kind kind) const {
+    return (kind == memory_kind::host ? 0 : m_description.memory_bytes) +
+           (kind == memory_kind::device ? 0 : host_memory_bytes());
+  }
+
+  void* take_block_of(void* memory) {
+    const std::scoped_lock lock(m_blocks_mutex);
+    const auto realigned = m_realigned_blocks.extract(memory);
+    return realigned.empty() ? memory : realigned.mapped();
+  }
+
+  selection::device_description m_description;
+  gpu m_gpu;
+  std::mutex m_blocks_mutex;
+  std::map<void*, void*> m_realigned_blocks; ///< From what the caller got to what the driver gave.
+};
+
+} // namespace
+
+std::unique_ptr<device> make_device(CUdevice handle, selection::device_description description) {
+  return std::make_unique<cuda_device>(handle, std::move(description));
+}
+
+} // namespace falx::backends::cuda

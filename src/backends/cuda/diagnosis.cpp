@@ -1,0 +1,90 @@
+#include "backends/cuda/diagnosis.hpp"
+
+#include <fmt/core.h>
+
+#include <fstream>
+#include <glob.h>
+#include <unistd.h>
+
+namespace falx::backends::cuda {
+namespace {
+
+std::vector<std::string> paths_matching(const std::string& pattern) {
+  glob_t found{};
+  glob(pattern.c_str(), 0, nullptr, &found);
+  std::vector<std::string> paths(found.gl_pathv, found.gl_pathv + found.gl_pathc);
+  globfree(&found);
+  return paths;
+}
+
+std::string first_word(const std::string& path) {
+  std::string word;
+  std::ifstream(path) >> word;
+  return word;
+}
+
+bool is_nvidia_card(const std::string& folder) {
+  const std::string_view display_controller = "0x03";
+  return first_word(folder + "/vendor") == "0x10de" && first_word(folder + "/class").starts_with(display_controller);
+}
+
+} // namespace
+
+system_facts inspect_system(const std::string& root) {
+  system_facts facts;
+  for (const std::string& folder : paths_matching(root + "/sys/bus/pci/devices/*"))
+    facts.card_present = facts.card_present || is_nvidia_card(folder);
+  facts.module_loaded = access((root + "/proc/driver/nvidia/version").c_str(), F_OK) == 0;
+  for (const char* pattern : {"/dev/nvidiactl", "/dev/nvidia-uvm", "/dev/nvidia[0-9]*"})
+    for (const std::string& file : paths_matching(root + pattern)) {
+      facts.device_files_exist = true;
+      if (facts.forbidden_file.empty() && access(file.c_str(), R_OK | W_OK) != 0) facts.forbidden_file = file;
+    }
+  facts.card_present = facts.card_present || facts.device_files_exist;
+  return facts;
+}
+
+selection::driver_problem diagnose_library(std::string_view reason, const system_facts& system) {
+  if (reason.find("undefined symbol") != std::string_view::npos)
+    return {fmt::format("the NVIDIA driver is too old ({})", reason), std::string(newer_driver_remedy),
+            system.card_present};
+  const char* remedy = "none is needed without an NVIDIA GPU; with one, install the NVIDIA driver";
+  if (system.module_loaded)
+    remedy = "install the driver's libcuda.so.1, or start the container with its GPUs (docker run --gpus all)";
+  else if (system.card_present)
+    remedy = "install the NVIDIA driver; the CUDA toolkit is not needed";
+  return {fmt::format("no NVIDIA driver ({})", reason), remedy, system.card_present};
+}
+
+selection::driver_problem diagnose_start(CUresult result, std::string_view description, const system_facts& system) {
+  const auto problem = [&](std::string_view what, std::string remedy, bool implies_hardware) {
+    return selection::driver_problem{fmt::format("{}: {}", what, description), std::move(remedy),
+                                     implies_hardware || system.card_present};
+  };
+  switch (result) {
+  case CUDA_ERROR_SYSTEM_DRIVER_MISMATCH:
+    return problem("driver mismatch, libcuda.so.1 and the kernel module are of different versions",
+                   "reboot if the driver was just upgraded; otherwise reinstall it", true);
+  case CUDA_ERROR_COMPAT_NOT_SUPPORTED_ON_DEVICE:
+    return problem("driver mismatch, libcuda.so.1 is a compatibility library that does not support this GPU",
+                   "take cuda/compat off the library path, or upgrade the driver", true);
+  case CUDA_ERROR_STUB_LIBRARY:
+    return problem("libcuda.so.1 is the CUDA toolkit's stub", "take the stubs folder out of LD_LIBRARY_PATH", false);
+  case CUDA_ERROR_SYSTEM_NOT_READY:
+    return problem("the GPUs are not ready", "start the nvidia-fabricmanager service", true);
+  default: break;
+  }
+  if (!system.forbidden_file.empty())
+    return problem(fmt::format("no permission to open {}", system.forbidden_file),
+                   "join the group that owns that file (often video), or ask the job scheduler for a GPU", true);
+  if (system.card_present && !system.module_loaded)
+    return problem("the NVIDIA kernel module is not loaded", "run `modprobe nvidia` as root, or reboot", true);
+  if (system.card_present && !system.device_files_exist)
+    return problem("there are no /dev/nvidia* files",
+                   "run nvidia-modprobe -u -c0, or start the container with its GPUs (docker run --gpus all)", true);
+  if (result == CUDA_ERROR_NO_DEVICE)
+    return problem("the NVIDIA driver finds no GPU", "if there is one, see what nvidia-smi says", false);
+  return problem("the NVIDIA driver did not start", "see what nvidia-smi and dmesg say", false);
+}
+
+} // namespace falx::backends::cuda

@@ -1,0 +1,30 @@
+#pragma once
+
+// Why the driver gave no GPU, and what to do about it.
+
+#include "backends/cuda/declarations.hpp"
+#include "selection/machine.hpp"
+
+#include <string_view>
+
+namespace falx::backends::cuda {
+
+/// What the operating system says of NVIDIA hardware, with no help from the driver's library.
+struct system_facts {
+  bool card_present = false;
+  bool module_loaded = false;
+  bool device_files_exist = false;
+  std::string forbidden_file; ///< A device file that this process may not open; empty for none.
+};
+
+/// `root` is the folder that holds sys/, proc/ and dev/.
+system_facts inspect_system(const std::string& root);
+
+/// `reason` is the dynamic linker's.
+selection::driver_problem diagnose_library(std::string_view reason, const system_facts& system);
+/// `description` is the driver's own for the result of cuInit.
+selection::driver_problem diagnose_start(CUresult result, std::string_view description, const system_facts& system);
+
+inline constexpr std::string_view newer_driver_remedy = "install NVIDIA driver 515 (CUDA 11.7) or newer";
+
+} // namespace falx::backends::cuda

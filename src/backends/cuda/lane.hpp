@@ -1,0 +1,24 @@
+#pragma once
+
+#include "backends/backend.hpp"
+#include "backends/cuda/filler.hpp"
+#include "backends/cuda/marker.hpp"
+#include "backends/cuda/staging.hpp"
+
+namespace falx::backends::cuda {
+
+/// What the lanes of one GPU share.
+struct gpu {
+  explicit gpu(CUdevice device) : primary(device) {}
+
+  context primary;
+  module_cache modules{primary};
+  marker_source markers{primary};
+  filler fills{modules};
+  staging pageable_copies{primary};
+};
+
+/// A lane on a new stream, or on one that stays the user's. The GPU must outlive it.
+std::unique_ptr<lane> make_lane(gpu& where, CUstream adopted);
+
+} // namespace falx::backends::cuda

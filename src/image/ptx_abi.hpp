@@ -1,0 +1,53 @@
+#pragma once
+
+// How the CUDA back end launches a kernel's PTX. Built programs depend on all of it.
+//
+// An entry point has two parameters: the kernel's arguments, and a `ptx_geometry`. A grid has room for only 65535
+// blocks along y and z, so one command may take several launches, each told where it starts.
+
+#include <cstdint>
+
+namespace falx::image {
+
+inline constexpr std::uint32_t ptx_oldest_level = 60;
+inline constexpr std::uint32_t ptx_oldest_isa_version = 77;
+
+inline constexpr std::uint32_t ptx_sub_group_size = 32;
+inline constexpr std::uint32_t ptx_max_group_size = 1024;
+/// Of an nd_range kernel, along each axis.
+inline constexpr std::uint32_t ptx_max_group_count = 0x7fffffff;
+inline constexpr std::uint32_t ptx_max_range_block_size = 256;
+inline constexpr std::uint32_t ptx_local_memory_alignment = 128;
+
+/// By axis. An nd_range kernel counts work-groups here, and a range kernel work-items.
+struct ptx_geometry {
+  std::uint64_t size[3];
+  std::uint64_t first[3]; ///< Where this launch starts. Along axis 0 of an nd_range kernel, always 0.
+  /// Range kernels: each thread of the first so many blocks along x runs `items_per_thread` work-items, one block's
+  /// width apart, all of which exist. The blocks after them run one work-item a thread.
+  std::uint64_t wide_blocks;
+};
+
+/// The room for an entry point's parameters. The larger needs sm_70 and a newer PTX.
+inline constexpr std::uint32_t ptx_parameter_bytes = 4096;
+inline constexpr std::uint32_t ptx_large_parameter_bytes = 32764;
+inline constexpr std::uint32_t ptx_large_parameters_isa_version = 81;
+
+/// What the geometry leaves of that room for the arguments.
+constexpr std::uint32_t ptx_argument_room(std::uint32_t parameter_bytes) {
+  return (parameter_bytes - sizeof(ptx_geometry)) / alignof(ptx_geometry) * alignof(ptx_geometry);
+}
+
+/// A `code`'s `flags`.
+struct ptx_flags {
+  std::uint8_t items_per_thread = 1;
+  /// The kernel's own local memory is too large to be declared, and comes first in the launch's share.
+  bool launch_holds_static_memory = false;
+
+  constexpr std::uint64_t encode() const { return items_per_thread | std::uint64_t{launch_holds_static_memory} << 8; }
+  static constexpr ptx_flags decode(std::uint64_t bits) {
+    return {static_cast<std::uint8_t>(bits), (bits >> 8 & 1) != 0};
+  }
+};
+
+} // namespace falx::image
