@@ -1,0 +1,183 @@
+// Modules, launches, streams and events.
+
+#include "state.hpp"
+
+#include <algorithm>
+#include <chrono>
+#include <cstdio>
+#include <cstring>
+
+using namespace stand_in_cuda;
+
+struct CUfunc_st {
+  std::string symbol;
+  unsigned register_limit = 0;
+  unsigned max_threads = 0;
+  unsigned max_local_bytes = 48 << 10;
+};
+
+struct CUmod_st {
+  std::string ptx;
+  unsigned register_limit = 0;
+  std::map<std::string, CUfunc_st> functions;
+};
+
+struct CUstream_st {
+  CUcontext owner;
+};
+
+struct CUevent_st {
+  bool timed;
+  std::chrono::steady_clock::time_point time;
+};
+
+namespace {
+
+constexpr std::size_t remembered_launches = 1000;
+
+/// The back end's own kernel, which does what its PTX says so that fills work.
+void run_fill(void** parameters, std::uint64_t threads) {
+  const auto word = [&](int index) { return *static_cast<const std::uint64_t*>(parameters[index]); };
+  const std::uint64_t pair[] = {word(1), word(2)};
+  for (std::uint64_t i = 0; i < std::min(word(3), threads); ++i)
+    std::memcpy(reinterpret_cast<void*>(word(0) + i * sizeof pair), pair, sizeof pair);
+}
+
+} // namespace
+
+CUresult cuModuleLoadDataEx(CUmodule* module, const void* image, unsigned count, CUjit_option* options, void** values) {
+  ENTER(context);
+  std::map<CUjit_option, void*> given;
+  for (unsigned i = 0; i < count; ++i) given[options[i]] = values[i];
+  const auto number = [&](CUjit_option option) { return reinterpret_cast<std::uintptr_t>(given[option]); };
+  const std::string ptx = static_cast<const char*>(image);
+  if (ptx.find(".version") == std::string::npos) {
+    std::snprintf(static_cast<char*>(given[CU_JIT_ERROR_LOG_BUFFER]), number(CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES),
+                  "Missing .version directive");
+    return CUDA_ERROR_INVALID_PTX;
+  }
+  *module = new CUmod_st{ptx, static_cast<unsigned>(number(CU_JIT_MAX_REGISTERS))};
+  ++the_state().live.modules;
+  log("module");
+  return CUDA_SUCCESS;
+}
+
+CUresult cuModuleUnload(CUmodule module) {
+  ENTER_RELEASE();
+  delete module;
+  --the_state().live.modules;
+  return outcome;
+}
+
+CUresult cuModuleGetFunction(CUfunction* function, CUmodule module, const char* symbol) {
+  ENTER(context);
+  if (module->ptx.find(std::string(".entry ") + symbol + "(") == std::string::npos) return CUDA_ERROR_NOT_FOUND;
+  const unsigned limit = module->register_limit != 0 ? module->register_limit : 255;
+  const unsigned max_threads = std::min(65536 / std::min(the_state().kernel_registers, limit) / 128 * 128, 1024U);
+  *function = &module->functions.try_emplace(symbol, symbol, module->register_limit, max_threads).first->second;
+  return CUDA_SUCCESS;
+}
+
+CUresult cuFuncGetAttribute(int* value, CUfunction_attribute which, CUfunction function) {
+  ENTER(context);
+  *value = which == CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK ? static_cast<int>(function->max_threads) : 0;
+  return CUDA_SUCCESS;
+}
+
+CUresult cuFuncSetAttribute(CUfunction function, CUfunction_attribute which, int value) {
+  ENTER(context);
+  if (which != CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES) return CUDA_ERROR_INVALID_VALUE;
+  function->max_local_bytes = value;
+  return CUDA_SUCCESS;
+}
+
+CUresult cuLaunchKernel(CUfunction function, unsigned blocks_x, unsigned blocks_y, unsigned blocks_z, unsigned size_x,
+                        unsigned size_y, unsigned size_z, unsigned local_bytes, CUstream stream, void** parameters,
+                        void** /*extra*/) {
+  ENTER(context);
+  if (stream->owner != current_context) return CUDA_ERROR_INVALID_HANDLE;
+  if (std::min({blocks_x, blocks_y, blocks_z, size_x, size_y, size_z}) == 0 || blocks_x > 0x7fffffff ||
+      std::max(blocks_y, blocks_z) > 65535 || size_z > 64 || local_bytes > function->max_local_bytes)
+    return CUDA_ERROR_INVALID_VALUE;
+  if (size_x * size_y * size_z > function->max_threads) return CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES;
+  log("launch " + function->symbol);
+  if (function->symbol == "falx_fill") {
+    run_fill(parameters, std::uint64_t{blocks_x} * size_x);
+    return CUDA_SUCCESS;
+  }
+  std::vector<launch>& launches = the_state().launches;
+  if (launches.size() == remembered_launches) launches.clear();
+  launches.push_back({function->symbol,
+                      {blocks_x, blocks_y, blocks_z},
+                      {size_x, size_y, size_z},
+                      local_bytes,
+                      function->register_limit,
+                      *static_cast<const falx::image::ptx_geometry*>(parameters[1])});
+  return CUDA_SUCCESS;
+}
+
+CUresult cuStreamCreate(CUstream* stream, unsigned /*flags*/) {
+  ENTER(context);
+  *stream = new CUstream_st{current_context};
+  ++the_state().live.streams;
+  return CUDA_SUCCESS;
+}
+
+CUresult cuStreamDestroy_v2(CUstream stream) {
+  ENTER_RELEASE();
+  delete stream;
+  --the_state().live.streams;
+  return outcome;
+}
+
+CUresult cuStreamGetCtx(CUstream stream, CUcontext* context) {
+  ENTER(start);
+  *context = stream->owner;
+  return CUDA_SUCCESS;
+}
+
+CUresult cuStreamSynchronize(CUstream /*stream*/) {
+  ENTER(context);
+  return CUDA_SUCCESS;
+}
+
+CUresult cuStreamWaitEvent(CUstream /*stream*/, CUevent /*event*/, unsigned /*flags*/) {
+  ENTER(context);
+  return CUDA_SUCCESS;
+}
+
+CUresult cuEventCreate(CUevent* event, unsigned flags) {
+  ENTER(context);
+  *event = new CUevent_st{(flags & CU_EVENT_DISABLE_TIMING) == 0};
+  ++the_state().live.events;
+  return CUDA_SUCCESS;
+}
+
+CUresult cuEventDestroy_v2(CUevent event) {
+  ENTER_RELEASE();
+  delete event;
+  --the_state().live.events;
+  return outcome;
+}
+
+CUresult cuEventRecord(CUevent event, CUstream /*stream*/) {
+  ENTER(context);
+  event->time = std::chrono::steady_clock::now();
+  return CUDA_SUCCESS;
+}
+
+CUresult cuEventQuery(CUevent /*event*/) {
+  ENTER(context);
+  return CUDA_SUCCESS;
+}
+
+CUresult cuEventSynchronize(CUevent /*event*/) {
+  ENTER(context);
+  return CUDA_SUCCESS;
+}
+
+CUresult cuEventElapsedTime(float* milliseconds, CUevent start, CUevent end) {
+  ENTER(context);
+  *milliseconds = std::chrono::duration<float, std::milli>(end->time - start->time).count();
+  return start->timed && end->timed ? CUDA_SUCCESS : CUDA_ERROR_INVALID_HANDLE;
+}

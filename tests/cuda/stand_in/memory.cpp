@@ -1,0 +1,141 @@
+// Allocations, copies and fills. All memory is the host's.
+
+#include "state.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <new>
+
+using namespace stand_in_cuda;
+
+namespace {
+
+constexpr std::align_val_t alignment{256};
+
+std::byte* bytes_at(CUdeviceptr address) { return reinterpret_cast<std::byte*>(address); }
+
+CUresult allocate(CUdeviceptr* address, std::size_t bytes, CUmemorytype type, bool managed) {
+  if (bytes == 0) return CUDA_ERROR_INVALID_VALUE;
+  const bool on_device = type == CU_MEMORYTYPE_DEVICE && !managed;
+  if (on_device && bytes > memory_bytes() - current_context->used_bytes) return CUDA_ERROR_OUT_OF_MEMORY;
+  *address = reinterpret_cast<CUdeviceptr>(operator new(bytes, alignment, std::nothrow));
+  if (*address == 0) return CUDA_ERROR_OUT_OF_MEMORY;
+  if (on_device) current_context->used_bytes += bytes;
+  the_state().allocations[*address] = {bytes, type, managed, on_device ? current_context : nullptr};
+  ++the_state().live.allocations;
+  return CUDA_SUCCESS;
+}
+
+CUresult release(CUdeviceptr address, CUmemorytype type, CUresult outcome) {
+  const auto found = the_state().allocations.find(address);
+  if (found == the_state().allocations.end() || found->second.type != type) return CUDA_ERROR_INVALID_VALUE;
+  if (found->second.owner != nullptr) found->second.owner->used_bytes -= found->second.bytes;
+  the_state().allocations.erase(found);
+  --the_state().live.allocations;
+  operator delete(bytes_at(address), alignment);
+  return outcome;
+}
+
+const allocation* allocation_holding(CUdeviceptr address, std::size_t bytes) {
+  auto after = the_state().allocations.upper_bound(address);
+  if (after == the_state().allocations.begin()) return nullptr;
+  const auto& [start, found] = *--after;
+  return address + bytes <= start + found.bytes ? &found : nullptr;
+}
+
+template <typename Word> CUresult set_words(CUdeviceptr address, Word word, std::size_t count) {
+  if (address % sizeof word != 0 || allocation_holding(address, count * sizeof word) == nullptr)
+    return CUDA_ERROR_INVALID_VALUE;
+  std::fill_n(reinterpret_cast<Word*>(address), count, word);
+  return CUDA_SUCCESS;
+}
+
+} // namespace
+
+CUresult cuMemGetInfo_v2(std::size_t* free, std::size_t* total) {
+  ENTER(context);
+  *total = memory_bytes();
+  *free = *total - current_context->used_bytes;
+  return CUDA_SUCCESS;
+}
+
+CUresult cuMemAlloc_v2(CUdeviceptr* address, std::size_t bytes) {
+  ENTER(context);
+  return allocate(address, bytes, CU_MEMORYTYPE_DEVICE, false);
+}
+
+CUresult cuMemAllocManaged(CUdeviceptr* address, std::size_t bytes, unsigned /*flags*/) {
+  ENTER(context);
+  return allocate(address, bytes, CU_MEMORYTYPE_DEVICE, true);
+}
+
+CUresult cuMemHostAlloc(void** memory, std::size_t bytes, unsigned /*flags*/) {
+  ENTER(context);
+  CUdeviceptr address = 0;
+  const CUresult result = allocate(&address, bytes, CU_MEMORYTYPE_HOST, false);
+  *memory = bytes_at(address);
+  return result;
+}
+
+CUresult cuMemFree_v2(CUdeviceptr address) {
+  ENTER_RELEASE();
+  return release(address, CU_MEMORYTYPE_DEVICE, outcome);
+}
+
+CUresult cuMemFreeHost(void* memory) {
+  ENTER_RELEASE();
+  return release(reinterpret_cast<CUdeviceptr>(memory), CU_MEMORYTYPE_HOST, outcome);
+}
+
+CUresult cuPointerGetAttributes(unsigned count, CUpointer_attribute* attributes, void** values, CUdeviceptr address) {
+  ENTER(start);
+  const allocation* found = allocation_holding(address, 1);
+  for (unsigned i = 0; i < count; ++i) {
+    unsigned& value = *static_cast<unsigned*>(values[i]);
+    value = 0;
+    if (found != nullptr)
+      value = attributes[i] == CU_POINTER_ATTRIBUTE_MEMORY_TYPE ? unsigned{found->type} : unsigned{found->managed};
+  }
+  return CUDA_SUCCESS;
+}
+
+CUresult cuMemcpyAsync(CUdeviceptr destination, CUdeviceptr source, std::size_t bytes, CUstream /*stream*/) {
+  ENTER(context);
+  std::memcpy(bytes_at(destination), bytes_at(source), bytes);
+  return CUDA_SUCCESS;
+}
+
+CUresult cuMemcpy3DAsync_v2(const CUDA_MEMCPY3D* box, CUstream /*stream*/) {
+  ENTER(context);
+  for (const CUDA_MEMCPY3D::side& side : {box->source, box->destination})
+    if (side.pitch < box->width_in_bytes || side.height < box->height) return CUDA_ERROR_INVALID_VALUE;
+  for (std::size_t z = 0; z < box->depth; ++z)
+    for (std::size_t y = 0; y < box->height; ++y) {
+      const auto row = [&](const CUDA_MEMCPY3D::side& side) {
+        return bytes_at(side.device + (z * side.height + y) * side.pitch);
+      };
+      std::memcpy(row(box->destination), row(box->source), box->width_in_bytes);
+    }
+  return CUDA_SUCCESS;
+}
+
+CUresult cuMemsetD8Async(CUdeviceptr address, unsigned char word, std::size_t count, CUstream /*stream*/) {
+  ENTER(context);
+  return set_words(address, word, count);
+}
+
+CUresult cuMemsetD16Async(CUdeviceptr address, unsigned short word, std::size_t count, CUstream /*stream*/) {
+  ENTER(context);
+  return set_words(address, word, count);
+}
+
+CUresult cuMemsetD32Async(CUdeviceptr address, unsigned word, std::size_t count, CUstream /*stream*/) {
+  ENTER(context);
+  return set_words(address, word, count);
+}
+
+CUresult cuMemPrefetchAsync(CUdeviceptr address, std::size_t bytes, CUdevice /*device*/, CUstream /*stream*/) {
+  ENTER(context);
+  const allocation* found = allocation_holding(address, bytes);
+  return found != nullptr && found->managed ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
+}

@@ -1,0 +1,57 @@
+#pragma once
+
+// A stand-in for libcuda.so.1. Commands run at once. Memory, copies and fills work; a program's kernels do nothing.
+//
+//   STAND_IN_CUDA_GPUS=4        Like GPUs (default 1): UUIDs all a0, all a1...; PCI 0000:10:00.0, 0000:11:00.0...
+//   STAND_IN_CUDA_LEVEL=75      Their compute capability (default 90).
+//   STAND_IN_CUDA_VERSION=11040 The driver's (default 13000).
+//   STAND_IN_CUDA_MIB=64        Each GPU's memory (default 80 GiB).
+//   STAND_IN_CUDA_FAIL=RULE     CALL[@N][=CODE]: every call of that name fails, or only the Nth. `*` is any call.
+//                               The code is 999 unless given: "cuInit=803", "cuLaunchKernel@2=700", "*@17".
+//   STAND_IN_CUDA_LOG=FILE      Lines are appended, each after the process id: "load", "context 2" (counted before
+//                               masks), "module", "launch SYMBOL", "peer 0 1", "fail CALL", and at exit "live MEMORY
+//                               STREAMS EVENTS MODULES".
+//   CUDA_VISIBLE_DEVICES        By index or UUID, as the real driver reads it.
+//
+// A test that links the library may also use the functions below.
+
+#include "image/ptx_abi.hpp"
+
+#include <array>
+#include <string>
+#include <vector>
+
+#pragma GCC visibility push(default)
+namespace stand_in_cuda {
+
+struct live_objects {
+  long allocations = 0;
+  long streams = 0;
+  long events = 0;
+  long modules = 0;
+  long contexts = 0;
+
+  bool operator==(const live_objects&) const = default;
+};
+
+struct launch {
+  std::string symbol;
+  std::array<unsigned, 3> blocks;
+  std::array<unsigned, 3> block_size;
+  unsigned local_bytes;
+  unsigned register_limit;
+  falx::image::ptx_geometry geometry;
+};
+
+live_objects live();
+/// The launches since the last call. Past a thousand, the older ones are forgotten.
+std::vector<launch> take_launches();
+/// Replaces STAND_IN_CUDA_FAIL, and counts calls from here. Empty for no failure.
+void fail(const std::string& rule);
+/// Whether that rule has made a call fail.
+bool has_failed();
+/// The registers that each thread of a kernel takes, unless it is compiled with a lower limit.
+void set_kernel_registers(unsigned count);
+
+} // namespace stand_in_cuda
+#pragma GCC visibility pop

@@ -1,0 +1,105 @@
+// Settings, the log, and failures on request.
+
+#include "state.hpp"
+
+#include <cstdio>
+#include <cstdlib>
+#include <unistd.h>
+#include <utility>
+
+namespace stand_in_cuda {
+namespace {
+
+struct failure_rule {
+  std::string call;
+  long at = 0; ///< 0 for every time.
+  CUresult code = CUDA_ERROR_UNKNOWN;
+  long seen = 0;
+  bool fired = false;
+};
+
+failure_rule parse_rule(const std::string& text) {
+  failure_rule rule{text.substr(0, text.find_first_of("@="))};
+  if (const auto at = text.find('@'); at != std::string::npos) rule.at = std::stol(text.substr(at + 1));
+  if (const auto is = text.find('='); is != std::string::npos)
+    rule.code = static_cast<CUresult>(std::stoul(text.substr(is + 1)));
+  return rule;
+}
+
+failure_rule& the_rule() {
+  static const char* const text = std::getenv("STAND_IN_CUDA_FAIL");
+  static auto* const rule = new failure_rule(parse_rule(text != nullptr ? text : ""));
+  return *rule;
+}
+
+__attribute__((constructor)) void log_load() { log("load"); }
+
+__attribute__((destructor)) void log_live_objects() {
+  const live_objects& left = the_state().live;
+  log("live " + std::to_string(left.allocations) + " " + std::to_string(left.streams) + " " +
+      std::to_string(left.events) + " " + std::to_string(left.modules));
+}
+
+} // namespace
+
+thread_local CUcontext current_context = nullptr;
+
+state& the_state() {
+  static auto* const all = new state;
+  return *all;
+}
+
+long setting(const char* name, long otherwise) {
+  const char* text = std::getenv(name);
+  return text != nullptr && *text != '\0' ? std::stol(text) : otherwise;
+}
+
+std::uint64_t memory_bytes() { return static_cast<std::uint64_t>(setting("STAND_IN_CUDA_MIB", 80 << 10)) << 20; }
+
+void log(const std::string& line) {
+  const char* path = std::getenv("STAND_IN_CUDA_LOG");
+  std::FILE* file = path != nullptr ? std::fopen(path, "ae") : nullptr;
+  if (file == nullptr) return;
+  std::fprintf(file, "%d %s\n", getpid(), line.c_str());
+  std::fclose(file);
+}
+
+CUresult admit(std::string_view call, needs need) {
+  failure_rule& rule = the_rule();
+  if ((rule.call == call || rule.call == "*") && (++rule.seen == rule.at || rule.at == 0)) {
+    rule.fired = true;
+    log("fail " + std::string(call));
+    return rule.code;
+  }
+  if (need != needs::nothing && !the_state().started) return CUDA_ERROR_NOT_INITIALIZED;
+  if (need == needs::context && (current_context == nullptr || current_context->references == 0))
+    return CUDA_ERROR_INVALID_CONTEXT;
+  return CUDA_SUCCESS;
+}
+
+live_objects live() {
+  const std::scoped_lock lock(the_state().mutex);
+  return the_state().live;
+}
+
+std::vector<launch> take_launches() {
+  const std::scoped_lock lock(the_state().mutex);
+  return std::exchange(the_state().launches, {});
+}
+
+void fail(const std::string& rule) {
+  const std::scoped_lock lock(the_state().mutex);
+  the_rule() = parse_rule(rule);
+}
+
+bool has_failed() {
+  const std::scoped_lock lock(the_state().mutex);
+  return the_rule().fired;
+}
+
+void set_kernel_registers(unsigned count) {
+  const std::scoped_lock lock(the_state().mutex);
+  the_state().kernel_registers = count;
+}
+
+} // namespace stand_in_cuda
