@@ -14,7 +14,6 @@ namespace falx::image {
 struct unit {
   const char* table; ///< One encoded table, aligned to 8 bytes.
   std::uint64_t table_bytes;
-  /// Null where the unit finishes an archive member that the linker left out: the runtime then ignores it.
   void* const* addresses;
   const host_function* functions;
   void* runtime[2]; ///< Null at first; for libfalx to use, so that registering need not allocate.

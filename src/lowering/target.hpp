@@ -24,6 +24,7 @@
 // and dead branches may call any host function.
 
 #include "image/table.hpp"
+#include "lowering/options.hpp"
 
 #include <llvm/IR/Module.h>
 
@@ -34,19 +35,6 @@ namespace falx::lowering {
 
 inline constexpr unsigned local_address_space = 3;
 inline constexpr const char* dynamic_local_memory = "falx.dynamic_local_memory";
-
-struct options {
-  unsigned optimisation = 2; ///< 0 to 3.
-  bool debug_info = false;
-  bool fast_math = false;
-  bool contract = true;              ///< False under -ffp-contract=off.
-  bool ids_fit_in_int = false;       ///< -fsycl-id-queries-fit-in-int.
-  bool vectorise = true;             ///< False gives the scalar CPU lowering at every level.
-  std::vector<unsigned> host_levels; ///< `image::host_level`s besides the baseline.
-  std::vector<unsigned> ptx_levels;  ///< Compute capabilities to build for.
-  std::string resource_directory;    ///< lib/falx of the installation.
-  std::string dump_directory;        ///< Where `dump` writes; empty for nowhere.
-};
 
 struct kernel {
   llvm::Function* function;

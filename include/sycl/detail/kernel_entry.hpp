@@ -25,10 +25,10 @@ struct kernel_slot {
   void* record = nullptr;
 };
 
-template <typename Name, typename Body> inline kernel_slot kernel_slot_v;
+template <typename Name, typename Body> __attribute__((used)) inline kernel_slot kernel_slot_v;
 
 /// Its address stands for a kernel name: the user's type, or the function object's own where none was given.
-template <typename Name> inline char kernel_name_v;
+template <typename Name> __attribute__((used)) inline char kernel_name_v;
 
 /// `Body` has `static constexpr kernel_kind kind`, `static constexpr int dimensions` and `void operator()() const`,
 /// which one work-item runs. A device gets a copy of the body's bytes, and never destroys it.

@@ -91,7 +91,7 @@ llvm::DenseSet<std::uint32_t> check_kernels(llvm::Module& module, neutral_module
       resolve_launch(each);
       finished.insert(described.slot);
     }
-    result.kernels.push_back({described, judged.host_only});
+    result.kernels.push_back({described, diagnose(diagnostic::severity::note, each, ""), judged.host_only});
   }
   return finished;
 }

@@ -12,6 +12,7 @@ namespace falx::lowering {
 
 struct checked_kernel {
   image::kernel description; ///< Complete but for its codes and omissions.
+  diagnostic location;       ///< Of the user's function object; it has no text.
   /// Why only the CPU can run it, and where; no text if any device can.
   diagnostic host_only;
 };

@@ -1,0 +1,109 @@
+// falx++ runs Clang with the plugin, the headers and libfalx. After a link, it finishes the kernels that cross files.
+
+#include "driver/command_line.hpp"
+#include "image/sections.hpp"
+
+#include <fmt/core.h>
+#include <llvm/Support/CommandLine.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/FileUtilities.h>
+#include <llvm/Support/MemoryBuffer.h>
+#include <llvm/Support/Path.h>
+#include <llvm/Support/Program.h>
+
+#include <cstdlib>
+
+namespace {
+
+using namespace falx::driver;
+namespace fs = llvm::sys::fs;
+using words = std::vector<std::string>;
+
+constexpr const char* help = R"(usage: falx++ [FLAG...] FILE...
+
+Compiles and links SYCL 2020 programs. It takes Clang's flags (clang++-22 --help
+lists them), optimises at -O2 unless told otherwise, and adds these:
+
+  -fsycl-targets=LIST     Build for these targets only: host, cuda, cuda:sm_NN,
+                          opencl, or DPC++'s and AdaptiveCpp's names for them.
+                          CPU code is always built. Default: $FALX_TARGETS, or all.
+  -fsycl-id-queries-fit-in-int
+                          Promise that no launch has 2^31 work-items or more.
+  -fno-falx-vectorize     Run one work-item at a time on the CPU.
+  -Rpass=falx, -Rpass-missed=falx
+                          Say which kernels are vectorised for the CPU, or why not.
+  -ffalx-dump=FOLDER      Write the kernels' IR there after each step.
+
+-fsycl and the other common flags of DPC++ and AdaptiveCpp are accepted.
+)";
+
+words read_arguments(int argc, char** argv) {
+  llvm::BumpPtrAllocator storage;
+  llvm::SmallVector<const char*> expanded(argv + 1, argv + argc);
+  // As CMake's compiler or linker launcher, falx++ stands in for the compiler that follows.
+  if (expanded.size() >= 2 && llvm::StringRef(expanded[0]) == "--falx-launcher")
+    expanded.erase(expanded.begin(), expanded.begin() + 2);
+  if (auto error = llvm::cl::ExpansionContext(storage, llvm::cl::TokenizeGNUCommandLine).expandResponseFiles(expanded))
+    throw usage_error(llvm::toString(std::move(error)));
+  return {expanded.begin(), expanded.end()};
+}
+
+surroundings look_around(const char* own_name) {
+  const std::string self = fs::getMainExecutable(own_name, nullptr);
+  const std::string prefix = llvm::sys::path::parent_path(llvm::sys::path::parent_path(self)).str();
+  const char* targets = std::getenv("FALX_TARGETS");
+  return {prefix + "/lib", prefix + "/" FALX_RESOURCE_DIR, targets != nullptr ? targets : ""};
+}
+
+int run(const std::string& program, std::initializer_list<words> argument_groups) {
+  std::vector<llvm::StringRef> command{program};
+  for (const words& group : argument_groups) llvm::append_range(command, group);
+  std::string error;
+  const int status = llvm::sys::ExecuteAndWait(program, command, std::nullopt, {}, 0, 0, &error);
+  if (status < 0) throw usage_error(fmt::format("{} failed: {}", program, error));
+  return status;
+}
+
+/// A quick test that spares most links the start of falx-lower: whether the section's name is anywhere in the file.
+bool may_hold_bitcode(const std::string& file) {
+  if (!fs::is_regular_file(file)) return false;
+  const auto contents = llvm::MemoryBuffer::getFile(file, false, false);
+  return contents && (*contents)->getBuffer().contains(falx::image::bitcode_section);
+}
+
+int finish_kernels(const plan& first_link, const surroundings& where) {
+  llvm::SmallString<128> temporary;
+  if (const auto error = fs::createTemporaryFile("falx-kernels", "o", temporary))
+    throw usage_error("cannot make a temporary file: " + error.message());
+  const llvm::FileRemover remove_object(temporary);
+  const std::string object(temporary);
+
+  int status = run(where.resource_directory + "/falx-lower", {{"finish", first_link.linked_file, object}});
+  std::uint64_t size = 0;
+  if (status == 0 && !fs::file_size(object, size) && size > 0)
+    status = run(FALX_CLANG, {first_link.arguments, {"-w", "-Xlinker", object}, first_link.libraries});
+  if (status != 0) static_cast<void>(fs::remove(first_link.linked_file));
+  return status;
+}
+
+} // namespace
+
+int main(int argc, char** argv) try {
+  const surroundings where = look_around(argv[0]);
+  const plan planned = make_plan(read_arguments(argc, argv), where);
+  if (planned.wants_help) {
+    fmt::print("{}", help);
+    return 0;
+  }
+  if (planned.wants_version) {
+    fmt::print("falx++ {}\n", FALX_VERSION);
+    std::fflush(stdout);
+  }
+  for (const std::string& warning : planned.warnings) fmt::print(stderr, "falx++: warning: {}\n", warning);
+
+  const int status = run(FALX_CLANG, {planned.arguments, planned.libraries});
+  return status == 0 && may_hold_bitcode(planned.linked_file) ? finish_kernels(planned, where) : status;
+} catch (const usage_error& error) {
+  fmt::print(stderr, "falx++: error: {}\n", error.what());
+  return 1;
+}

@@ -1,0 +1,98 @@
+// falx-lower runs the lowering outside Clang.
+//
+//   falx-lower finish PROGRAM OBJECT     for falx++: writes the object that finishes the program's waiting kernels, if
+//   any falx-lower neutral FILE [OPTION...]  prints the neutral form of an extracted module falx-lower TARGET FILE
+//   [OPTION...]   prints what host, ptx or spirv makes of a neutral module
+//
+// FILE is LLVM text or bitcode, and the options are those of lowering/options.hpp.
+
+#include "image/sections.hpp"
+#include "lowering/neutral/neutral.hpp"
+#include "lowering/pipeline.hpp"
+#include "lowering/unit/linking.hpp"
+
+#include <llvm/IRReader/IRReader.h>
+#include <llvm/Object/ObjectFile.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/InitLLVM.h>
+#include <llvm/Support/Path.h>
+#include <llvm/Support/SourceMgr.h>
+
+namespace {
+
+using namespace falx::lowering;
+
+const llvm::ExitOnError checked("falx-lower: ");
+
+/// Returns false if any is an error.
+bool print(llvm::ArrayRef<diagnostic> diagnostics, bool remarks) {
+  constexpr const char* labels[] = {"error", "warning", "remark", "remark", "note"};
+  bool clean = true;
+  for (const diagnostic& each : diagnostics) {
+    const llvm::StringRef label = labels[static_cast<unsigned>(each.level)];
+    if (label == "remark" && !remarks) continue;
+    if (!each.file.empty()) llvm::errs() << each.file << ':' << each.line << ':' << each.column << ": ";
+    llvm::errs() << label << ": " << each.text << '\n';
+    print(each.notes, remarks);
+    clean &= each.level != diagnostic::severity::error;
+  }
+  return clean;
+}
+
+bool finish(const std::string& program, const std::string& object, const std::string& resource_directory) {
+  const auto file = checked(llvm::object::ObjectFile::createObjectFile(program));
+  for (const llvm::object::SectionRef& section : file.getBinary()->sections()) {
+    if (std::string_view(checked(section.getName())) != falx::image::bitcode_section) continue;
+    const finished_kernels finished = finish_kernels(checked(section.getContents()), resource_directory);
+    if (!print(finished.diagnostics, false)) return false;
+    checked(llvm::writeToOutput(object, [&](llvm::raw_ostream& out) {
+      out << finished.object;
+      return llvm::Error::success();
+    }));
+  }
+  return true;
+}
+
+bool show(llvm::StringRef step, const std::string& file, const options& settings) {
+  llvm::LLVMContext context;
+  llvm::SMDiagnostic error;
+  auto module = llvm::parseIRFile(file, error, context);
+  if (module == nullptr) {
+    error.print("falx-lower", llvm::errs());
+    return false;
+  }
+  if (step == "neutral") {
+    const neutral_modules neutral = make_neutral(std::move(module), settings);
+    llvm::outs() << *neutral.simplified;
+    return print(neutral.diagnostics, true);
+  }
+
+  const result lowered = (step == "host" ? lower_host : step == "ptx" ? lower_ptx : lower_spirv)(*module, settings);
+  for (const lowered_kernel& kernel : lowered.kernels)
+    if (!kernel.omission.empty())
+      llvm::errs() << "kernel " << kernel.slot << " is left out: " << kernel.omission << '\n';
+  if (step == "host") {
+    verify(*module, "lower_host");
+    llvm::outs() << *module;
+  }
+  for (const std::string& bytes : lowered.modules) llvm::outs() << bytes;
+  return print(lowered.diagnostics, true);
+}
+
+} // namespace
+
+int main(int argc, char** argv) {
+  const llvm::InitLLVM llvm_state(argc, argv);
+  const std::vector<std::string> words(argv + 1, argv + argc);
+  const std::string directory = llvm::sys::path::parent_path(llvm::sys::fs::getMainExecutable(argv[0], nullptr)).str();
+
+  if (words.size() == 3 && words[0] == "finish") return finish(words[1], words[2], directory) ? 0 : 1;
+  if (words.size() >= 2 && llvm::is_contained({"neutral", "host", "ptx", "spirv"}, words[0])) {
+    options settings = parse_options(std::span(words).subspan(2));
+    if (settings.resource_directory.empty()) settings.resource_directory = directory;
+    return show(words[0], words[1], settings) ? 0 : 1;
+  }
+  llvm::errs() << "usage: falx-lower neutral|host|ptx|spirv FILE [OPTION=VALUE...]\n"
+                  "       falx-lower finish PROGRAM OBJECT\n";
+  return 2;
+}

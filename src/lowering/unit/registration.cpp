@@ -1,0 +1,89 @@
+#include "lowering/unit/registration.hpp"
+
+#include "lowering/unit/bitcode.hpp"
+
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/Linker/Linker.h>
+#include <llvm/Transforms/Utils/ModuleUtils.h>
+
+namespace falx::lowering {
+namespace {
+
+/// The first that is not reserved for the implementation's own start-up.
+constexpr int registration_priority = 101;
+
+llvm::GlobalVariable* add_private(llvm::Module& host, llvm::Constant* value, bool constant, llvm::StringRef name) {
+  auto* variable =
+      new llvm::GlobalVariable(host, value->getType(), constant, llvm::GlobalValue::PrivateLinkage, value, name);
+  llvm::GlobalValue::SanitizerMetadata plain;
+  plain.NoAddress = plain.NoHWAddress = true;
+  variable->setSanitizerMetadata(plain);
+  return variable;
+}
+
+llvm::Constant* add_host_functions(llvm::Module& host, const compiled_unit& unit) {
+  auto* pointer = llvm::PointerType::getUnqual(host.getContext());
+  if (unit.host_functions.empty()) return llvm::ConstantPointerNull::get(pointer);
+
+  // Linked under names that nothing in the host's module can have.
+  const auto linked_name = [](const std::string& name) { return "falx.new." + name; };
+  auto code = from_bitcode(unit.host_bitcode, host.getContext());
+  for (const std::string& name : unit.host_functions)
+    if (llvm::Function* function = code->getFunction(name)) function->setName(linked_name(name));
+  if (llvm::Linker::linkModules(host, std::move(code))) llvm::reportFatalInternalError("falx: cannot link CPU code");
+
+  std::vector<llvm::Constant*> functions;
+  for (const std::string& name : unit.host_functions) functions.push_back(host.getFunction(linked_name(name)));
+  for (auto [constant, name] : llvm::zip(functions, unit.host_functions)) {
+    auto* function = llvm::cast<llvm::Function>(constant);
+    function->setLinkage(llvm::GlobalValue::InternalLinkage);
+    function->setName(name);
+  }
+  auto* array = llvm::ConstantArray::get(llvm::ArrayType::get(pointer, functions.size()), functions);
+  return add_private(host, array, true, "falx.functions");
+}
+
+llvm::Function* add_call(llvm::Module& host, llvm::StringRef callee, llvm::Constant* unit) {
+  llvm::IRBuilder<> builder(host.getContext());
+  auto* function = llvm::Function::Create(llvm::FunctionType::get(builder.getVoidTy(), false),
+                                          llvm::GlobalValue::InternalLinkage, "falx.call." + callee, host);
+  function->setDoesNotThrow();
+  builder.SetInsertPoint(llvm::BasicBlock::Create(host.getContext(), "", function));
+  builder.CreateCall(host.getOrInsertFunction(callee, builder.getVoidTy(), builder.getPtrTy()), {unit});
+  builder.CreateRetVoid();
+  return function;
+}
+
+} // namespace
+
+llvm::GlobalVariable& add_section_data(llvm::Module& host, llvm::StringRef section, llvm::StringRef bytes) {
+  auto* data =
+      add_private(host, llvm::ConstantDataArray::getString(host.getContext(), bytes, false), true, "falx.data");
+  data->setSection(section);
+  data->setAlignment(llvm::Align(8));
+  return *data;
+}
+
+llvm::Function& add_unit(llvm::Module& host, const compiled_unit& unit, llvm::GlobalVariable& addresses) {
+  const std::string table =
+      image::encode({.kernels = unit.kernels,
+                     .modules = {unit.modules.begin(), unit.modules.end()},
+                     .address_count = static_cast<std::uint32_t>(addresses.getValueType()->getArrayNumElements()),
+                     .function_count = static_cast<std::uint32_t>(unit.host_functions.size())});
+
+  // An image::unit.
+  llvm::IRBuilder<> builder(host.getContext());
+  llvm::Constant* null = llvm::ConstantPointerNull::get(builder.getPtrTy());
+  auto* record = add_private(host,
+                             llvm::ConstantStruct::getAnon({&add_section_data(host, image::table_section, table),
+                                                            builder.getInt64(table.size()), &addresses,
+                                                            add_host_functions(host, unit), null, null}),
+                             false, "falx.unit");
+
+  llvm::Function* constructor = add_call(host, "__falx_register_unit", record);
+  llvm::appendToGlobalCtors(host, constructor, registration_priority);
+  llvm::appendToGlobalDtors(host, add_call(host, "__falx_unregister_unit", record), registration_priority);
+  return *constructor;
+}
+
+} // namespace falx::lowering

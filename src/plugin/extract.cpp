@@ -1,0 +1,105 @@
+#include "lowering/neutral/marks.hpp"
+#include "lowering/unit/bitcode.hpp"
+#include "plugin/device_code.hpp"
+#include "plugin/reach.hpp"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/Transforms/Utils/Cloning.h>
+
+namespace falx::plugin {
+namespace {
+
+namespace marks = lowering::marks;
+
+/// A name that every target's assembler takes, and that people can read in a profiler.
+std::string symbol_for(llvm::StringRef name, const llvm::Module& module) {
+  constexpr std::size_t longest = 120;
+  std::string stem = "falx_";
+  for (const char letter : name.take_front(longest))
+    if (llvm::isAlnum(letter) || stem.back() != '_') stem += llvm::isAlnum(letter) ? letter : '_';
+  stem = llvm::StringRef(stem).rtrim('_');
+  std::string symbol = stem;
+  for (unsigned copy = 2; module.getNamedValue(symbol) != nullptr; ++copy) symbol = stem + "_" + std::to_string(copy);
+  return symbol;
+}
+
+/// The host's copy of a variable that perhaps only the second parse uses.
+llvm::Constant* host_variable(llvm::GlobalVariable& variable, llvm::Module& host) {
+  if (llvm::GlobalValue* known = host.getNamedValue(variable.getName())) return known;
+  return new llvm::GlobalVariable(host, variable.getValueType(), variable.isConstant(), variable.getLinkage(),
+                                  variable.hasInitializer() ? variable.getInitializer() : nullptr, variable.getName());
+}
+
+/// Device code needs lines and variables, not all the types and globals of the file.
+void trim_debug_info(llvm::Module& module) {
+  auto* units = module.getNamedMetadata("llvm.dbg.cu");
+  if (units == nullptr) return;
+  for (llvm::MDNode* node : units->operands()) {
+    auto* unit = llvm::cast<llvm::DICompileUnit>(node);
+    unit->replaceEnumTypes(nullptr);
+    unit->replaceRetainedTypes(nullptr);
+    unit->replaceGlobalVariables(nullptr);
+    unit->replaceImportedEntities(nullptr);
+    unit->replaceMacros(nullptr);
+  }
+}
+
+std::unique_ptr<llvm::Module> copy_reached(const llvm::Module& module,
+                                           const llvm::SetVector<llvm::GlobalValue*>& reached,
+                                           llvm::ValueToValueMapTy& copies) {
+  auto copy = llvm::CloneModule(module, copies, [&](const llvm::GlobalValue* value) {
+    return reached.contains(const_cast<llvm::GlobalValue*>(value)) && is_copied(*value);
+  });
+  copy->setModuleInlineAsm("");
+  trim_debug_info(*copy);
+
+  // Constructors and destructors are often aliases of their twins.
+  for (llvm::GlobalAlias& alias : llvm::make_early_inc_range(copy->aliases())) {
+    alias.replaceAllUsesWith(alias.getAliasee());
+    alias.eraseFromParent();
+  }
+  std::vector<llvm::GlobalValue*> unused;
+  for (llvm::GlobalValue& value : copy->global_values()) {
+    if (!value.isDeclaration()) continue;
+    if (auto* object = llvm::dyn_cast<llvm::GlobalObject>(&value)) object->clearMetadata();
+    if (value.use_empty()) unused.push_back(&value);
+  }
+  for (llvm::GlobalValue* value : unused) value->eraseFromParent();
+  return copy;
+}
+
+} // namespace
+
+extraction extract(device_code& code, llvm::Module& host) {
+  std::vector<llvm::Function*> roots = code.exports;
+  for (const found_kernel& each : code.kernels) roots.push_back(each.kernel.function);
+  const auto reached = reachable_from(roots);
+
+  extraction result;
+  const auto index_of = [&](llvm::Constant* address) {
+    result.addresses.push_back(address);
+    return static_cast<std::uint32_t>(result.addresses.size() - 1);
+  };
+  for (llvm::GlobalVariable* variable : code.bound_variables)
+    if (reached.contains(variable))
+      variable->addAttribute(marks::address, std::to_string(index_of(host_variable(*variable, host))));
+
+  llvm::ValueToValueMapTy copies;
+  const auto copy = copy_reached(*code.module, reached, copies);
+  for (const found_kernel& each : code.kernels) {
+    lowering::kernel copied{llvm::cast<llvm::Function>(copies[each.kernel.function]), each.kernel.description};
+    copied.description.slot = index_of(each.slot);
+    copied.description.name_key = index_of(each.name_key);
+    lowering::store(copied);
+    copied.function->setName(symbol_for(each.source->name, *copy));
+    copied.function->setComdat(nullptr);
+    copied.function->setLinkage(llvm::GlobalValue::ExternalLinkage);
+    copied.function->addFnAttr(marks::location, each.source->file + ":" + std::to_string(each.source->line));
+    if (each.declares_aspects) copied.function->addFnAttr(marks::declared_aspects);
+  }
+  result.bitcode = lowering::to_bitcode(*copy);
+  return result;
+}
+
+} // namespace falx::plugin

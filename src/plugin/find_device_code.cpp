@@ -1,0 +1,150 @@
+#include "lowering/neutral/marks.hpp"
+#include "plugin/annotations.hpp"
+#include "plugin/device_code.hpp"
+#include "plugin/reach.hpp"
+
+#include <llvm/ADT/MapVector.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/ADT/StringSet.h>
+
+namespace falx::plugin {
+namespace {
+
+namespace marks = lowering::marks;
+
+/// The arguments are those of `kernel_entry`'s annotation.
+void read_entry(const annotation& entry, found_kernel& found) {
+  found.kernel.function = entry.function;
+  found.slot = entry.arguments[0];
+  found.name_key = entry.arguments[1];
+  image::kernel& described = found.kernel.description;
+  described.kind = static_cast<image::kernel_kind>(entry.number(2));
+  described.dimensions = entry.number(3);
+  described.argument_bytes = entry.number(4);
+  described.argument_alignment = entry.number(5);
+}
+
+/// Returns what is wrong, if anything.
+std::string read_group_size(const annotation& attribute, image::kernel& described) {
+  std::vector<std::uint64_t> sizes;
+  for (std::size_t i = 0; i < attribute.arguments.size(); ++i) sizes.push_back(attribute.number(i));
+  if (llvm::any_of(sizes, [](std::uint64_t size) { return size == 0 || size > INT32_MAX; }))
+    return "has a reqd_work_group_size that is not a positive int";
+  if (described.kind != image::kernel_kind::nd_range) return {};
+
+  // Older code always gives three sizes, with ones before or after the real ones.
+  while (sizes.size() > described.dimensions && sizes.front() == 1) sizes.erase(sizes.begin());
+  while (sizes.size() > described.dimensions && sizes.back() == 1) sizes.pop_back();
+  if (sizes.size() != described.dimensions)
+    return "has " + std::to_string(described.dimensions) + " dimensions, but its reqd_work_group_size gives " +
+           std::to_string(attribute.arguments.size());
+  described.required_group_size = {1, 1, 1};
+  std::copy(sizes.rbegin(), sizes.rend(), described.required_group_size.begin());
+  return {};
+}
+
+std::string read_attribute(const annotation& attribute, found_kernel& found) {
+  image::kernel& described = found.kernel.description;
+  if (attribute.name == "falx.reqd_work_group_size") return read_group_size(attribute, described);
+  if (attribute.name == "falx.reqd_sub_group_size") {
+    if (attribute.arguments.size() != 1 || attribute.number(0) == 0 || attribute.number(0) > INT32_MAX)
+      return "has a reqd_sub_group_size that is not one positive int";
+    described.required_sub_group_size = attribute.number(0);
+    return {};
+  }
+  found.declares_aspects = true;
+  for (std::size_t i = 0; i < attribute.arguments.size(); ++i) {
+    if (attribute.number(i) >= image::aspect_names.size()) return "has a device_has that is not a list of aspects";
+    described.aspects |= image::bit(static_cast<sycl::aspect>(attribute.number(i)));
+  }
+  return {};
+}
+
+using attribute_map = llvm::DenseMap<const llvm::GlobalValue*, std::vector<const annotation*>>;
+
+/// The headers call the user's function object some way below the entry point, so the nearest of each attribute counts.
+void apply_attributes(const attribute_map& attributes, found_kernel& found, device_code& code) {
+  if (attributes.empty()) return;
+  llvm::StringSet<> seen;
+  for (const llvm::GlobalValue* reached : reachable_from(found.kernel.function))
+    for (const annotation* attribute : attributes.lookup(reached)) {
+      if (!seen.insert(attribute->name).second) continue;
+      if (const std::string fault = read_attribute(*attribute, found); !fault.empty())
+        code.errors.push_back(error_at(found, fault));
+    }
+}
+
+void mark_bound_variables(const source_facts& facts, device_code& code) {
+  for (llvm::GlobalVariable& variable : code.module->globals()) {
+    if (!facts.bound_variables.contains(variable.getName())) continue;
+    variable.addAttribute(marks::address);
+    variable.addAttribute(marks::bytes,
+                          std::to_string(code.module->getDataLayout().getTypeAllocSize(variable.getValueType())));
+    if (facts.bound_variables.lookup(variable.getName())) variable.addAttribute(marks::constant);
+    code.bound_variables.push_back(&variable);
+  }
+}
+
+} // namespace
+
+lowering::diagnostic error_at(const found_kernel& kernel, const std::string& fault) {
+  return {.text = "kernel '" + kernel.source->name + "' " + fault,
+          .file = kernel.source->file,
+          .line = kernel.source->line};
+}
+
+device_code find_device_code(llvm::Module& module, const source_facts& facts) {
+  device_code code{&module};
+  const std::vector<annotation> annotations = take_annotations(module);
+  llvm::MapVector<const llvm::Function*, found_kernel> kernels;
+  attribute_map attributes;
+  for (const annotation& each : annotations) {
+    llvm::StringRef name = each.name;
+    if (std::size_t position = 0; name.consume_front(position_annotation) && llvm::to_integer(name, position)) {
+      kernels[each.function].source = &facts.kernels[position];
+    } else if (name == "falx.kernel") {
+      read_entry(each, kernels[each.function]);
+    } else if (name != marks::external) {
+      attributes[each.function].push_back(&each);
+    } else if (!each.function->hasFnAttribute(marks::external) && !each.function->isDiscardableIfUnused()) {
+      // Not an inline function, of which every file that calls it has its own copy.
+      each.function->addFnAttr(marks::external);
+      if (!each.function->isDeclaration()) code.exports.push_back(each.function);
+    }
+  }
+
+  mark_bound_variables(facts, code);
+  for (auto& [function, found] : kernels) {
+    found.kernel.description.name = found.source->name;
+    apply_attributes(attributes, found, code);
+    code.kernels.push_back(found);
+  }
+  return code;
+}
+
+void match_kernels(const device_code& host, device_code& device) {
+  // Kernels from one expansion of a macro can share an identity; they match in order.
+  llvm::StringMap<std::vector<const found_kernel*>> unmatched;
+  for (const found_kernel& each : llvm::reverse(host.kernels)) unmatched[each.source->identity].push_back(&each);
+
+  for (found_kernel& each : device.kernels) {
+    auto& twins = unmatched[each.source->identity];
+    if (twins.empty()) {
+      device.errors.push_back(error_at(each, "exists only when __SYCL_DEVICE_ONLY__ is defined"));
+      continue;
+    }
+    const found_kernel& twin = *twins.back();
+    twins.pop_back();
+    if (twin.source->captures != each.source->captures)
+      device.errors.push_back(error_at(each,
+                                       "captures other variables, or the same with another layout, when "
+                                       "__SYCL_DEVICE_ONLY__ is defined; list its captures between the brackets"));
+    each.slot = twin.slot;
+    each.name_key = twin.name_key;
+  }
+  for (const found_kernel& each : host.kernels)
+    if (llvm::is_contained(unmatched[each.source->identity], &each))
+      device.errors.push_back(error_at(each, "does not exist when __SYCL_DEVICE_ONLY__ is defined"));
+}
+
+} // namespace falx::plugin

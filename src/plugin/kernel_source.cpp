@@ -1,0 +1,153 @@
+#include "lowering/source_chain.hpp"
+#include "plugin/front_end.hpp"
+
+#include <clang/AST/ASTContext.h>
+#include <clang/AST/DeclTemplate.h>
+#include <clang/Basic/SourceManager.h>
+#include <llvm/Support/Path.h>
+
+namespace falx::plugin {
+namespace {
+
+clang::PresumedLoc place_of(const clang::Decl& declaration) {
+  return declaration.getASTContext().getSourceManager().getPresumedLoc(declaration.getLocation());
+}
+
+bool is_users(const clang::Decl& declaration) {
+  const clang::PresumedLoc place = place_of(declaration);
+  return place.isValid() && !lowering::source_frame{.file = place.getFilename()}.is_library();
+}
+
+/// The outermost function object within the body that the user wrote; null in a library's own kernel.
+const clang::CXXRecordDecl* users_function_object(const clang::CXXRecordDecl& body) {
+  std::vector<const clang::CXXRecordDecl*> records{&body};
+  const auto call = body.getASTContext().DeclarationNames.getCXXOperatorName(clang::OO_Call);
+  for (std::size_t i = 0; i < records.size(); ++i) {
+    if (is_users(*records[i]) && !records[i]->lookup(call).empty()) return records[i];
+    for (const clang::FieldDecl* field : records[i]->fields())
+      if (const auto* record = field->getType()->getAsCXXRecordDecl()) records.push_back(record);
+  }
+  return nullptr;
+}
+
+std::string lambda_name(const clang::CXXRecordDecl& lambda) {
+  const clang::DeclContext* context = lambda.getParent();
+  const auto is_lambda_scope = [](const clang::DeclContext* scope) {
+    const auto* record = llvm::dyn_cast<clang::CXXRecordDecl>(scope->isFunctionOrMethod() ? scope->getParent() : scope);
+    return record != nullptr && record->isLambda();
+  };
+  while (is_lambda_scope(context)) context = context->getParent();
+
+  std::string name;
+  llvm::raw_string_ostream out(name);
+  if (const auto* function = llvm::dyn_cast<clang::FunctionDecl>(context)) out << function->getDeclName() << ' ';
+  const clang::PresumedLoc place = place_of(lambda);
+  out << "lambda at " << llvm::sys::path::filename(place.getFilename()) << ':' << place.getLine();
+  return name;
+}
+
+std::string display_name(clang::QualType type, const clang::ASTContext& context) {
+  if (const auto* record = type->getAsCXXRecordDecl(); record && record->isLambda()) return lambda_name(*record);
+  clang::PrintingPolicy policy = context.getPrintingPolicy();
+  policy.SuppressTagKeyword = policy.SuppressUnwrittenScope = true;
+  policy.AnonymousTagLocations = false;
+  return type.getAsString(policy);
+}
+
+/// Spells types so that a lambda is known by where it stands and in which instantiation, not by its number.
+class identity_writer {
+public:
+  explicit identity_writer(std::string& text) : m_out(text) {}
+
+  void write(llvm::ArrayRef<clang::TemplateArgument> arguments) {
+    m_out << '<';
+    for (const clang::TemplateArgument& argument : arguments) {
+      if (argument.getKind() == clang::TemplateArgument::Type)
+        write(argument.getAsType());
+      else if (argument.getKind() == clang::TemplateArgument::Pack)
+        write(argument.getPackAsArray());
+      else
+        argument.print(clang::PrintingPolicy(clang::LangOptions()), m_out, true);
+      m_out << ',';
+    }
+    m_out << '>';
+  }
+
+private:
+  void write(clang::QualType type) {
+    for (type = type.getCanonicalType(); !type->getPointeeType().isNull(); type = type->getPointeeType())
+      m_out << type.getCVRQualifiers() << type->getTypeClassName();
+    if (const clang::TagDecl* tag = type->getAsTagDecl()) {
+      m_out << type.getCVRQualifiers();
+      write(*tag);
+    } else {
+      m_out << type.getAsString();
+    }
+  }
+
+  void write(const clang::NamedDecl& declaration) {
+    const auto [known, is_new] = m_numbers.try_emplace(declaration.getCanonicalDecl(), m_numbers.size());
+    if (!is_new) {
+      m_out << '#' << known->second;
+      return;
+    }
+    if (const auto* parent = llvm::dyn_cast<clang::NamedDecl>(declaration.getDeclContext())) write(*parent);
+    m_out << "::" << declaration.getDeclName();
+    const auto* function = llvm::dyn_cast<clang::FunctionDecl>(&declaration);
+    if (function != nullptr || !declaration.getDeclName()) {
+      const clang::PresumedLoc place = place_of(declaration);
+      if (place.isValid()) m_out << '@' << place.getFilename() << ':' << place.getLine() << ':' << place.getColumn();
+    }
+    if (const auto* instance = llvm::dyn_cast<clang::ClassTemplateSpecializationDecl>(&declaration))
+      write(instance->getTemplateArgs().asArray());
+    if (function != nullptr && function->getTemplateSpecializationArgs() != nullptr)
+      write(function->getTemplateSpecializationArgs()->asArray());
+  }
+
+  llvm::raw_string_ostream m_out;
+  llvm::DenseMap<const clang::Decl*, unsigned> m_numbers;
+};
+
+void write_layout(clang::QualType type, const clang::ASTContext& context, llvm::raw_ostream& out) {
+  out << ':' << context.getTypeSize(type);
+  const clang::CXXRecordDecl* record = context.getBaseElementType(type)->getAsCXXRecordDecl();
+  if (record == nullptr) {
+    if (type->isArithmeticType()) out << (type->isFloatingType() ? 'f' : 'i');
+    return;
+  }
+  out << '{';
+  if (record->isLambda())
+    for (const clang::LambdaCapture& capture : record->captures())
+      out << (capture.capturesVariable() ? capture.getCapturedVar()->getName() : "this") << ' ';
+  for (const clang::CXXBaseSpecifier& base : record->bases()) write_layout(base.getType(), context, out);
+  for (const clang::FieldDecl* field : record->fields()) {
+    out << context.getFieldOffset(field);
+    write_layout(field->getType(), context, out);
+  }
+  out << '}';
+}
+
+} // namespace
+
+kernel_source describe_kernel(const clang::FunctionDecl& entry, bool with_identity) {
+  const clang::ASTContext& context = entry.getASTContext();
+  const auto arguments = entry.getTemplateSpecializationArgs()->asArray();
+  const clang::QualType name = arguments[0].getAsType();
+  const clang::QualType body = arguments[1].getAsType();
+
+  const clang::CXXRecordDecl* users = users_function_object(*body->getAsCXXRecordDecl());
+  const clang::CXXRecordDecl* named = name->getAsCXXRecordDecl();
+  const bool use_name = users == nullptr || named == nullptr || is_users(*named);
+  const clang::PresumedLoc place = place_of(users != nullptr ? *users : *body->getAsCXXRecordDecl());
+
+  kernel_source result{display_name(use_name ? name : context.getCanonicalTagType(users), context), place.getFilename(),
+                       place.getLine()};
+  if (with_identity) {
+    identity_writer(result.identity).write(arguments);
+    llvm::raw_string_ostream captures(result.captures);
+    write_layout(body, context, captures);
+  }
+  return result;
+}
+
+} // namespace falx::plugin

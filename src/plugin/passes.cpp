@@ -1,0 +1,106 @@
+// Two passes in the host's pipeline. The first, before any optimisation, copies the device code out and starts
+// compiling it on another thread. The second, after the host's optimisation and before its sanitizers, adds the result.
+
+#include "lowering/unit/linking.hpp"
+#include "lowering/unit/registration.hpp"
+#include "plugin/device_code.hpp"
+
+#include <llvm/IR/Constants.h>
+#include <llvm/Passes/PassBuilder.h>
+#include <llvm/Plugins/PassPlugin.h>
+#include <llvm/Transforms/IPO/GlobalDCE.h>
+#include <llvm/Transforms/Utils/ModuleUtils.h>
+
+#include <future>
+
+namespace falx::plugin {
+namespace {
+
+constexpr const char* addresses_name = "falx.addresses";
+
+struct device_work {
+  std::string bitcode;
+  std::vector<std::string> exports;
+  std::future<lowering::compiled_unit> unit;
+};
+
+/// Only devices run a kernel. The host's copy goes, and with it all that only kernels call.
+void remove_entries(const device_code& code) {
+  llvm::DenseSet<llvm::Constant*> entries;
+  for (const found_kernel& each : code.kernels) entries.insert(each.kernel.function);
+  llvm::removeFromUsedLists(*code.module, [&](llvm::Constant* used) { return entries.contains(used); });
+  for (const found_kernel& each : code.kernels) each.kernel.function->removeDeadConstantUsers();
+}
+
+void add_addresses(llvm::Module& host, llvm::ArrayRef<llvm::Constant*> addresses) {
+  auto* type = llvm::ArrayType::get(llvm::PointerType::getUnqual(host.getContext()), addresses.size());
+  llvm::appendToCompilerUsed(host,
+                             {new llvm::GlobalVariable(host, type, true, llvm::GlobalValue::InternalLinkage,
+                                                       llvm::ConstantArray::get(type, addresses), addresses_name)});
+}
+
+void start(llvm::Module& host, compilation& file, device_work& work) {
+  device_code host_code = find_device_code(host, file.facts);
+  if (host_code.kernels.empty() && host_code.exports.empty() && !file.facts.tests_device_macro) return;
+
+  device_parse second;
+  device_code code = host_code;
+  if (file.facts.tests_device_macro) {
+    second = file.parse_for_device(host.getContext());
+    if (second.module == nullptr)
+      return file.report({.text = "the file does not compile with __SYCL_DEVICE_ONLY__ defined"});
+    code = find_device_code(*second.module, second.facts);
+    match_kernels(host_code, code);
+  }
+  for (const lowering::diagnostic& error : code.errors) file.report(error);
+  if (!code.errors.empty() || (code.kernels.empty() && code.exports.empty())) return;
+
+  extraction extracted = extract(code, host);
+  add_addresses(host, extracted.addresses);
+  for (const llvm::Function* function : code.exports) work.exports.push_back(function->getName().str());
+  remove_entries(host_code);
+  work.bitcode = std::move(extracted.bitcode);
+  work.unit = std::async(std::launch::async, lowering::compile_unit, std::cref(work.bitcode),
+                         lowering::parse_options(file.settings));
+}
+
+void finish(llvm::Module& host, compilation& file, device_work& work) {
+  if (!work.unit.valid()) return;
+  const lowering::compiled_unit unit = work.unit.get();
+  for (const lowering::diagnostic& message : unit.diagnostics) file.report(message);
+  if (unit.failed()) return;
+
+  llvm::GlobalVariable& addresses = *host.getNamedGlobal(addresses_name);
+  if (!unit.kernels.empty()) lowering::add_unit(host, unit, addresses);
+  if (!unit.imports.empty() || !work.exports.empty())
+    lowering::keep_for_linking(host, work.bitcode, file.settings, work.exports, unit, addresses);
+}
+
+struct falx_pass : llvm::PassInfoMixin<falx_pass> {
+  void (*step)(llvm::Module&, compilation&, device_work&);
+  std::shared_ptr<device_work> work;
+
+  llvm::PreservedAnalyses run(llvm::Module& host, llvm::ModuleAnalysisManager& /*analyses*/) const {
+    step(host, *current_compilation, *work);
+    return llvm::PreservedAnalyses::none();
+  }
+  static bool isRequired() { return true; }
+};
+
+void add_passes(llvm::PassBuilder& builder) {
+  if (current_compilation == nullptr) return;
+  const auto work = std::make_shared<device_work>();
+  builder.registerPipelineStartEPCallback([=](llvm::ModulePassManager& passes, auto...) {
+    passes.addPass(falx_pass{{}, start, work});
+    passes.addPass(llvm::GlobalDCEPass());
+  });
+  builder.registerOptimizerLastEPCallback(
+      [=](llvm::ModulePassManager& passes, auto...) { passes.addPass(falx_pass{{}, finish, work}); });
+}
+
+} // namespace
+} // namespace falx::plugin
+
+extern "C" __attribute__((visibility("default"))) llvm::PassPluginLibraryInfo llvmGetPassPluginInfo() {
+  return {LLVM_PLUGIN_API_VERSION, "falx", "1", falx::plugin::add_passes};
+}

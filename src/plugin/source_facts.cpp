@@ -1,0 +1,81 @@
+#include "plugin/front_end.hpp"
+
+#include <clang/AST/ASTConsumer.h>
+#include <clang/AST/ASTContext.h>
+#include <clang/AST/ASTMutationListener.h>
+#include <clang/AST/Attr.h>
+#include <clang/AST/Mangle.h>
+#include <clang/Frontend/CompilerInstance.h>
+
+namespace falx::plugin {
+namespace {
+
+bool has_annotation(const clang::Decl& declaration, llvm::StringRef text) {
+  return llvm::any_of(declaration.specific_attrs<clang::AnnotateAttr>(),
+                      [&](const clang::AnnotateAttr* each) { return each->getAnnotation() == text; });
+}
+
+class fact_finder : public clang::ASTConsumer, clang::ASTMutationListener {
+public:
+  fact_finder(clang::CompilerInstance& compiler, source_facts& facts)
+      : m_optimising(compiler.getCodeGenOpts().OptimizationLevel > 0), m_facts(facts) {}
+
+private:
+  clang::ASTMutationListener* GetASTMutationListener() override { return this; }
+
+  void DeclarationMarkedUsed(const clang::Decl* declaration) override {
+    if (const auto* variable = llvm::dyn_cast<clang::VarDecl>(declaration); variable && variable->hasGlobalStorage())
+      m_globals.push_back(variable);
+  }
+
+  bool HandleTopLevelDecl(clang::DeclGroupRef group) override {
+    for (clang::Decl* declaration : group) {
+      auto* function = llvm::dyn_cast<clang::FunctionDecl>(declaration);
+      if (function == nullptr || !function->isTemplateInstantiation()) continue;
+      if (has_annotation(*function, "falx.kernel")) m_entries.insert(function);
+      keep_extern_template_body(*function);
+    }
+    return true;
+  }
+
+  /// At -O0 Clang emits no body for an inline member of an extern template, unless it must be inlined.
+  void keep_extern_template_body(clang::FunctionDecl& function) const {
+    clang::ASTContext& context = function.getASTContext();
+    if (!m_optimising && function.getTemplateSpecializationKind() == clang::TSK_ExplicitInstantiationDeclaration &&
+        !function.hasAttr<clang::NoInlineAttr>() &&
+        !context.getSourceManager().isInSystemHeader(function.getLocation()))
+      function.addAttr(clang::AlwaysInlineAttr::CreateImplicit(context));
+  }
+
+  void HandleTranslationUnit(clang::ASTContext& context) override {
+    if (context.getDiagnostics().hasErrorOccurred()) return;
+    // The lexer has met the name, in any kind of test, exactly if it is in this table.
+    m_facts.tests_device_macro = context.Idents.find(device_macro) != context.Idents.end();
+
+    for (clang::FunctionDecl* entry : m_entries) {
+      const std::string position = position_annotation + std::to_string(m_facts.kernels.size());
+      entry->addAttr(clang::AnnotateAttr::CreateImplicit(context, position, nullptr, 0, entry->getLocation()));
+      m_facts.kernels.push_back(describe_kernel(*entry, m_facts.tests_device_macro));
+    }
+
+    clang::ASTNameGenerator symbols(context);
+    for (const clang::VarDecl* variable : m_globals) {
+      const clang::CXXRecordDecl* type = variable->getType()->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
+      if (type != nullptr && has_annotation(*type, "falx.bound") && !variable->isTemplated())
+        m_facts.bound_variables[symbols.getName(variable)] = type->getName() == "specialization_id";
+    }
+  }
+
+  bool m_optimising;
+  source_facts& m_facts;
+  llvm::SetVector<clang::FunctionDecl*> m_entries;
+  std::vector<const clang::VarDecl*> m_globals;
+};
+
+} // namespace
+
+std::unique_ptr<clang::ASTConsumer> make_fact_finder(clang::CompilerInstance& compiler, source_facts& facts) {
+  return std::make_unique<fact_finder>(compiler, facts);
+}
+
+} // namespace falx::plugin
