@@ -8,7 +8,7 @@
 /// X(name, arity) for each function that C has too, with the same meaning.
 // clang-format off
 #define FALX_C_MATHS(X)                                                                                                \
-  X(acos, 1) X(acosh, 1) X(asin, 1) X(asinh, 1) X(atan, 1) X(atan2, 2) X(atanh, 1) X(cbrt, 1) X(ceil, 1)               \
+  X(acos, 1) X(acosh, 1) X(asin, 1) X(asinh, 1) X(atan, 1) X(atan2, 2) X(atanh, 1) X(ceil, 1)                          \
   X(copysign, 2) X(cos, 1) X(cosh, 1) X(erf, 1) X(erfc, 1) X(exp, 1) X(exp10, 1) X(exp2, 1) X(expm1, 1) X(fabs, 1)     \
   X(fdim, 2) X(floor, 1) X(fmax, 2) X(fmin, 2) X(fmod, 2) X(hypot, 2) X(lgamma, 1) X(log, 1) X(log10, 1) X(log1p, 1)   \
   X(log2, 1) X(logb, 1) X(pow, 2) X(remainder, 2) X(rint, 1) X(round, 1) X(sin, 1) X(sinh, 1) X(sqrt, 1) X(tan, 1)     \
@@ -32,6 +32,13 @@ FALX_FROM_C(ldexp, 2)
 
 template <typename T> inline constexpr T pi = static_cast<T>(3.14159265358979323846);
 template <typename T> inline constexpr T not_a_number = std::numeric_limits<T>::quiet_NaN();
+
+inline float cbrt(float x) { return __builtin_cbrtf(x); }
+/// glibc's is up to 4 ulp out, and 2 are allowed. One step of Newton's method leaves less than 1.
+inline double cbrt(double x) {
+  const double root = __builtin_cbrt(x);
+  return __falx_is_cpu() && root != 0 && __builtin_isfinite(root) ? root - (root - x / (root * root)) / 3 : root;
+}
 
 inline float rsqrt(float x) { return __falx_rsqrt_f32(x); }
 inline double rsqrt(double x) { return __falx_rsqrt_f64(x); }
@@ -118,7 +125,7 @@ template <typename T> T sincos(T& cosine, T x) {
 }
 
 template <typename T> T frexp_of(int& exponent, T x) {
-  const T mantissa = frexp(x, &exponent);
+  const T mantissa = scalar::frexp(x, &exponent);
   if (!__builtin_isfinite(working_t<T>(x))) exponent = 0;
   return mantissa;
 }
