@@ -109,25 +109,20 @@ device_verdict verdict_on(const listed_device& device, const judge_function& jud
 
 std::string why_not_loaded(const inventory& devices, backend_id backend, const std::string& request_label) {
   if (devices.may_show(backend, pattern{})) return "not loaded, since " + request_label + " does not need it";
-  std::vector<std::string> labels;
-  if (devices.settings.allowlist) labels.push_back(devices.settings.allowlist->source.label());
-  for (const mask& given : devices.settings.masks) labels.push_back(given.source.label());
-  return "not loaded, since all its devices are hidden by " + join(labels, " with ");
+  return "not loaded, since all its devices are hidden by " + hiding_settings(devices.settings);
 }
 
-std::string text_of(const explanation& record) {
+std::string text_of_record(const explanation& record) {
   const auto chosen = std::ranges::find(record.devices, verdict::chosen, &device_verdict::verdict);
   std::vector<std::string> lines{chosen == record.devices.end()
                                      ? fmt::format("{} matches no usable device", record.request)
                                      : fmt::format("{} chooses {} ({})", record.request, chosen->id, chosen->name)};
   std::vector<std::vector<std::string>> rows;
   for (const device_verdict& device : record.devices)
-    rows.push_back({device.id.empty() ? device.backend + ":-" : device.id, device.type, device.name,
-                    std::string(name_of(device.verdict)) + ": " + device.reason});
+    rows.push_back(
+        {listed_id(device), device.type, device.name, std::string(name_of(device.verdict)) + ": " + device.reason});
   for (std::string& row : align(rows)) lines.push_back(std::move(row));
-  for (const backend_note& note : record.backends)
-    lines.push_back(
-        fmt::format("back end {}: {}{}", note.backend, note.what, note.remedy.empty() ? "" : "; " + note.remedy));
+  for (const backend_note& note : record.backends) lines.push_back(text_of(note));
   for (const std::string& label : record.settings) lines.push_back("setting: " + label);
   for (const std::string& label : record.ignored_settings) lines.push_back("ignored: " + label);
   lines.push_back("program: " + record.program);
@@ -156,7 +151,7 @@ explanation record_of(const situation& given, const std::string& label, const ju
     for (const std::string& vendor_mask : described.vendor_masks)
       record.settings.push_back(fmt::format("{}, which the {} driver has applied", excerpt(vendor_mask), name));
   }
-  record.text = text_of(record);
+  record.text = text_of_record(record);
   return record;
 }
 
@@ -189,6 +184,19 @@ void load_for_failure(inventory& devices, const request& wanted) {
 std::string_view name_of(verdict which) {
   constexpr std::string_view names[] = {"chosen", "outranked", "unmatched", "claimed", "no_code", "hidden", "dropped"};
   return names[static_cast<unsigned>(which)];
+}
+
+std::string listed_id(const device_verdict& device) { return device.id.empty() ? device.backend + ":-" : device.id; }
+
+std::string text_of(const backend_note& note) {
+  return fmt::format("back end {}: {}{}", note.backend, note.what, note.remedy.empty() ? "" : "; " + note.remedy);
+}
+
+std::string hiding_settings(const settings& given) {
+  std::vector<std::string> labels;
+  if (given.allowlist) labels.push_back(given.allowlist->source.label());
+  for (const mask& in_force : given.masks) labels.push_back(in_force.source.label());
+  return join(labels, " with ");
 }
 
 } // namespace falx::selection

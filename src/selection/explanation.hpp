@@ -17,5 +17,10 @@ explanation explain_scores(const situation& given, const std::vector<int>& score
 void load_for_failure(inventory& devices, const request& wanted);
 
 std::string_view name_of(verdict which);
+/// Its id, or "opencl:-" for a device that has no number.
+std::string listed_id(const device_verdict& device);
+std::string text_of(const backend_note& note);
+/// The allowlist and the masks in force.
+std::string hiding_settings(const settings& given);
 
 } // namespace falx::selection

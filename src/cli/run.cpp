@@ -1,0 +1,164 @@
+#include "cli/run.hpp"
+
+#include "cli/binding.hpp"
+#include "runtime/errors/fail.hpp"
+#include "selection/explanation.hpp"
+#include "selection/names.hpp"
+#include "selection/text.hpp"
+#include "selection/warnings.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <thread>
+
+namespace falx::cli {
+namespace {
+
+using namespace selection;
+using device_list = std::vector<const listed_device*>;
+
+/// Makes each decision take one more device, where `free` alone would give the same one again.
+class further_claims final : public claims {
+public:
+  explicit further_claims(claims& board) : m_board(board) {}
+
+  bool take(const std::string& key) override {
+    if (std::ranges::find(m_taken, key) != m_taken.end() || !m_board.take(key)) return false;
+    m_taken.push_back(key);
+    return true;
+  }
+
+private:
+  claims& m_board;
+  std::vector<std::string> m_taken;
+};
+
+/// Up to `count` devices, best first.
+device_list take(inventory& devices, const request& wanted, std::uint32_t count, claims& board) {
+  const program any_program;
+  further_claims further(board);
+  device_list taken;
+  while (taken.size() < count) {
+    const listed_device* const next = decide({devices, any_program, further}, wanted).chosen;
+    if (next == nullptr) break;
+    taken.push_back(next);
+  }
+  return taken;
+}
+
+/// A line for each device, which for a claimed one names the holder.
+std::string account_of(inventory& devices, const request& wanted) {
+  const program any_program;
+  observed_claims board;
+  const situation now{devices, any_program, board};
+  load_for_failure(devices, wanted);
+  const explanation record = explain(now, wanted, decide(now, wanted));
+  std::vector<std::vector<std::string>> rows;
+  for (const device_verdict& device : record.devices) {
+    const bool free = device.verdict == verdict::chosen || device.verdict == verdict::outranked;
+    rows.push_back({listed_id(device), device.name, free ? "free" : device.reason});
+  }
+  auto lines = align(rows);
+  for (const backend_note& note : record.backends) lines.push_back(text_of(note));
+  return "\n  " + join(lines, "\n  ");
+}
+
+device_list claim(inventory& devices, request wanted, const run_options& options, machine_claims& board) {
+  for (auto& alternative : wanted.alternatives)
+    for (pattern& item : alternative) item.free = true;
+
+  claims all_free;
+  if (const std::size_t there = take(devices, wanted, options.count, all_free).size(); there < options.count)
+    fail(sycl::errc::runtime, "{} matches {} device{}, and the command needs {}{}", wanted.label, there,
+         there == 1 ? "" : "s", options.count, account_of(devices, wanted));
+
+  for (bool first = true;; first = false) {
+    device_list taken = take(devices, wanted, options.count, board);
+    if (taken.size() == options.count) return taken;
+    // Holding some while waiting for the rest could deadlock with another process that does the same.
+    board.release_all();
+    if (!options.wait)
+      fail(sycl::errc::runtime, "{} leaves {} free, and the command needs {}: add --wait to wait for more{}",
+           wanted.label, taken.size(), options.count, account_of(devices, wanted));
+    if (first)
+      fmt::print(stderr, "falx: waiting for {} free of {}{}\n", options.count, wanted.label,
+                 account_of(devices, wanted));
+    // Rivals that keep different periods do not collide for long.
+    std::this_thread::sleep_for(std::chrono::milliseconds(100 + getpid() % 97));
+  }
+}
+
+/// Nothing where nobody names a device and there is no GPU.
+std::optional<request> request_of(inventory& devices, const run_options& options) {
+  if (auto named = parse_device_request(setting("--device", options.device))) return named;
+  if (devices.settings.steering) return devices.settings.steering;
+  if (options.count == 1 && devices.visible({.type = device_type::gpu}).empty()) return {};
+  return devices_matching("\"gpu\"", {.type = device_type::gpu});
+}
+
+/// With no GPU to hand out, the command shares the CPU with everyone else.
+[[noreturn]] void run_unclaimed(inventory& devices, const run_options& options) {
+  const program any_program;
+  claims none;
+  const situation now{devices, any_program, none};
+  const request wanted = any_device();
+  const decision made = decide(now, wanted);
+  if (made.chosen == nullptr) fail(sycl::errc::runtime, "no device is visible{}", account_of(devices, wanted));
+  for (const std::string& line : warnings_for(now, wanted, made)) fmt::print(stderr, "falx: {}\n", line);
+  supervise(options.command, {});
+}
+
+std::string cuda_name_of(const listed_device& device) {
+  const device_description& facts = *device.description;
+  if (!facts.uuid) fail(sycl::errc::runtime, "the driver gives no UUID for {}, so it cannot be handed on", device.id);
+  return (facts.name.find(" MIG ") == std::string::npos ? "GPU-" : "MIG-") + uuid_text(*facts.uuid);
+}
+
+} // namespace
+
+variable_list variables_for(const device_list& devices, const settings& given) {
+  std::vector<std::string> cuda_names;
+  std::vector<std::string> ids;
+  std::vector<std::string> root_ids;
+  for (const listed_device* device : devices) {
+    const bool cuda = device->backend == backend_id::cuda;
+    ids.push_back(cuda ? fmt::format("cuda:{}", cuda_names.size()) : device->id);
+    root_ids.push_back(ids.back().substr(0, ids.back().find('.')));
+    if (cuda) cuda_names.push_back(cuda_name_of(*device));
+  }
+  // Naming the back end alone leaves rank mapping to spread a launcher's processes over the GPUs.
+  const bool only_cuda = cuda_names.size() == devices.size();
+  variable_list variables{{"CUDA_VISIBLE_DEVICES", join(cuda_names, ",")},
+                          {"FALX_DEVICE", only_cuda ? "cuda" : join(ids, ",")}};
+
+  // OpenCL has no vendor's mask. And the masks in force may count CUDA's devices, whose numbers change.
+  bool set_oneapi =
+      std::ranges::any_of(devices, [](const listed_device* d) { return d->backend == backend_id::opencl; });
+  for (const mask& in_force : given.masks) {
+    const std::string& name = in_force.source.name;
+    if (name == "ONEAPI_DEVICE_SELECTOR") set_oneapi = true;
+    if (name == "SYCL_DEVICE_FILTER") variables.emplace_back(name, join(ids, ","));
+    if (name.ends_with("_VISIBILITY_MASK")) variables.emplace_back(name, join(root_ids, ";"));
+  }
+  if (set_oneapi) variables.emplace_back("ONEAPI_DEVICE_SELECTOR", join(ids, ";"));
+  return variables;
+}
+
+void run(inventory& devices, const run_options& options) {
+  const auto wanted = request_of(devices, options);
+  if (!wanted) run_unclaimed(devices, options);
+
+  machine_claims board;
+  const device_list taken = claim(devices, *wanted, options, board);
+  variable_list variables = variables_for(taken, devices.settings);
+  variables.emplace_back(machine_claims::loan_variable, board.loan());
+  if (devices.settings.explain)
+    for (const listed_device* device : taken)
+      fmt::print(stderr, "falx: {} claims {} ({})\n", wanted->label, device->id, device->description->name);
+  bind_unless_bound(cores_near(taken, "/sys"));
+  supervise(options.command, variables);
+}
+
+} // namespace falx::cli
