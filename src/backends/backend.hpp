@@ -129,6 +129,8 @@ public:
   virtual native_handle native() = 0;
   /// Opens the context, and makes it the calling thread's where the driver has such a notion.
   virtual native_handle native_context() = 0;
+  /// Whether the user's native queue or stream is one of this device. Opens no context.
+  virtual bool owns_lane(native_handle /*queue*/) { return true; }
   /// Nothing where the driver does not tell.
   virtual std::optional<std::uint64_t> free_memory() { return {}; }
   /// Whether kernels here could use the device memory of `peer`, which is of the same back end.

@@ -1,0 +1,54 @@
+#pragma once
+
+// All of a kernel bundle that does not depend on its state. Code is compiled ahead of time, so a change of state
+// changes no code.
+
+#include <sycl/device_image.hpp>
+
+namespace falx::detail {
+
+using device_list = std::vector<sycl::device>;
+using kernel_list = std::vector<sycl::kernel_id>;
+
+class FALX_EXPORT bundle_handle {
+public:
+  explicit bundle_handle(std::shared_ptr<bundle_impl> impl) noexcept : m_impl(std::move(impl)) {}
+
+  /// The kernels that can run on one of the devices. Throws as `get_kernel_bundle` does.
+  static kernel_list compatible_kernels(sycl::bundle_state state, const sycl::context& owner,
+                                        const device_list& devices);
+  static bundle_handle make(sycl::bundle_state state, const sycl::context& owner, const device_list& devices,
+                            const kernel_list& kernels);
+  /// For any of the program's kernels if `kernels` is null; else for all of those.
+  static bool exists(sycl::bundle_state state, const sycl::context& owner, const device_list& devices,
+                     const kernel_list* kernels);
+  static bundle_handle join(const std::vector<bundle_handle>& parts);
+  /// For the devices that all the parts have, if `devices` is null.
+  static bundle_handle advance(const std::vector<bundle_handle>& parts, const device_list* devices);
+
+  bool empty() const noexcept;
+  sycl::backend get_backend() const noexcept;
+  sycl::context get_context() const noexcept;
+  device_list get_devices() const noexcept;
+  kernel_list get_kernel_ids() const;
+  bool has_kernel(const sycl::kernel_id& id) const noexcept;
+  bool has_kernel(const sycl::kernel_id& id, const sycl::device& where) const noexcept;
+  bool contains_specialization_constants() const noexcept;
+  /// Their values are read from memory.
+  bool native_specialization_constant() const noexcept { return false; }
+
+  friend const std::shared_ptr<bundle_impl>& impl_of(const bundle_handle& bundle) noexcept { return bundle.m_impl; }
+
+protected:
+  /// Null `where` stands for any device.
+  bool has_named_kernel(const void* name_key, const sycl::device* where) const noexcept;
+  sycl::kernel kernel_object(const sycl::kernel_id& id) const;
+  bool uses_constant(const void* id) const noexcept;
+  void set_constant(const void* id, const void* value, std::size_t bytes);
+  const void* constant(const void* id) const;
+
+private:
+  std::shared_ptr<bundle_impl> m_impl;
+};
+
+} // namespace falx::detail

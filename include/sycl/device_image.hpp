@@ -1,0 +1,31 @@
+#pragma once
+
+#include <sycl/kernel.hpp>
+
+namespace sycl {
+
+/// Every kernel is an image of its own.
+template <bundle_state State> class device_image {
+public:
+  explicit device_image(kernel_id id) noexcept : m_id(std::move(id)) {}
+
+  bool has_kernel(const kernel_id& id) const noexcept { return id == m_id; }
+  bool has_kernel(const kernel_id& id, const device& where) const noexcept {
+    return has_kernel(id) && is_compatible({id}, where);
+  }
+
+  friend bool operator==(const device_image& a, const device_image& b) noexcept { return a.m_id == b.m_id; }
+  friend bool operator!=(const device_image& a, const device_image& b) noexcept { return a.m_id != b.m_id; }
+  friend const kernel_id& kernel_of(const device_image& image) noexcept { return image.m_id; }
+
+private:
+  kernel_id m_id;
+};
+
+} // namespace sycl
+
+template <sycl::bundle_state State> struct std::hash<sycl::device_image<State>> {
+  size_t operator()(const sycl::device_image<State>& image) const noexcept {
+    return hash<sycl::kernel_id>{}(kernel_of(image));
+  }
+};

@@ -1,0 +1,98 @@
+#pragma once
+
+#include <sycl/backend.hpp>
+#include <sycl/detail/descriptor.hpp>
+
+#include <cstdint>
+#include <functional>
+#include <initializer_list>
+#include <utility>
+#include <vector>
+
+namespace falx::detail {
+class command;
+} // namespace falx::detail
+
+namespace sycl {
+
+class event;
+
+namespace info {
+enum class event_command_status : int { submitted, running, complete };
+namespace event {
+FALX_DESCRIPTOR(event, command_execution_status, event_command_status)
+} // namespace event
+namespace event_profiling {
+FALX_DESCRIPTOR(event, command_submit, std::uint64_t)
+FALX_DESCRIPTOR(event, command_start, std::uint64_t)
+FALX_DESCRIPTOR(event, command_end, std::uint64_t)
+} // namespace event_profiling
+} // namespace info
+
+class FALX_EXPORT event {
+public:
+  event() noexcept = default;
+  explicit event(falx::detail::command& command) noexcept : m_command(&command) { retain(); }
+  event(const event& other) noexcept : m_command(other.m_command) {
+    if (m_command != nullptr) retain();
+  }
+  event(event&& other) noexcept : m_command(std::exchange(other.m_command, nullptr)) {}
+  event& operator=(event other) noexcept {
+    std::swap(m_command, other.m_command);
+    return *this;
+  }
+  ~event() {
+    if (m_command != nullptr) release();
+  }
+
+  friend bool operator==(const event& a, const event& b) noexcept { return a.m_command == b.m_command; }
+  friend bool operator!=(const event& a, const event& b) noexcept { return a.m_command != b.m_command; }
+
+  backend get_backend() const noexcept;
+  std::vector<event> get_wait_list() const;
+
+  void wait() const;
+  void wait_and_throw() const;
+  static void wait(const std::vector<event>& events);
+  static void wait_and_throw(const std::vector<event>& events);
+
+  template <typename Param> typename Param::return_type get_info() const { return Param::query(*this); }
+  template <typename Param> typename Param::return_type get_backend_info() const { return Param::query(*this); }
+  /// In nanoseconds of `std::chrono::steady_clock`.
+  template <typename Param> typename Param::return_type get_profiling_info() const { return Param::query(*this); }
+
+  /// Null for a default-constructed event.
+  friend falx::detail::command* command_of(const event& e) noexcept { return e.m_command; }
+
+private:
+  void retain() noexcept;
+  void release() noexcept;
+
+  falx::detail::command* m_command = nullptr;
+};
+
+} // namespace sycl
+
+namespace falx::detail {
+
+/// A parameter that takes one event or several, without copying them.
+class event_list {
+public:
+  event_list() noexcept = default;
+  event_list(const sycl::event& one) noexcept : m_first(&one), m_count(1) {}
+  event_list(const std::vector<sycl::event>& all) noexcept : m_first(all.data()), m_count(all.size()) {}
+  event_list(std::initializer_list<sycl::event> all) noexcept : m_first(std::data(all)), m_count(all.size()) {}
+
+  const sycl::event* begin() const noexcept { return m_first; }
+  const sycl::event* end() const noexcept { return m_first + m_count; }
+
+private:
+  const sycl::event* m_first = nullptr;
+  std::size_t m_count = 0;
+};
+
+} // namespace falx::detail
+
+template <> struct std::hash<sycl::event> {
+  size_t operator()(const sycl::event& e) const noexcept { return hash<const void*>{}(command_of(e)); }
+};

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <sycl/detail/kernel_entry.hpp>
+#include <sycl/multi_ptr.hpp>
+
+#include <cstddef>
+#include <type_traits>
+
+#define SYCL_EXT_ONEAPI_DEVICE_GLOBAL 1
+
+namespace sycl::ext::oneapi::experimental {
+
+/// A list of compile-time properties. Those of `device_global` are hints that change nothing here.
+template <typename... Values> struct properties {
+  constexpr properties(Values... /*values*/) noexcept {}
+  template <typename Key> static constexpr bool has_property() { return (std::is_base_of_v<Key, Values> || ...); }
+};
+using empty_properties_t = properties<>;
+
+struct device_image_scope_key {};
+struct device_constant_key {};
+struct host_access_key {};
+enum class host_access_enum : int { read, write, read_write, none };
+template <host_access_enum Access> struct host_access_value : host_access_key {
+  static constexpr host_access_enum value = Access;
+};
+
+inline constexpr device_image_scope_key device_image_scope{};
+inline constexpr device_constant_key device_constant{};
+template <host_access_enum Access> inline constexpr host_access_value<Access> host_access{};
+inline constexpr auto host_access_read = host_access<host_access_enum::read>;
+inline constexpr auto host_access_write = host_access<host_access_enum::write>;
+inline constexpr auto host_access_read_write = host_access<host_access_enum::read_write>;
+inline constexpr auto host_access_none = host_access<host_access_enum::none>;
+
+/// A static variable that has a copy on each device, which starts as the variable's initial value. Host code reaches
+/// a copy through a queue's `copy` and `memcpy`.
+template <typename T, typename Properties = empty_properties_t> class FALX_BOUND_VARIABLES device_global {
+  static_assert(std::is_trivially_destructible_v<T>, "a device never destroys a device_global");
+
+public:
+  using element_type = std::remove_extent_t<T>;
+
+  constexpr device_global() = default;
+  template <typename... Args> constexpr explicit device_global(const Args&... args) : m_value{args...} {}
+  device_global(const device_global&) = delete;
+  device_global& operator=(const device_global&) = delete;
+
+  T& get() noexcept { return m_value; }
+  const T& get() const noexcept { return m_value; }
+  operator T&() noexcept { return m_value; }
+  operator const T&() const noexcept { return m_value; }
+  device_global& operator=(const T& value) noexcept { return m_value = value, *this; }
+
+  template <typename Index> decltype(auto) operator[](const Index& index) noexcept { return m_value[index]; }
+  template <typename Index> decltype(auto) operator[](const Index& index) const noexcept { return m_value[index]; }
+  T& operator->() noexcept { return m_value; }
+  const T& operator->() const noexcept { return m_value; }
+
+  template <access::decorated IsDecorated> global_ptr<T, IsDecorated> get_multi_ptr() noexcept {
+    return global_ptr<T, IsDecorated>(&m_value);
+  }
+  template <access::decorated IsDecorated> global_ptr<const T, IsDecorated> get_multi_ptr() const noexcept {
+    return global_ptr<const T, IsDecorated>(&m_value);
+  }
+
+  template <typename Key> static constexpr bool has_property() { return Properties::template has_property<Key>(); }
+
+private:
+  T m_value{};
+};
+
+} // namespace sycl::ext::oneapi::experimental

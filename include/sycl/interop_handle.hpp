@@ -1,0 +1,45 @@
+#pragma once
+
+#include <sycl/buffer.hpp>
+#include <sycl/detail/native_handle.hpp>
+
+namespace falx::detail {
+struct interop_state;
+} // namespace falx::detail
+
+namespace sycl {
+
+class queue;
+
+/// Valid while its host task runs. What the task gives to the native queue is awaited before its event completes.
+class FALX_EXPORT interop_handle {
+public:
+  explicit interop_handle(const falx::detail::interop_state& state) noexcept : m_state(&state) {}
+
+  backend get_backend() const noexcept;
+
+  template <backend Backend, typename T, int D, access_mode Mode, target Target, access::placeholder IsPlaceholder>
+  auto get_native_mem(const accessor<T, D, Mode, Target, IsPlaceholder>& source) const {
+    using native = backend_return_t<Backend, buffer<T, falx::detail::at_least_one(D)>>;
+    return falx::detail::to_native<native>(native_memory(Backend, storage_of(source).handle()));
+  }
+  template <backend Backend> backend_return_t<Backend, queue> get_native_queue() const {
+    return falx::detail::to_native<backend_return_t<Backend, queue>>(native_queue(Backend));
+  }
+  template <backend Backend> backend_return_t<Backend, device> get_native_device() const {
+    return falx::detail::to_native<backend_return_t<Backend, device>>(native_device(Backend));
+  }
+  template <backend Backend> backend_return_t<Backend, context> get_native_context() const {
+    return falx::detail::to_native<backend_return_t<Backend, context>>(native_context(Backend));
+  }
+
+private:
+  falx::detail::native_handle native_memory(backend asked, const falx::detail::accessor_handle& access) const;
+  falx::detail::native_handle native_queue(backend asked) const;
+  falx::detail::native_handle native_device(backend asked) const;
+  falx::detail::native_handle native_context(backend asked) const;
+
+  const falx::detail::interop_state* m_state;
+};
+
+} // namespace sycl

@@ -1,0 +1,33 @@
+#pragma once
+
+// Whether a device can take a kernel, and a launch of it. Pure functions of plain data.
+
+#include "backends/backend.hpp"
+
+#include <sycl/detail/command_group.hpp>
+
+#include <string>
+
+namespace falx::detail {
+
+/// An aspect or size that the kernel requires and the device lacks, as a clause that follows its name; else empty.
+std::string unmet_requirement(const image::kernel& kernel, image::aspect_mask aspects,
+                              const selection::device_limits& limits);
+
+/// Throws `errc::nd_range` if a work-group of this size, by axis, is empty or more than the limits allow.
+void check_group_size(std::span<const std::size_t, 3> size, int dimensions, const selection::device_limits& limits,
+                      std::size_t most_items);
+
+struct launch_facts {
+  const image::kernel& kernel;
+  const backends::loaded_kernel& loaded;
+  const selection::device_limits& limits;
+  const launch_geometry& geometry;
+  /// What the local accessors take together.
+  std::size_t local_bytes;
+};
+
+/// Throws the error that the specification names for what is wrong. Returns whether there are any work-items.
+bool check_launch(const launch_facts& launch);
+
+} // namespace falx::detail

@@ -1,0 +1,212 @@
+#include "runtime/memory/storage.hpp"
+
+#include "runtime/errors/fail.hpp"
+#include "runtime/scheduler/scheduler.hpp"
+
+#include <cstring>
+
+namespace falx::detail {
+namespace {
+
+/// Drops the readers that have finished, and those that a later one in the same lane implies.
+void prune_readers(std::vector<command_ptr>& readers) {
+  std::array<std::byte, 256> room;
+  std::pmr::monotonic_buffer_resource arena(room.data(), room.size());
+  std::pmr::vector<const command*> by_lane(&arena);
+  const auto implied = [&](const command_ptr& reader) {
+    if (reader->finished()) return true;
+    if (reader->progress() != command::stage::issued) return false;
+    const auto known = std::ranges::find(by_lane, reader->where, &command::where);
+    if (known != by_lane.end()) return (*known)->position >= reader->position;
+    by_lane.push_back(reader.get());
+    return false;
+  };
+  readers.erase(readers.begin(), std::remove_if(readers.rbegin(), readers.rend(), implied).base());
+}
+
+} // namespace
+
+storage::storage(std::size_t bytes, std::size_t alignment, host_data initial, std::unique_ptr<host_allocator> allocator,
+                 bool must_use_initial)
+    : m_bytes(bytes), m_alignment(std::max(alignment, image::host_memory_alignment)), m_initial(std::move(initial)),
+      m_allocator(std::move(allocator)), m_must_use_initial(must_use_initial), m_map(bytes) {
+  if (m_initial.memory != nullptr) m_map.add_writer({0, bytes}, initial_place, {});
+}
+
+storage::~storage() {
+  if (m_host == nullptr || m_host == m_initial.memory) return;
+  if (m_allocator)
+    m_allocator->deallocate(m_host);
+  else
+    ::operator delete(m_host, std::align_val_t{m_alignment});
+}
+
+std::shared_ptr<storage> storage::make(std::size_t bytes, std::size_t alignment, host_data initial,
+                                       std::unique_ptr<host_allocator> allocator, bool must_use_initial) {
+  return {new storage(bytes, alignment, std::move(initial), std::move(allocator), must_use_initial), retire};
+}
+
+void storage::retire(storage* unused) noexcept {
+  const std::vector<command_ptr> users = unused->users();
+  if (!std::ranges::all_of(users, &command::under_way)) {
+    schedule_on_host(users, unused->m_errors, [unused] { delete unused; });
+    return;
+  }
+  // The pool sees for itself that device memory outlasts running work.
+  if (unused->m_host != nullptr || unused->m_initial.memory != nullptr)
+    for (const command_ptr& user : users) user->wait();
+  delete unused;
+}
+
+void storage::allocate_host() {
+  const bool writable = m_initial.how == host_data::use::read_write;
+  if (m_initial.memory != nullptr &&
+      (m_initial.how == host_data::use::read_only || (writable && (m_returns_to_initial || m_must_use_initial)))) {
+    m_host = static_cast<char*>(const_cast<void*>(m_initial.memory));
+    return;
+  }
+  const auto attempt = [this]() -> void* {
+    if (!m_allocator) return ::operator new(m_bytes, std::align_val_t{m_alignment}, std::nothrow);
+    try {
+      return m_allocator->allocate();
+    } catch (const std::bad_alloc&) {
+      return nullptr;
+    }
+  };
+  void* memory = attempt();
+  if (memory == nullptr) {
+    give_back_pooled_memory();
+    memory = attempt();
+  }
+  if (memory == nullptr)
+    fail(sycl::errc::memory_allocation, "cannot allocate {} bytes for a buffer on the host", m_bytes);
+  m_host = static_cast<char*>(memory);
+}
+
+unsigned storage::place_of(device_state* device) {
+  if (device == nullptr || device->is_host()) return host_place;
+  unsigned index = 0;
+  while (index < m_devices.size() && &m_devices[index].device() != device) ++index;
+  if (index == m_devices.size()) m_devices.emplace_back(*device, m_bytes, "a buffer", m_alignment);
+  return first_device_place + index;
+}
+
+device_state* storage::device_at(unsigned place) const {
+  return place >= first_device_place ? &m_devices[place - first_device_place].device() : nullptr;
+}
+
+char* storage::address_at(unsigned place) {
+  if (place == initial_place) return static_cast<char*>(const_cast<void*>(m_initial.memory));
+  if (place != host_place) return m_devices[place - first_device_place].address();
+  if (m_host == nullptr) allocate_host();
+  return m_host;
+}
+
+char* storage::address_on(device_state* device) {
+  if (m_bytes == 0) return nullptr;
+  const std::lock_guard lock(mutex);
+  return address_at(place_of(device));
+}
+
+char* storage::initialise_on_host() {
+  char* address = address_on(nullptr);
+  m_map.add_writer({0, m_bytes}, host_place, {});
+  return address;
+}
+
+void storage::set_returns_to_initial(bool returns) {
+  const std::lock_guard lock(mutex);
+  m_returns_to_initial = returns;
+}
+
+bool storage::was_written() {
+  const std::lock_guard lock(mutex);
+  return m_written;
+}
+
+std::vector<command_ptr> storage::users() {
+  std::vector<command_ptr> found;
+  const std::lock_guard lock(mutex);
+  m_map.conflicts({0, m_bytes}, host_place, true, [&](const command_ptr& user) {
+    if (!user->finished()) found.push_back(user);
+  });
+  return found;
+}
+
+std::shared_ptr<error_sink> storage::errors() {
+  const std::lock_guard lock(mutex);
+  return m_errors;
+}
+
+void storage::set_lost(const std::exception_ptr& cause) {
+  const std::lock_guard lock(mutex);
+  m_lost = cause;
+}
+
+void storage::throw_if_lost() {
+  const std::lock_guard lock(mutex);
+  if (m_lost) std::rethrow_exception(m_lost);
+}
+
+storage::map::copy storage::best_source(const map::part& part, unsigned destination) const {
+  const device_state* to = device_at(destination);
+  // The host's memory; then a device that can copy straight to the destination; then any.
+  return *std::ranges::min_element(part.copies, {}, [&](const map::copy& held) {
+    const device_state* from = device_at(held.place);
+    if (from == nullptr) return 0;
+    return to != nullptr && &from->device.platform == &to->device.platform ? 1 : 2;
+  });
+}
+
+void storage::migrate(map::part& part, unsigned destination, const command& user,
+                      const std::shared_ptr<lane_set>& lanes, std::vector<migration>& started) {
+  map::copy source = best_source(part, destination);
+  device_state* to = device_at(destination);
+  device_state* from = device_at(source.place);
+  if (to != nullptr && from != nullptr && &to->device.platform != &from->device.platform) {
+    migrate(part, host_place, user, lanes, started);
+    source = *part.copy_at(host_place);
+  }
+  char* target = address_at(destination) + part.range.begin;
+  const char* origin = address_at(source.place) + part.range.begin;
+  if (to == nullptr && from == nullptr) {
+    // The user's memory is current only before the first write, so no command can be using the host's copy.
+    if (target != origin) std::memcpy(target, origin, part.range.size());
+    part.copies.push_back({destination, {}});
+    return;
+  }
+  // In the user's own lanes where it can be, which then order the two without a marker.
+  device_state& mover = to != nullptr ? *to : *from;
+  const command_ptr copy = command::make(user.errors ? user.errors : m_errors);
+  started.push_back({copy, source.producer,
+                     copy_work{rows_at(target, part.range.size()), rows_at(origin, part.range.size())},
+                     lanes && &lanes->device == &mover ? lanes : mover.own_lanes, weak_from_this()});
+  part.copies.push_back({destination, copy});
+}
+
+void storage::bring(const requirement& need, const command& user, const std::shared_ptr<lane_set>& lanes,
+                    std::vector<migration>& started) {
+  if (m_lost) std::rethrow_exception(m_lost);
+  if (need.range.size() == 0) return;
+  const unsigned place = place_of(need.device);
+  if (!need.reads) return;
+  for (map::part& part : m_map.parts_of(need.range))
+    if (!part.copies.empty() && part.copy_at(place) == nullptr) migrate(part, place, user, lanes, started);
+}
+
+void storage::add_conflicts(const requirement& need, command_list& needs) {
+  if (need.range.size() == 0) return;
+  m_map.conflicts(need.range, place_of(need.device), need.writes, [&](const command_ptr& earlier) {
+    if (needs.empty() || needs.back() != earlier) needs.push_back(earlier);
+  });
+}
+
+void storage::record(const requirement& need, const command_ptr& user) {
+  if (need.range.size() == 0) return;
+  if (user->errors && m_errors != user->errors) m_errors = user->errors;
+  m_written |= need.writes;
+  if (need.writes) return m_map.add_writer(need.range, place_of(need.device), user);
+  for (map::part& part : m_map.parts_of(need.range)) map::add_reader(part, user, prune_readers);
+}
+
+} // namespace falx::detail

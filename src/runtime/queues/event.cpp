@@ -1,0 +1,110 @@
+#include "runtime/errors/fail.hpp"
+#include "runtime/scheduler/command.hpp"
+
+#include <sycl/device.hpp>
+#include <sycl/event.hpp>
+
+#include <algorithm>
+
+namespace sycl {
+namespace {
+
+using falx::detail::command;
+
+command& profiled_command(const event& object) {
+  command* own = command_of(object);
+  if (own == nullptr || !own->profiled)
+    falx::fail(errc::invalid, "the event has no times: its queue was not made with property::queue::enable_profiling");
+  return own->timed_as ? *own->timed_as : *own;
+}
+
+struct interval {
+  std::uint64_t start;
+  std::uint64_t end;
+};
+
+/// A device's clock is only estimated from the host's, so its times are moved as far as keeps them in order.
+interval times_of(const event& object) {
+  command& timed = profiled_command(object);
+  if (const std::exception_ptr failure = timed.wait()) std::rethrow_exception(failure);
+  if (!timed.start) return {timed.start_time, timed.end_time};
+  const std::uint64_t start = timed.start->time();
+  const std::uint64_t length = std::max(timed.end->time(), start) - start;
+  const std::uint64_t moved = std::max(start, timed.submit_time);
+  return {moved, moved + length};
+}
+
+void wait_for(command* awaited) {
+  if (awaited == nullptr) return;
+  awaited->wait();
+  awaited->wait_until_accounted_for();
+}
+
+void deliver_errors(command* awaited) {
+  if (awaited == nullptr) return;
+  awaited->errors->deliver();
+  for (const auto& earlier : awaited->wait_list()) earlier->errors->deliver();
+}
+
+} // namespace
+
+void event::retain() noexcept {
+  m_command->retain();
+  m_command->add_handle();
+}
+
+void event::release() noexcept {
+  m_command->remove_handle();
+  m_command->release();
+}
+
+backend event::get_backend() const noexcept {
+  if (m_command != nullptr) return m_command->errors->backend;
+  try {
+    return device().get_backend();
+  } catch (const exception&) {
+    // With no default device there is no default queue to take after.
+    return backend::host;
+  }
+}
+
+std::vector<event> event::get_wait_list() const {
+  std::vector<event> events;
+  if (m_command != nullptr)
+    for (const auto& earlier : m_command->wait_list()) events.emplace_back(*earlier);
+  return events;
+}
+
+void event::wait() const {
+  wait_for(m_command);
+  if (m_command != nullptr) m_command->errors->throw_unhandled();
+}
+
+void event::wait_and_throw() const {
+  wait_for(m_command);
+  deliver_errors(m_command);
+}
+
+void event::wait(const std::vector<event>& events) {
+  for (const event& each : events) wait_for(each.m_command);
+  for (const event& each : events) each.wait();
+}
+
+void event::wait_and_throw(const std::vector<event>& events) {
+  for (const event& each : events) wait_for(each.m_command);
+  for (const event& each : events) deliver_errors(each.m_command);
+}
+
+info::event_command_status info::event::command_execution_status::query(const sycl::event& object) {
+  command* own = command_of(object);
+  if (own == nullptr || own->poll()) return event_command_status::complete;
+  return own->progress() == command::stage::held ? event_command_status::submitted : event_command_status::running;
+}
+
+std::uint64_t info::event_profiling::command_submit::query(const sycl::event& object) {
+  return profiled_command(object).submit_time;
+}
+std::uint64_t info::event_profiling::command_start::query(const sycl::event& object) { return times_of(object).start; }
+std::uint64_t info::event_profiling::command_end::query(const sycl::event& object) { return times_of(object).end; }
+
+} // namespace sycl

@@ -1,0 +1,96 @@
+#include "runtime/queues/queue_impl.hpp"
+
+#include "runtime/devices/context_impl.hpp"
+#include "runtime/errors/fail.hpp"
+#include "runtime/scheduler/scheduler.hpp"
+#include "runtime/scheduler/trace.hpp"
+
+namespace falx::detail {
+namespace {
+
+namespace queue_property = sycl::property::queue;
+
+device_state& checked_device(const sycl::context& owner, const sycl::device& where, const sycl::property_list& given) {
+  device_impl& device = impl_of(where);
+  if (!impl_of(owner).contains(device)) fail(sycl::errc::invalid, "device {} is not in the queue's context", device.id);
+  if (given.has_property<queue_property::enable_profiling>() && !device.has(sycl::aspect::queue_profiling))
+    fail(sycl::errc::feature_not_supported, "device {} has no aspect::queue_profiling", device.id);
+  trace::start();
+  return state_of(device);
+}
+
+} // namespace
+
+queue_impl::queue_impl(sycl::context owner, const sycl::device& where, const sycl::async_handler& handler,
+                       sycl::property_list given, backends::native_handle adopted)
+    : context(std::move(owner)), device(checked_device(context, where, given)), properties(std::move(given)),
+      errors(std::make_shared<error_sink>(handler ? handler : impl_of(context).handler, where.get_backend())),
+      lanes(std::make_shared<lane_set>(device, properties.has_property<queue_property::in_order>(), adopted)),
+      m_in_order(properties.has_property<queue_property::in_order>()),
+      m_profiling(properties.has_property<queue_property::enable_profiling>()) {}
+
+command_ptr queue_impl::submit(command_request&& request, std::pmr::memory_resource* arena) {
+  command_ptr made = command::make(errors);
+  made->profiled = m_profiling;
+  if (m_profiling) made->submit_time = now();
+  made->set_wait_list(request.after);
+  command_list needs(arena);
+  needs.reserve(request.after.size() + 2 * request.requirements.size() + 1);
+  needs.assign(request.after.begin(), request.after.end());
+
+  const std::lock_guard lock(m_mutex);
+  if (m_fence) needs.push_back(m_fence);
+  if (request.follows_all && !m_in_order) add_unfinished(needs);
+  const bool uses_buffers = !request.requirements.empty();
+  if (uses_buffers) acquire(request.requirements, made, lanes, needs);
+  schedule({made, needs, std::move(request.what), lanes, uses_buffers});
+
+  if (made->progress() != command::stage::issued) track(made);
+  if (m_in_order || request.precedes_all) m_fence = made;
+  return made;
+}
+
+void queue_impl::track(const command_ptr& held) {
+  if (m_held.size() >= m_prune_at) {
+    std::erase_if(m_held, [](const command_ptr& each) { return each->is_accounted_for(); });
+    m_prune_at = 2 * m_held.size() + 16;
+  }
+  m_held.push_back(held);
+}
+
+void queue_impl::add_unfinished(command_list& commands) const {
+  // In this order, since a held command may move to a lane meanwhile.
+  for (const command_ptr& held : m_held)
+    if (!held->finished()) commands.push_back(held);
+  for (lane* each : lanes->lanes())
+    if (command_ptr last = each->last_command(); last && !last->finished()) commands.push_back(std::move(last));
+}
+
+void queue_impl::wait() {
+  std::vector<command_ptr> held;
+  {
+    const std::lock_guard lock(m_mutex);
+    std::erase_if(m_held, [](const command_ptr& each) { return each->is_accounted_for(); });
+    held = m_held;
+  }
+  // Last first, which in a chain is the only one that blocks.
+  for (auto each = held.rbegin(); each != held.rend(); ++each) (*each)->wait_until_accounted_for();
+  for (lane* each : lanes->lanes()) {
+    try {
+      each->finish();
+    } catch (...) {
+      errors->add(std::current_exception(), error_sink::origin::device);
+    }
+  }
+}
+
+bool queue_impl::empty() {
+  command_list commands;
+  {
+    const std::lock_guard lock(m_mutex);
+    add_unfinished(commands);
+  }
+  return std::ranges::all_of(commands, &command::poll);
+}
+
+} // namespace falx::detail

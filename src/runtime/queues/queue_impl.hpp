@@ -1,0 +1,55 @@
+#pragma once
+
+#include "runtime/device_state.hpp"
+#include "runtime/memory/storage.hpp"
+
+#include <sycl/queue.hpp>
+
+namespace falx::detail {
+
+/// What a finished command group asks of its queue.
+struct command_request {
+  work what;
+  /// The events that the user named.
+  command_span after;
+  std::span<const requirement> requirements;
+  /// It follows all the queue's earlier commands, or precedes all its later ones, even if the queue is out of order.
+  bool follows_all = false;
+  bool precedes_all = false;
+};
+
+class queue_impl {
+public:
+  /// With a handle, it runs in that native queue.
+  queue_impl(sycl::context owner, const sycl::device& where, const sycl::async_handler& handler,
+             sycl::property_list given, backends::native_handle adopted = 0);
+  ~queue_impl() { errors->close(); }
+
+  /// Any thread may call these.
+  command_ptr submit(command_request&& request, std::pmr::memory_resource* arena);
+  void wait();
+  bool empty();
+
+  const sycl::context context;
+  device_state& device;
+  const sycl::property_list properties;
+  const std::shared_ptr<error_sink> errors;
+  const std::shared_ptr<lane_set> lanes;
+
+private:
+  /// The mutex is held.
+  void add_unfinished(command_list& commands) const;
+  void track(const command_ptr& held);
+
+  const bool m_in_order;
+  const bool m_profiling;
+  /// Held while a command is given to a lane, which keeps a queue's order without holding commands back.
+  std::mutex m_mutex;
+  /// What every later command follows: the last one, or out of order, the last barrier.
+  command_ptr m_fence;
+  /// The commands that were not given to a lane at once. The lanes speak for the rest.
+  std::vector<command_ptr> m_held;
+  std::size_t m_prune_at = 0;
+};
+
+} // namespace falx::detail

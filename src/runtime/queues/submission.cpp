@@ -1,0 +1,79 @@
+// The commands that a recorded group becomes: its action and, for some, steps before and after it.
+
+#include "runtime/errors/fail.hpp"
+#include "runtime/queues/recording.hpp"
+
+#include <cstring>
+
+namespace falx::detail {
+
+void recording::check_captures() {
+  if (m_capture_failure) std::rethrow_exception(m_capture_failure);
+  for (const counted<access_record>& access : m_unbound)
+    if (find(*access) == nullptr)
+      fail(sycl::errc::kernel_argument,
+           "the command uses an accessor that is not bound to its command group: pass it to handler::require");
+}
+
+void recording::fill_constants(const kernel_record& kernel) {
+  const constant_values& values = m_bundle ? m_bundle->constants : m_constants;
+  const auto area = m_request.what.bytes.last(kernel.constant_bytes);
+  for (const bound_variable& constant : kernel.constants)
+    std::memcpy(&area[constant.value_offset], values.get(constant.variable), constant.bytes);
+}
+
+command_ptr recording::submit_step(work what, command_span after, std::span<const requirement> requirements) {
+  return queue.submit({std::move(what), after, requirements}, &m_arena);
+}
+
+command_ptr recording::submit_action(std::span<const requirement> requirements) {
+  for (const output& each : m_outputs) {
+    std::byte zero{};
+    m_after.push_back(submit_step({fill_work{rows_at(each.memory.address(), each.zeroed)}, {&zero, 1}}, {}));
+  }
+  m_request.after = m_after;
+  m_request.requirements = requirements;
+  return queue.submit(std::move(m_request), &m_arena);
+}
+
+command_ptr recording::tidy_up_after(const command_ptr& action) {
+  struct leftovers {
+    std::vector<output> outputs;
+    std::vector<std::unique_ptr<char[]>> copies;
+    std::shared_ptr<const void> kept_alive;
+  };
+  const auto left = std::make_shared<leftovers>(std::move(m_outputs));
+  left->kept_alive = std::move(m_kept_alive);
+  command_list steps({action}, &m_arena);
+  for (const output& each : left->outputs) {
+    const char* copy = left->copies.emplace_back(std::make_unique_for_overwrite<char[]>(each.bytes)).get();
+    steps.push_back(
+        submit_step({copy_work{rows_at(copy, each.bytes), rows_at(each.memory.address(), each.bytes)}}, {&action, 1}));
+  }
+  const auto consume = [left, steps = std::vector(steps.begin(), steps.end())] {
+    if (std::ranges::any_of(steps, [](const command_ptr& step) { return step->wait() != nullptr; })) return;
+    for (std::size_t i = 0; i < left->outputs.size(); ++i)
+      left->outputs[i].consume(left->copies[i].get(), left->outputs[i].bytes);
+  };
+  command_ptr last = submit_step({host_work{consume}}, steps);
+  last->timed_as = action;
+  return last;
+}
+
+command_ptr recording::submit() {
+  check_captures();
+  if (const auto* launch = std::get_if<kernel_work>(&m_request.what.action)) fill_constants(launch->kernel->record);
+
+  std::pmr::vector<requirement> requirements(&m_arena);
+  requirements.reserve(m_accesses.size());
+  for (const accessed& each : m_accesses) {
+    requirement& need = requirements.emplace_back(each.access->needs_on(device_for(*each.access)));
+    need.reads &= !each.overwritten;
+    // With no action, nothing replaces what `no_init` would give up.
+    need.reads |= std::holds_alternative<no_work>(m_request.what.action);
+  }
+  command_ptr action = submit_action(requirements);
+  return m_outputs.empty() && !m_kept_alive ? action : tidy_up_after(action);
+}
+
+} // namespace falx::detail

@@ -1,0 +1,105 @@
+// How each kind of work reaches the driver.
+
+#include "runtime/device_state.hpp"
+#include "runtime/errors/fail.hpp"
+#include "runtime/scheduler/copy_plan.hpp"
+#include "runtime/scheduler/lane.hpp"
+#include "runtime/scheduler/trace.hpp"
+#include "support/check.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+
+namespace falx::detail {
+namespace {
+
+constexpr std::size_t least_workspace_bytes = 64 * 1024;
+
+} // namespace
+
+void lane::issue(const command_ptr& target, const work& what) {
+  if (const auto* launch = std::get_if<kernel_work>(&what.action)) {
+    if (launch->scratch_offset) reserve(m_scratch, scratch_counter_bytes + launch->scratch_bytes);
+    reserve(m_constants, launch->kernel->record.constant_bytes);
+  }
+  const bool traced = trace::enabled();
+  const bool timed = traced || target->profiled;
+
+  command_ptr previous;
+  {
+    const std::lock_guard lock(m_mutex);
+    // Waiting for an event that the user has kept must not take in later work, which may be waiting for the user.
+    if (m_last && m_last->has_handles() && !m_last->end && !idle()) m_last->end = marker_from(end());
+    // Counted first: after a failure, the lane must not seem idle.
+    const std::uint64_t position = end() + 1;
+    m_issued.store(position, std::memory_order_release);
+    if (timed) target->start = m_driver->mark(true);
+    std::visit([&](const auto& action) { perform(action, what.bytes); }, what.action);
+    if (timed) {
+      target->end = m_marker = m_driver->mark(true);
+      m_marker_position = position;
+    }
+    target->where = this;
+    target->position = position;
+    previous = std::exchange(m_last, target);
+  }
+  if (traced) trace::add(*this, what, target->start, target->end);
+}
+
+void lane::reserve(workspace& space, std::size_t bytes) {
+  if (space.bytes.load(std::memory_order_acquire) >= bytes) return;
+  const std::size_t wanted = std::bit_ceil(std::max(bytes, least_workspace_bytes));
+  pooled_memory fresh(owner, wanted, "a kernel's working memory");
+  const std::lock_guard lock(m_mutex);
+  if (space.bytes >= bytes) return;
+  constexpr std::array<std::byte, 4> zeros{};
+  m_driver->fill(fresh.address(), zeros, scratch_counter_bytes / zeros.size());
+  fresh.swap(space.block);
+  m_constant_values.clear();
+  space.bytes = wanted;
+}
+
+void lane::supply_constants(const prepared_kernel& kernel, std::span<std::byte> bytes) {
+  const auto values = bytes.last(kernel.record.constant_bytes);
+  if (!std::ranges::equal(values, m_constant_values)) {
+    m_constant_values.clear();
+    m_driver->fill(m_constants.block.address, values, 1);
+    m_constant_values.assign(values.begin(), values.end());
+  }
+  for (const bound_variable& constant : kernel.record.constants) {
+    const void* address = static_cast<char*>(m_constants.block.address) + constant.value_offset;
+    std::memcpy(&bytes[constant.pointer_offset], &address, sizeof address);
+  }
+}
+
+void lane::perform(const kernel_work& launch, std::span<std::byte> bytes) {
+  const prepared_kernel& kernel = *launch.kernel;
+  if (!kernel.loaded)
+    fail(sycl::errc::kernel, "the library that holds kernel {} was closed before the kernel could run",
+         kernel.record.description.name);
+  if (launch.scratch_offset) std::memcpy(&bytes[*launch.scratch_offset], &m_scratch.block.address, sizeof(void*));
+  if (!kernel.record.constants.empty()) supply_constants(kernel, bytes);
+  const auto& [global, local] = launch.geometry;
+  m_driver->run({kernel.loaded.get(),
+                 bytes.data(),
+                 {global[0], global[1], global[2]},
+                 {local[0], local[1], local[2]},
+                 launch.local_bytes});
+}
+
+void lane::perform(const copy_work& copy, std::span<std::byte>) {
+  plan_copy(copy.destination, copy.source, [this](const backends::transfer& part) { m_driver->copy(part); });
+}
+
+void lane::perform(const fill_work& fill, std::span<std::byte> pattern) {
+  const memory_layout box = simplified(fill.destination);
+  for (std::size_t done = 0; done < box.bytes(); done += box.row_bytes)
+    m_driver->fill(address_in(box, done), pattern, box.row_bytes / pattern.size());
+}
+
+void lane::perform(const prefetch_work& hint, std::span<std::byte>) { m_driver->prefetch(hint.memory, hint.bytes); }
+
+void lane::perform(const host_work&, std::span<std::byte>) { FALX_UNREACHABLE(); }
+
+} // namespace falx::detail

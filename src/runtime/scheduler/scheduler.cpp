@@ -1,0 +1,170 @@
+#include "runtime/scheduler/scheduler.hpp"
+
+#include "runtime/device_state.hpp"
+#include "runtime/scheduler/trace.hpp"
+#include "runtime/scheduler/workers.hpp"
+
+#include <algorithm>
+
+namespace falx::detail {
+
+/// A command's work and dependencies, copied from the caller.
+struct kept_work {
+  explicit kept_work(submission& request)
+      : what(std::move(request.what)), needs(request.needs.begin(), request.needs.end()),
+        lanes(what.on_host() ? nullptr : request.lanes) {
+    std::size_t alignment = alignof(std::max_align_t);
+    if (const auto* launch = std::get_if<kernel_work>(&what.action)) {
+      kernel.emplace(launch->kernel->record);
+      alignment = std::max<std::size_t>(alignment, launch->kernel->record.description.argument_alignment);
+    }
+    if (what.bytes.empty()) return;
+    storage.resize(what.bytes.size() + alignment - alignof(std::max_align_t));
+    void* start = storage.data();
+    std::size_t room = storage.size();
+    auto* copy = static_cast<std::byte*>(std::align(alignment, what.bytes.size(), start, room));
+    std::ranges::copy(what.bytes, copy);
+    what.bytes = {copy, what.bytes.size()};
+  }
+
+  work what;
+  std::vector<command_ptr> needs;
+  /// Those before it stop the command no longer.
+  std::size_t next_need = 0;
+  std::shared_ptr<lane_set> lanes;
+  std::vector<std::byte> storage;
+  std::optional<kernel_hold> kernel;
+};
+
+void kept_work_deleter::operator()(kept_work* work) const { delete work; }
+
+namespace {
+
+using ready_list = std::vector<command_ptr>;
+
+void resume(ready_list ready) noexcept;
+
+/// Whether a command for `lanes` must wait on the host before it can depend on this one.
+bool stops(const command& need, const lane_set* lanes) {
+  if (!need.under_way()) return true;
+  if (need.finished()) return false;
+  return lanes == nullptr || &need.where->owner.device.platform != &lanes->device.device.platform;
+}
+
+/// Returns null once the work is issued, or else a dependency that the lane's driver cannot follow.
+const command_ptr* issue(const command_ptr& target, command_span needs, const work& what, lane_set& lanes) {
+  lane* chosen = nullptr;
+  try {
+    chosen = &lanes.choose(needs);
+    for (const command_ptr& need : needs)
+      if (need->where != chosen && !need->finished() && !chosen->follow(*need)) return &need;
+    chosen->issue(target, what);
+    return nullptr;
+  } catch (...) {
+    // Whoever waits for the failed command relies on all before it having ended.
+    for (const command_ptr& need : needs) need->wait();
+    if (chosen != nullptr) chosen->finish_quietly();
+    if (what.on_failure) what.on_failure(std::current_exception());
+    throw;
+  }
+}
+
+void run_on_host(const command_ptr& target, bool orphaned) {
+  if (orphaned) {
+    if (target->under_way()) return target->set_closing(false);
+    const sycl::exception error(sycl::errc::runtime,
+                                "a host task was unfinished when the process forked, and runs only in the parent");
+    target->fail(std::make_exception_ptr(error), error_sink::origin::host_task);
+    // Another thread may have been changing what the function captured, so the child leaves it alone.
+    [[maybe_unused]] const kept_work* abandoned = target->kept.release();
+    target->set_closing(false);
+    return complete(target);
+  }
+  target->advance(command::stage::running);
+  target->start_time = now();
+  try {
+    std::get<host_work>(target->kept->what.action).function();
+  } catch (...) {
+    target->fail(std::current_exception(), error_sink::origin::host_task);
+  }
+  target->end_time = now();
+  if (trace::enabled()) trace::add_host_task(target->start_time, target->end_time);
+
+  // The function is destroyed last, since a buffer that it captured waits for this command and for later ones.
+  target->set_closing(true);
+  complete(target);
+  target->kept.reset();
+  target->set_closing(false);
+}
+
+void resume_when_finished(const command_ptr& need, const command_ptr& target) {
+  need->where->watch(need, [target] { resume({target}); });
+}
+
+/// Moves a held command on as far as it can go. Returns those that it held back, if it is now under way.
+ready_list step(const command_ptr& target) {
+  kept_work& kept = *target->kept;
+  while (kept.next_need < kept.needs.size()) {
+    // A copy, since another thread may take the target on as soon as it waits behind this one.
+    const command_ptr need = kept.needs[kept.next_need];
+    if (!need->under_way() && need->hold_back(target)) return {};
+    if (stops(*need, kept.lanes.get())) return resume_when_finished(need, target), ready_list{};
+    ++kept.next_need;
+  }
+  if (kept.what.on_host()) {
+    kept.needs.clear();
+    workers::post([target](bool orphaned) { run_on_host(target, orphaned); });
+    return {};
+  }
+  auto reached = command::stage::issued;
+  try {
+    if (const command_ptr* need = issue(target, kept.needs, kept.what, *kept.lanes))
+      return resume_when_finished(command_ptr(*need), target), ready_list{};
+  } catch (...) {
+    target->fail(std::current_exception(), error_sink::origin::device);
+    reached = command::stage::done;
+  }
+  const auto finished_with = std::move(target->kept);
+  return target->advance(reached);
+}
+
+/// A loop, not a recursion: one host accessor may be holding back a million commands.
+void resume(ready_list ready) noexcept {
+  while (!ready.empty()) {
+    ready_list next;
+    for (const command_ptr& target : ready)
+      for (command_ptr& freed : step(target)) next.push_back(std::move(freed));
+    ready = std::move(next);
+  }
+}
+
+bool try_issue_now(const submission& request) {
+  const auto stopped_by = [&](const command_ptr& need) { return stops(*need, request.lanes.get()); };
+  if (request.what.on_host() || std::ranges::any_of(request.needs, stopped_by)) return false;
+  return issue(request.target, request.needs, request.what, *request.lanes) == nullptr;
+}
+
+} // namespace
+
+void schedule(submission&& request) {
+  const command_ptr& target = request.target;
+  try {
+    if (try_issue_now(request)) return resume(target->advance(command::stage::issued, request.shared));
+    target->kept.reset(new kept_work(request));
+  } catch (...) {
+    complete(target);
+    throw;
+  }
+  workers::adopt_orphans();
+  resume({target});
+}
+
+void complete(const command_ptr& target) noexcept { resume(target->advance(command::stage::done)); }
+
+command_ptr schedule_on_host(command_span needs, std::shared_ptr<error_sink> errors, std::function<void()> function) {
+  command_ptr target = command::make(std::move(errors));
+  schedule({target, needs, {host_work{std::move(function)}}, nullptr});
+  return target;
+}
+
+} // namespace falx::detail

@@ -1,0 +1,25 @@
+#pragma once
+
+// The host threads that run host tasks and wait for devices. They start when needed and grow in number while jobs
+// wait, so that a job that blocks holds up no other.
+
+#include <functional>
+
+namespace falx::detail::workers {
+
+/// `orphaned` is true in a child process, for a job that was its parent's when it forked. A job never throws.
+using job = std::function<void(bool orphaned)>;
+
+void post(job work);
+
+/// Whether any job is waiting or running, other than the caller's own.
+bool busy();
+
+/// Call before waiting for a job's effect: in a child process, it starts the orphaned jobs.
+void adopt_orphans();
+
+void before_fork();
+void after_fork_in_parent();
+void after_fork_in_child();
+
+} // namespace falx::detail::workers
