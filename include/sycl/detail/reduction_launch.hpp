@@ -5,6 +5,7 @@
 #include <sycl/detail/command_group.hpp>
 #include <sycl/detail/reduction_tree.hpp>
 #include <sycl/detail/reduction_walks.hpp>
+#include <sycl/handler.hpp>
 #include <sycl/reducer.hpp>
 
 #include <cstddef>
@@ -46,7 +47,7 @@ void launch_reduction_of(command_group& commands, const Space& space, const F& f
   using indices = std::index_sequence_for<Variables...>;
   auto walk = detail::walk_of(space);
   using body_type = reduction_body<decltype(walk), F, indices, Variables...>;
-  using name = std::conditional_t<std::is_void_v<Name>, F, Name>;
+  using name = name_or_t<Name, F>;
 
   const launch_geometry geometry = walk.template plan<name, body_type>(commands, space);
   std::size_t groups = 1; // A geometry that this gets wrong is one that the launch refuses.
@@ -67,7 +68,7 @@ void launch_reduction_from(command_group& commands, const Space& space, const Ar
 
 /// `space` is a range or an nd_range. The arguments are reductions, and then the kernel. `Name` may be void.
 template <typename Name, typename Space, typename... Arguments>
-void launch_reduction(sycl::handler& handler, const Space& space, const Arguments&... arguments) {
+void launch_reduction(sycl::handler& handler, const Space& space, Arguments&&... arguments) {
   detail::launch_reduction_from<Name>(commands_of(handler), space, std::tie(arguments...),
                                       std::make_index_sequence<sizeof...(Arguments) - 1>());
 }

@@ -6,6 +6,7 @@
 #include <sycl/detail/command_group.hpp>
 #include <sycl/detail/kernel_bodies.hpp>
 #include <sycl/detail/reduction_tree.hpp>
+#include <sycl/handler.hpp>
 
 #include <cstddef>
 
@@ -22,14 +23,9 @@ public:
   /// An empty space still gets one group, to initialise the variables.
   template <typename Name, typename Body>
   launch_geometry plan(command_group&, const sycl::nd_range<Dimensions>& space) const noexcept {
-    launch_geometry geometry;
-    for (int axis = 0; axis < Dimensions; ++axis) {
-      const std::size_t local = space.get_local_range()[Dimensions - 1 - axis];
-      geometry.local_size[axis] = is_empty_ && local == 0 ? 1 : local;
-      geometry.global_size[axis] =
-          is_empty_ ? geometry.local_size[axis] : space.get_global_range()[Dimensions - 1 - axis];
-    }
-    return geometry;
+    if (!is_empty_) return geometry_of(space.get_global_range(), space.get_local_range());
+    const sycl::range<Dimensions> local = space.get_local_range() + (space.get_local_range() < 1);
+    return geometry_of(local, local);
   }
 
   template <typename F, typename... Reducers> void operator()(const F& function, Reducers&&... reducers) const {
@@ -63,10 +59,7 @@ public:
     if (device.is_cpu && steps_ > 1024) steps_ = 1024;
     if (steps_ > 8) steps_ = divide_up(steps_, 8) * 8;
 
-    launch_geometry geometry;
-    geometry.local_size[0] = items;
-    geometry.global_size[0] = divide_up(count, items * steps_) * items;
-    return geometry;
+    return geometry_of<1>(divide_up(count, items * steps_) * items, items);
   }
 
   template <typename F, typename... Reducers> void operator()(const F& function, Reducers&&... reducers) const {
