@@ -1,0 +1,80 @@
+#pragma once
+
+// Decoupled look-back (Merrill and Garland, 2016): how a tile learns the total of all before it, in one pass.
+
+#include <falx/algorithms/detail/tiles.hpp>
+
+#include <cstddef>
+#include <cstdint>
+
+namespace falx::detail {
+
+/// A tile's status only rises.
+enum class tile_status : std::uint32_t { unknown, own_total, running_total };
+
+/// A value is stored four bytes to a word, with the status beside each piece. A reader that finds one status in every
+/// word has a whole value, so no fence is needed for any type.
+template <typename T> class look_back {
+  static constexpr std::size_t words = divide_up(sizeof(T), sizeof(std::uint32_t));
+
+public:
+  look_back(device_work& work, std::size_t tiles) : memory_(work.allocate<std::uint64_t>(header + tiles * words)) {
+    work.zero(memory_, header + tiles * words);
+  }
+
+  std::size_t take_tile(sycl::group<1> group) const { return take_tile_number(group, memory_[0]); }
+
+  void publish(std::size_t tile, tile_status status, const T& value) const {
+    std::uint32_t pieces[words] = {};
+    __builtin_memcpy(pieces, std::addressof(value), sizeof(T));
+    for (std::size_t w = 0; w < words; ++w)
+      word(tile, w).store(static_cast<std::uint64_t>(status) << 32 | frozen(pieces[w]));
+  }
+
+  /// The total of the tiles before this one, which is not the first. One whole sub-group calls it, and reads as many
+  /// tiles at a time as it has lanes. `sum` is any value.
+  template <typename Op> T total_before(std::size_t tile, T sum, const Op& op) const {
+    const std::uint32_t lane = __falx_sub_group_lane();
+    for (std::size_t end = tile;; end -= tile_lanes) {
+      T value = sum;
+      std::uint32_t complete = 0;
+      std::uint32_t first_lane = 0;
+      for (std::uint32_t unknown = 1; unknown >> first_lane != 0;) {
+        const tile_status status = read(end + lane < tile_lanes ? 0 : end + lane - tile_lanes, value);
+        unknown = static_cast<std::uint32_t>(__falx_ballot(status == tile_status::unknown));
+        complete = static_cast<std::uint32_t>(__falx_ballot(status == tile_status::running_total));
+        first_lane = tile_lanes - 1 - static_cast<std::uint32_t>(__builtin_clz(complete | 1));
+      }
+      const std::uint32_t count = tile_lanes - first_lane;
+      const T window = shuffle(scan_lanes(shuffle(value, first_lane + lane), op, count), count - 1);
+      sum = end == tile ? window : static_cast<T>(op(window, sum));
+      if (complete != 0) return sum;
+    }
+  }
+
+private:
+  static constexpr std::size_t header = 16; // The counter has a cache line to itself.
+
+  /// Padding must not make the status beside it undefined.
+  static std::uint32_t frozen(__attribute__((maybe_undef)) std::uint32_t piece) noexcept { return piece; }
+
+  device_atomic<std::uint64_t> word(std::size_t tile, std::size_t w) const {
+    return device_atomic<std::uint64_t>(memory_[header + tile * words + w]);
+  }
+
+  tile_status read(std::size_t tile, T& value) const {
+    std::uint32_t pieces[words];
+    std::uint32_t status = 0;
+    for (std::size_t w = 0; w < words; ++w) {
+      const std::uint64_t stored = word(tile, w).load();
+      pieces[w] = static_cast<std::uint32_t>(stored);
+      status = w == 0 || status == stored >> 32 ? static_cast<std::uint32_t>(stored >> 32) : 0;
+    }
+    __builtin_memcpy(static_cast<void*>(std::addressof(value)), pieces, sizeof(T));
+    return static_cast<tile_status>(status);
+  }
+
+  std::uint64_t* memory_;
+};
+
+} // namespace falx::detail

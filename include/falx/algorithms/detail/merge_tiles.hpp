@@ -1,0 +1,133 @@
+#pragma once
+
+// Merging and merge sort by tiles of the output, each merged in local memory.
+
+#include <falx/algorithms/detail/merge_path.hpp>
+#include <falx/algorithms/detail/tiles.hpp>
+#include <falx/algorithms/detail/tuning.hpp>
+
+#include <cstddef>
+#include <cstdint>
+
+namespace falx::detail {
+
+/// A tile in local memory, of which each work-item owns one row.
+template <typename T> class merge_tile {
+public:
+  static constexpr std::uint32_t items = merge_shape::items;
+  static constexpr std::uint32_t row = elements_for_each_item(merge_shape::bytes_for_each_item, sizeof(T));
+  static constexpr std::uint32_t size = items * row;
+
+  template <typename Load>
+  merge_tile(sycl::nd_item<1> item, std::uint32_t count, const Load& load)
+      : staged_(local_array<T, size>()), item_(static_cast<std::uint32_t>(item.get_local_id(0))), count_(count) {
+    registers<T, row> loaded;
+    load_tile<size>(loaded, item_, items, count_, load);
+    unrolled<row>([&](std::uint32_t k) { staged_[item_ + k * items] = loaded[k]; });
+    __falx_barrier();
+  }
+
+  /// Merges the runs that meet at `middle`. The work-item's row lies between `begin` and `end`, or past the count.
+  template <typename Compare>
+  void merge(std::uint32_t begin, std::uint32_t middle, std::uint32_t end, const Compare& compare) {
+    const std::uint32_t taken = std::min(item_ * row, end) - begin;
+    std::uint32_t left = begin + detail::merge_path(
+                                     taken, [&](std::uint32_t i) { return staged_[begin + i]; }, middle - begin,
+                                     [&](std::uint32_t i) { return staged_[middle + i]; }, end - middle, compare);
+    std::uint32_t right = middle + taken - (left - begin);
+    T next_left = clamped(left);
+    T next_right = clamped(right);
+    registers<T, row> merged;
+    unrolled<row>([&](std::uint32_t k) {
+      const bool takes_right = right < end && (left >= middle || compare(next_right, next_left));
+      merged[k] = takes_right ? next_right : next_left;
+      right += takes_right;
+      left += !takes_right;
+      const T next = clamped(takes_right ? right : left);
+      next_right = takes_right ? next : next_right;
+      next_left = takes_right ? next_left : next;
+    });
+    __falx_barrier();
+    replace_row(merged);
+  }
+
+  template <typename Compare> void sort(const Compare& compare) {
+    registers<T, row> own;
+    unrolled<row>([&](std::uint32_t k) { own[k] = staged_[item_ * row + k]; });
+    // Odd-even transposition, which is stable.
+    for (std::uint32_t round = 0; round < (row + 1) / 2; ++round) {
+      unrolled<row - 1>([&](std::uint32_t step) {
+        const std::uint32_t k = step < row / 2 ? 2 * step : 2 * (step - row / 2) + 1;
+        const T lower = own[k];
+        const T upper = own[k + 1];
+        const bool swaps = item_ * row + k + 1 < count_ && compare(upper, lower);
+        own[k] = swaps ? upper : lower;
+        own[k + 1] = swaps ? lower : upper;
+      });
+    }
+    replace_row(own);
+    for (std::uint32_t rows = 1; rows < items && rows * row < count_; rows *= 2) {
+      const std::uint32_t begin = (item_ & ~(2 * rows - 1)) * row;
+      merge(std::min(begin, count_), std::min(begin + rows * row, count_), std::min(begin + 2 * rows * row, count_),
+            compare);
+    }
+  }
+
+  template <typename Job> void store(const Job& job, std::size_t begin) const {
+    visit_tile<size, row>(item_, items, count_, [&](std::size_t i) { job.store(begin + i, staged_[i]); });
+  }
+
+private:
+  T clamped(std::uint32_t index) const { return staged_[std::min(index, size - 1)]; }
+
+  void replace_row(registers<T, row>& values) {
+    unrolled<row>([&](std::uint32_t k) { staged_[item_ * row + k] = values[k]; });
+    __falx_barrier();
+  }
+
+  T* staged_;
+  std::uint32_t item_;
+  std::uint32_t count_;
+};
+
+/// No tile may span two pairs. `splits` has room for a number for each tile.
+template <typename Job> void merge_by_tiles(device_work& work, const Job& job, std::size_t* splits) {
+  using tile = merge_tile<typename Job::value_type>;
+  const std::size_t tiles = divide_up(job.total, tile::size);
+  work.for_each_index(
+      tiles, [=](std::size_t t) { splits[t] = detail::merge_path(job, job.pair_at(t * tile::size), t * tile::size); });
+  for_each_tile<tile::items>(work, tiles, [=](sycl::nd_item<1> item) {
+    const std::size_t t = item.get_group(0);
+    const std::size_t begin = t * tile::size;
+    const std::uint32_t count = tile_count<tile::size>(begin, job.total);
+    const run_pair pair = job.pair_at(begin);
+    const std::size_t left = pair.left + splits[t];
+    const std::size_t right = pair.right + (begin - pair.output - splits[t]);
+    const auto from_left =
+        static_cast<std::uint32_t>((begin + count == pair.end() ? pair.left_count : splits[t + 1]) - splits[t]);
+    tile staged(item, count,
+                [&](std::size_t i) { return i < from_left ? job.left(left + i) : job.right(right + i - from_left); });
+    staged.merge(0, from_left, count, job.compare);
+    staged.store(job, begin);
+  });
+}
+
+template <typename T> std::size_t* allocate_splits(device_work& work, std::size_t count) {
+  return work.allocate<std::size_t>(divide_up(count, merge_tile<T>::size));
+}
+
+template <typename Iterator, typename Compare>
+void merge_sort_by_tiles(device_work& work, Iterator first, std::size_t count, const Compare& compare) {
+  using tile = merge_tile<iterator_value_t<Iterator>>;
+  auto pass = merge_sort_pass<Iterator, Compare>::first(work, first, count, compare, tile::size);
+  std::size_t* const splits = allocate_splits<iterator_value_t<Iterator>>(work, count);
+  for_each_tile<tile::items>(work, divide_up(count, tile::size), [=](sycl::nd_item<1> item) {
+    const std::size_t begin = item.get_group(0) * tile::size;
+    tile staged(item, tile_count<tile::size>(begin, count), [&](std::size_t i) { return pass.left(begin + i); });
+    staged.sort(pass.compare);
+    staged.store(pass, begin);
+  });
+  pass.merge_all([&](const auto& next) { detail::merge_by_tiles(work, next, splits); });
+}
+
+} // namespace falx::detail

@@ -1,0 +1,204 @@
+#pragma once
+
+// Onesweep radix sort (Adinets and Merrill, 2022): one read to count every digit, and then one read and one write for
+// each pass, in which tiles find their places by looking back.
+
+#include <falx/algorithms/detail/radix_keys.hpp>
+#include <falx/algorithms/detail/tiles.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <utility>
+
+namespace falx::detail {
+
+/// Fills `starts[pass * radix + digit]` with the position of the first such key after that pass.
+template <typename Order, typename Key>
+void find_all_digit_starts(device_work& work, const Key* keys, std::size_t count, std::size_t* starts) {
+  constexpr std::uint32_t items = 256;
+  constexpr std::uint32_t row = 16;
+  constexpr std::uint32_t size = items * row;
+  constexpr std::uint32_t bins = Order::passes * radix;
+  constexpr std::size_t most_groups = 2048;
+  const std::size_t share = divide_up(count, most_groups * size) * size;
+
+  work.zero(starts, bins);
+  for_each_tile<items>(work, divide_up(count, share), [=](sycl::nd_item<1> item) {
+    std::uint32_t* const counts = local_array<std::uint32_t, bins>();
+    const auto own = static_cast<std::uint32_t>(item.get_local_id(0));
+    for (std::uint32_t bin = own; bin < bins; bin += items) counts[bin] = 0;
+    __falx_barrier();
+    const std::size_t end = std::min(count, (item.get_group(0) + 1) * share);
+    for (std::size_t begin = item.get_group(0) * share; begin < end; begin += size) {
+      const std::uint32_t valid = tile_count<size>(begin, end);
+      registers<Key, row> loaded;
+      load_tile<size>(loaded, own, items, valid, [&](std::size_t i) { return keys[begin + i]; });
+      unrolled<row>([&](std::uint32_t k) {
+        if (own + k * items >= valid) return;
+        for (std::uint32_t pass = 0; pass < Order::passes; ++pass)
+          ++local_atomic<std::uint32_t>(counts[pass * radix + Order::digit(loaded[k], pass)]);
+      });
+    }
+    __falx_barrier();
+    for (std::uint32_t bin = own; bin < bins; bin += items) device_atomic<std::size_t>(starts[bin]) += counts[bin];
+  });
+  for_each_tile<radix>(work, Order::passes, [=](sycl::nd_item<1> item) {
+    std::size_t& start = starts[item.get_global_id(0)];
+    start = sycl::exclusive_scan_over_group(item.get_group(), start, sycl::plus<>());
+  });
+}
+
+/// One tile of one pass. A launch covers a portion of the keys, short enough that a count and its status fit one word.
+template <typename Order, typename Shape, typename Key, typename Value> struct onesweep_tile {
+  static constexpr bool has_values = radix_arrays<Key, Value>::has_values;
+  static constexpr std::size_t record_bytes = sizeof(Key) + (has_values ? sizeof(Value) : 0);
+  static constexpr std::uint32_t row = elements_for_each_item(Shape::bytes_for_each_item, record_bytes);
+  static constexpr std::uint32_t size = Shape::items * row;
+  static constexpr std::uint32_t sub_groups = Shape::items / tile_lanes;
+  static_assert(Shape::items >= radix, "each digit needs a work-item");
+
+  static constexpr std::uint32_t own_count_flag = 1U << 30;
+  static constexpr std::uint32_t running_count_flag = 1U << 31;
+  static constexpr std::uint32_t max_portion = own_count_flag - 1;
+  /// `status` starts with the tile counter, in a cache line of its own.
+  static constexpr std::size_t status_header = 32;
+
+  void operator()(sycl::nd_item<1> item) const {
+    std::uint32_t* const places = local_array<std::uint32_t, sub_groups * radix>();
+    std::size_t* const shifts = local_array<std::size_t, radix>();
+    const radix_arrays<Key, Value> staged{local_array<Key, size>(), local_array<Value, (has_values ? size : 1)>()};
+    const auto own = static_cast<std::uint32_t>(item.get_local_id(0));
+    std::uint32_t* const own_places = places + __falx_sub_group_id() * radix;
+    unrolled<radix / tile_lanes>([&](std::uint32_t k) { own_places[k * tile_lanes + __falx_sub_group_lane()] = 0; });
+
+    const std::uint32_t tile = take_tile_number(item.get_group(), status[0]);
+    const std::size_t begin = std::size_t{tile} * size;
+    const std::uint32_t valid = tile_count<size>(begin, count);
+    const std::uint32_t first = __falx_sub_group_id() * tile_lanes * row + __falx_sub_group_lane();
+    registers<Key, row> keys;
+    registers<Value, row> values;
+    load_tile<size>(keys, first, tile_lanes, valid, [&](std::size_t i) { return from.keys[begin + i]; });
+    if constexpr (has_values)
+      load_tile<size>(values, first, tile_lanes, valid, [&](std::size_t i) { return from.values[begin + i]; });
+    // What lies past the end sorts last, and is never stored.
+    if (valid != size)
+      unrolled<row>([&](std::uint32_t k) {
+        if (first + k * tile_lanes >= valid) keys[k] = Order::last();
+      });
+
+    unrolled<row>([&](std::uint32_t k) { ++local_atomic<std::uint32_t>(own_places[Order::digit(keys[k], pass)]); });
+    __falx_barrier();
+    const auto [digit_start, digit_count] = turn_counts_into_places(item, places, tile);
+    __falx_barrier();
+
+    unrolled<row>([&](std::uint32_t k) {
+      const std::uint32_t place = take_place(own_places, Order::digit(keys[k], pass));
+      staged.keys[place] = keys[k];
+      if constexpr (has_values) staged.values[place] = values[k];
+    });
+    if (own < radix) {
+      const std::size_t position = starts[own] + count_before(tile, own, digit_count);
+      shifts[own] = position - digit_start;
+      if (count - begin <= size) next_starts[own] = position + digit_count;
+    }
+    __falx_barrier();
+
+    visit_tile<size, row>(own, Shape::items, valid, [&](std::size_t i) {
+      const Key key = staged.keys[i];
+      const std::size_t position = shifts[Order::digit(key, pass)] + i;
+      to.keys[position] = key;
+      if constexpr (has_values) to.values[position] = staged.values[i];
+    });
+  }
+
+  device_atomic<std::uint32_t> status_of(std::uint32_t tile, std::uint32_t digit) const {
+    return device_atomic<std::uint32_t>(status[status_header + std::size_t{tile} * radix + digit]);
+  }
+
+  /// Turns each sub-group's count of a digit into the place of its first such key in the tile, and publishes the
+  /// tile's counts. Returns the first place and the count of the work-item's digit.
+  std::pair<std::uint32_t, std::uint32_t> turn_counts_into_places(sycl::nd_item<1> item, std::uint32_t* places,
+                                                                  std::uint32_t tile) const {
+    const auto digit = static_cast<std::uint32_t>(item.get_local_id(0));
+    std::uint32_t total = 0;
+    if (digit < radix) {
+      unrolled<sub_groups>([&](std::uint32_t s) { total += places[s * radix + digit]; });
+      status_of(tile, digit).store(total | (tile == 0 ? running_count_flag : own_count_flag));
+    }
+    const std::uint32_t start = sycl::exclusive_scan_over_group(item.get_group(), total, sycl::plus<>());
+    if (digit < radix) {
+      std::uint32_t place = start;
+      unrolled<sub_groups>([&](std::uint32_t s) { place += std::exchange(places[s * radix + digit], place); });
+    }
+    return {start, total};
+  }
+
+  /// Lanes with one digit take its next places, in the order of the lanes.
+  static std::uint32_t take_place(std::uint32_t* places, std::uint32_t digit) {
+    std::uint32_t others = 0;
+    unrolled<radix_bits>([&](std::uint32_t bit) {
+      const bool is_set = (digit & 1U << bit) != 0;
+      const auto set_lanes = static_cast<std::uint32_t>(__falx_ballot(is_set));
+      others |= is_set ? ~set_lanes : set_lanes;
+    });
+    const std::uint32_t alike = ~others;
+    const std::uint32_t lane = __falx_sub_group_lane();
+    const std::uint32_t place =
+        places[digit] + static_cast<std::uint32_t>(__builtin_popcount(alike & ((1U << lane) - 1)));
+    __falx_sub_group_barrier();
+    if (alike >> lane == 1) places[digit] = place + 1;
+    __falx_sub_group_barrier();
+    return place;
+  }
+
+  /// How many keys with this digit the portion's earlier tiles hold. Also tells later tiles.
+  std::uint32_t count_before(std::uint32_t tile, std::uint32_t digit, std::uint32_t own_count) const {
+    if (tile == 0) return 0;
+    std::uint32_t sum = 0;
+    for (std::uint32_t earlier = tile - 1, seen = 0; seen < running_count_flag;) {
+      seen = status_of(earlier, digit).load();
+      sum += seen & max_portion;
+      earlier -= seen != 0;
+    }
+    status_of(tile, digit).store((sum + own_count) | running_count_flag);
+    return sum;
+  }
+
+  radix_arrays<Key, Value> from; ///< The portion.
+  radix_arrays<Key, Value> to;   ///< The whole.
+  std::size_t count;
+  std::uint32_t pass;
+  std::uint32_t* status;
+  const std::size_t* starts; ///< Where the portion's first key of each digit goes.
+  std::size_t* next_starts;
+};
+
+/// Each pass moves the data from one side to the other.
+template <typename Order, typename Shape, typename Key, typename Value>
+void onesweep(device_work& work, std::size_t count, radix_arrays<Key, Value> from, radix_arrays<Key, Value> to) {
+  using tile = onesweep_tile<Order, Shape, Key, Value>;
+  // Portions also keep the status words under a twenty-fifth of the data, once that is large.
+  constexpr std::size_t status_bytes = radix * sizeof(std::uint32_t);
+  const std::size_t affordable = std::max<std::size_t>(count * tile::record_bytes / 25 / status_bytes, 1024);
+  const std::size_t portion_tiles =
+      std::min({divide_up(count, tile::size), affordable, std::size_t{tile::max_portion / tile::size}});
+  const std::size_t portion = portion_tiles * tile::size;
+
+  std::size_t* const all_starts = work.allocate<std::size_t>((Order::passes + 1) * radix);
+  std::uint32_t* const status = work.allocate<std::uint32_t>(tile::status_header + portion_tiles * radix);
+  detail::find_all_digit_starts<Order>(work, from.keys, count, all_starts);
+
+  for (std::uint32_t pass = 0; pass < Order::passes; ++pass, std::swap(from, to)) {
+    std::size_t* starts = all_starts + pass * radix;
+    std::size_t* next_starts = all_starts + Order::passes * radix;
+    for (std::size_t begin = 0; begin < count; begin += portion, std::swap(starts, next_starts)) {
+      const std::size_t keys = std::min(portion, count - begin);
+      const std::size_t tiles = divide_up(keys, tile::size);
+      const radix_arrays<Key, Value> part{from.keys + begin, tile::has_values ? from.values + begin : nullptr};
+      work.zero(status, tile::status_header + tiles * radix);
+      for_each_tile<Shape::items>(work, tiles, tile{part, to, keys, pass, status, starts, next_starts});
+    }
+  }
+}
+
+} // namespace falx::detail

@@ -1,0 +1,122 @@
+#pragma once
+
+// The GPU's shape of an algorithm: many tiles, each held in one work-group's registers and local memory.
+
+#include <falx/algorithms/detail/device_work.hpp>
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <new>
+
+namespace falx::detail {
+
+// Tiles are left out of CPU code, since they are slow to build. A test keeps them, and turns them on and off, to check
+// them without a GPU.
+#ifdef FALX_DETAIL_TILES_ON_HOST
+inline constexpr bool cpu_code_has_tiles = true;
+inline bool host_uses_tiles = false;
+#else
+inline constexpr bool cpu_code_has_tiles = false;
+inline constexpr bool host_uses_tiles = false;
+#endif
+
+inline constexpr std::uint32_t tile_lanes = 32;
+inline constexpr std::uint32_t max_tile_items = 512;
+inline constexpr std::size_t max_tile_bytes = 48 * 1024;
+/// Larger elements would not fit a tile's local memory.
+template <typename T> inline constexpr bool fits_tiles_v = sizeof(T) <= 128;
+
+inline bool suits_tiles(device_work& work) {
+  namespace info = sycl::info::device;
+  const sycl::device device = work.queue().get_device();
+  if (!device.is_gpu() && !(host_uses_tiles && device.get_backend() == sycl::backend::host)) return false;
+  const auto widths = device.get_info<info::sub_group_sizes>();
+  return std::find(widths.begin(), widths.end(), tile_lanes) != widths.end() &&
+         device.get_info<info::max_work_group_size>() >= max_tile_items &&
+         device.get_info<info::local_mem_size>() >= max_tile_bytes && device.has(sycl::aspect::atomic64);
+}
+
+/// How many elements each work-item holds: about `bytes`, and odd, so that rows in local memory start in different
+/// banks.
+constexpr std::uint32_t elements_for_each_item(std::size_t bytes, std::size_t element_bytes) noexcept {
+  const std::size_t count = bytes / std::max<std::size_t>(element_bytes, 4);
+  return static_cast<std::uint32_t>(count <= 1 ? 1 : (count - 1) | 1);
+}
+
+/// Calls `function(k)` for each k below `Count`, unrolled, so that an array indexed by k stays in registers.
+template <typename F, std::uint32_t... K> void unrolled(const F& function, std::integer_sequence<std::uint32_t, K...>) {
+  (function(K), ...);
+}
+template <std::uint32_t Count, typename F> void unrolled(const F& function) {
+  detail::unrolled(function, std::make_integer_sequence<std::uint32_t, Count>());
+}
+
+/// An array whose elements need no default constructor.
+template <typename T, std::size_t Count> class registers {
+public:
+  T& operator[](std::size_t index) noexcept { return reinterpret_cast<T*>(bytes_)[index]; }
+
+private:
+  alignas(T) unsigned char bytes_[sizeof(T) * Count];
+};
+
+/// Fills `values[k]` from `load(first + k * stride)`, with every load in flight at once. An offset from `count` on is
+/// read as the last one before it. `Size` is the count of a whole tile.
+template <std::uint32_t Size, typename T, std::size_t Count, typename Load>
+void load_tile(registers<T, Count>& values, std::uint32_t first, std::uint32_t stride, std::uint32_t count,
+               const Load& load) {
+  if (count == Size) {
+    unrolled<Count>([&](std::uint32_t k) { values[k] = load(std::size_t{first} + k * stride); });
+  } else {
+    unrolled<Count>([&](std::uint32_t k) { values[k] = load(std::min(first + k * stride, count - 1)); });
+  }
+}
+
+/// Calls `visit(first + k * stride)` for each k below `Count`, where that is below `count`.
+template <std::uint32_t Size, std::uint32_t Count, typename Visit>
+void visit_tile(std::uint32_t first, std::uint32_t stride, std::uint32_t count, const Visit& visit) {
+  if (count == Size) {
+    unrolled<Count>([&](std::uint32_t k) { visit(std::size_t{first} + k * stride); });
+  } else {
+    for (std::uint32_t k = 0; k < Count && first + k * stride < count; ++k) visit(first + k * stride);
+  }
+}
+
+/// How many of `elements` lie in the tile that starts at `begin`.
+template <std::uint32_t Size> std::uint32_t tile_count(std::size_t begin, std::size_t elements) noexcept {
+  return static_cast<std::uint32_t>(std::min<std::size_t>(elements - begin, Size));
+}
+
+template <typename T>
+using device_atomic = sycl::atomic_ref<T, sycl::memory_order::relaxed, sycl::memory_scope::device>;
+template <typename T>
+using local_atomic = sycl::atomic_ref<T, sycl::memory_order::relaxed, sycl::memory_scope::work_group>;
+
+/// Numbers tiles in the order that their groups start. SYCL promises no progress to a group that has not started, so
+/// only this makes it safe to wait for an earlier tile.
+template <typename Counter> Counter take_tile_number(sycl::group<1> group, Counter& counter) {
+  return sycl::group_broadcast(group, group.leader() ? device_atomic<Counter>(counter).fetch_add(1) : Counter{0});
+}
+
+template <std::uint32_t Items, typename F> struct tile_kernel {
+  static_assert(Items % tile_lanes == 0 && Items <= max_tile_items);
+
+  template <typename... Reducers>
+  [[sycl::reqd_work_group_size(Items)]] [[sycl::reqd_sub_group_size(32)]] void operator()(sycl::nd_item<1> item,
+                                                                                          Reducers&... reducers) const {
+    if (cpu_code_has_tiles || !__falx_is_cpu()) function(item, reducers...);
+  }
+
+  F function;
+};
+
+/// Calls `function(nd_item, reducers...)` in `groups` work-groups of `Items` work-items.
+template <std::uint32_t Items, typename F, typename... Reductions>
+void for_each_tile(device_work& work, std::size_t groups, const F& function, const Reductions&... reductions) {
+  work.submit([&](sycl::handler& cgh) {
+    cgh.parallel_for(sycl::nd_range<1>(groups * Items, Items), reductions..., tile_kernel<Items, F>{function});
+  });
+}
+
+} // namespace falx::detail

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <falx/algorithms/detail/device_work.hpp>
+
+#include <utility>
+
+namespace falx::algorithms {
+
+/// An algorithm that has been started. It owns the algorithm's temporary memory, so its destructor waits: a call whose
+/// result is dropped is a blocking call.
+template <typename Result = void> class pending;
+
+template <> class pending<void> {
+public:
+  explicit pending(detail::device_work&& work) noexcept : work_(std::move(work)) {}
+
+  /// Complete once the algorithm is.
+  sycl::event event() const { return work_.last(); }
+  operator sycl::event() const { return event(); }
+
+  /// Also passes the queue's asynchronous errors to its handler.
+  void wait() { work_.wait(); }
+  void get() { wait(); }
+
+protected:
+  detail::device_work work_;
+};
+
+template <typename Result> class pending : public pending<void> {
+public:
+  /// The result is what the work leaves at `on_device`, or `otherwise` where that is null.
+  pending(detail::device_work&& work, const Result* on_device, const Result& otherwise)
+      : pending<void>(std::move(work)), on_device_(on_device), result_(otherwise) {}
+
+  Result get() {
+    if (on_device_ != nullptr) work_.copy(std::exchange(on_device_, nullptr), std::addressof(result_), 1);
+    wait();
+    return result_;
+  }
+
+private:
+  const Result* on_device_;
+  Result result_;
+};
+
+} // namespace falx::algorithms
