@@ -15,4 +15,5 @@
 #include <sycl/half.hpp>
 #include <sycl/marray.hpp>
 #include <sycl/multi_ptr.hpp>
+#include <sycl/stream.hpp>
 #include <sycl/vec.hpp>

@@ -1,0 +1,1 @@
+target_sources(falx PRIVATE stream.cpp)
