@@ -42,6 +42,7 @@ kernel_entry(const Body* body) {
 /// Makes `Body` a kernel of this program.
 template <typename Name, typename Body> kernel_slot& declare_kernel() {
   static_cast<void>(&kernel_entry<Name, Body>);
+  static_cast<void>(&kernel_name_v<Name>);
   return kernel_slot_v<Name, Body>;
 }
 

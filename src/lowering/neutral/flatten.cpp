@@ -16,6 +16,11 @@ namespace {
 /// In instructions. A larger function stays a call unless it has one caller or must be inlined.
 constexpr unsigned largest_shared_inline = 2500;
 
+/// Short loops of constant length are unrolled, because only then can the arrays that they index live in registers.
+constexpr const char* polishing =
+    "instcombine<no-verify-fixpoint>,simplifycfg,loop(loop-rotate,loop-unroll-full),sroa,early-cse<memssa>,sccp,"
+    "simplifycfg,instcombine<no-verify-fixpoint>,sroa,adce,simplifycfg";
+
 bool comes_from_launch(const llvm::Value* value) {
   if (const auto* function = llvm::dyn_cast<llvm::Function>(value)) {
     if (const auto which = builtin_of(*function)) return class_of(*which) != builtin_class::pure;
@@ -61,9 +66,7 @@ private:
   /// The costlier passes, for code that stays a function of its own.
   void polish(llvm::Function& function) {
     if (std::exchange(m_facts[&function].polished, true)) return;
-    do
-      m_passes.run(function, "instcombine<no-verify-fixpoint>,sroa,early-cse<memssa>,sccp,simplifycfg,"
-                             "instcombine<no-verify-fixpoint>,adce,simplifycfg");
+    do m_passes.run(function, polishing);
     while (inline_calls(function));
     for (llvm::CallInst* call : defined_calls(function)) polish(*call->getCalledFunction());
   }

@@ -86,8 +86,9 @@ void describe_builtin(llvm::Function& function) {
   function.setConvergent();
   function.setWillReturn();
   function.addFnAttr(Attribute::NoMerge);
-  if (function.getName() == "__falx_static_local_memory" || (which && class_of(*which) == builtin_class::exchange))
-    function.setOnlyAccessesInaccessibleMemory();
+  const bool allocates = function.getName() == "__falx_static_local_memory";
+  if (allocates) function.addFnAttr(Attribute::NoDuplicate);
+  if (allocates || (which && class_of(*which) == builtin_class::exchange)) function.setOnlyAccessesInaccessibleMemory();
 }
 
 /// Drops the checking flag of _FORTIFY_SOURCE.
