@@ -2,10 +2,10 @@
 
 #include <sycl/access.hpp>
 #include <sycl/detail/builtins.hpp>
-#include <sycl/detail/lanes.hpp>
 #include <sycl/memory_model.hpp>
 
 #include <cstddef>
+#include <cstdint>
 #include <type_traits>
 
 namespace sycl {
@@ -23,6 +23,11 @@ constexpr sycl::memory_order write_part(sycl::memory_order order) noexcept {
   if (order == sycl::memory_order::acq_rel) return sycl::memory_order::release;
   return order == sycl::memory_order::acquire ? sycl::memory_order::relaxed : order;
 }
+
+template <std::size_t Bytes>
+using unsigned_of_size = std::conditional_t<
+    Bytes == 8, std::uint64_t,
+    std::conditional_t<Bytes == 4, std::uint32_t, std::conditional_t<Bytes == 2, std::uint16_t, std::uint8_t>>>;
 
 } // namespace falx::detail
 
@@ -46,7 +51,7 @@ class atomic_ref {
                     AddressSpace != access::address_space::private_space,
                 "atomic_ref refers to global, local or generic memory");
 
-  using bits = falx::detail::unsigned_of_size_t<sizeof(T)>;
+  using bits = falx::detail::unsigned_of_size<sizeof(T)>;
   /// What the compiler's arithmetic built-ins work on.
   using number = std::conditional_t<std::is_pointer_v<T>, bits, std::conditional_t<is_half, _Float16, T>>;
 

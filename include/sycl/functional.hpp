@@ -1,17 +1,33 @@
 #pragma once
 
-#include <sycl/detail/lanes.hpp>
-
+#include <cstddef>
 #include <functional>
 #include <type_traits>
 
+namespace sycl {
+template <typename DataT, int NumElements> class vec;
+template <typename DataT, std::size_t NumElements> class marray;
+} // namespace sycl
+
 namespace falx::detail {
+
+/// `type` is the element of a vec or marray, and any other type itself.
+template <typename T> struct operand_element {
+  using type = T;
+};
+template <typename T, int N> struct operand_element<sycl::vec<T, N>> {
+  using type = T;
+};
+template <typename T, std::size_t N> struct operand_element<sycl::marray<T, N>> {
+  using type = T;
+};
+template <typename T> inline constexpr bool has_elements_v = !std::is_same_v<typename operand_element<T>::type, T>;
 
 /// The lesser or greater operand, element by element, and the first where they are equivalent.
 template <bool Greater, typename T> constexpr T extreme(const T& x, const T& y) {
-  if constexpr (has_lanes_v<T>) {
+  if constexpr (has_elements_v<T>) {
     T result = x;
-    for (int i = 0; i < static_cast<int>(lanes<T>::count); ++i) result[i] = extreme<Greater>(x[i], y[i]);
+    for (int i = 0; i < static_cast<int>(T::size()); ++i) result[i] = extreme<Greater>(x[i], y[i]);
     return result;
   } else if constexpr (Greater) {
     return x < y ? y : x;

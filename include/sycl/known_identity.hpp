@@ -55,7 +55,7 @@ template <operation Op, typename T> constexpr T identity() {
   }
 }
 
-template <typename Op, typename T, typename Element = element_t<T>,
+template <typename Op, typename T, typename Element = typename operand_element<T>::type,
           bool Known = has_identity<operation_v<Op>, Element>()>
 struct identity_holder {
   using known = std::false_type;
