@@ -13,7 +13,7 @@ template <typename V, typename X> auto widened(const X& x) {
 }
 
 template <typename V> element_t<V> dot(const V& a, const V& b) {
-  element_t<V> sum = detail::lane(a, 0) * detail::lane(b, 0);
+  element_t<V> sum = detail::lane_of(a, 0) * detail::lane_of(b, 0);
   if constexpr (has_lanes_v<V>) each_lane<lanes<V>::count - 1>([&](std::size_t i) { sum += a[i + 1] * b[i + 1]; });
   return sum;
 }

@@ -15,7 +15,7 @@ template <typename V, typename Second, typename F, typename... X> V map_twice(F 
   V first{};
   Second second{};
   if constexpr (has_lanes_v<V>)
-    each_lane<lanes<V>::count>([&](std::size_t i) { first[i] = f(second[i], element_t<V>(detail::lane(x, i))...); });
+    each_lane<lanes<V>::count>([&](std::size_t i) { first[i] = f(second[i], element_t<V>(detail::lane_of(x, i))...); });
   else
     first = f(second, x...);
   *pointer = second;

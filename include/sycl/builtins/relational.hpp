@@ -32,7 +32,7 @@ template <typename T> bool is_set(T x) {
 
 template <typename X> std::size_t count_set(const X& x) {
   std::size_t count = 0;
-  each_lane<has_lanes_v<X> ? lanes<X>::count : 1>([&](std::size_t i) { count += is_set(detail::lane(x, i)); });
+  each_lane<has_lanes_v<X> ? lanes<X>::count : 1>([&](std::size_t i) { count += is_set(detail::lane_of(x, i)); });
   return count;
 }
 

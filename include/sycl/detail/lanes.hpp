@@ -56,7 +56,7 @@ template <typename X, typename U> using with_element_t = typename lanes<X>::temp
 template <typename X> inline constexpr bool has_lanes_v = lanes<X>::count != 0;
 
 /// A scalar stands in every lane.
-template <typename X> constexpr decltype(auto) lane(const X& x, [[maybe_unused]] std::size_t i) {
+template <typename X> constexpr decltype(auto) lane_of(const X& x, [[maybe_unused]] std::size_t i) {
   if constexpr (has_lanes_v<X>)
     return x[lanes<X>::count == 1 ? 0 : i];
   else
@@ -79,7 +79,7 @@ template <typename Result, typename F, typename... X> constexpr Result map_lanes
     using element = element_t<Result>;
     Result result{};
     each_lane<lanes<Result>::count>([&](std::size_t i) {
-      const auto value = f(detail::lane(x, i)...);
+      const auto value = f(detail::lane_of(x, i)...);
       if constexpr (std::is_same_v<decltype(value), const bool> && !std::is_same_v<element, bool>)
         result[i] = static_cast<element>(-int{value});
       else
