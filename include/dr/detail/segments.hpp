@@ -1,0 +1,103 @@
+#pragma once
+
+// Where an iterator's elements live, and the ranges that are cut from that knowledge.
+
+#include <dr/concepts.hpp>
+#include <dr/detail/world.hpp>
+
+#include <iterator>
+
+namespace dr::detail {
+
+/// The rank that holds an iterator's element, and how many elements follow on without a cut. At the end, none do.
+struct place {
+  std::size_t rank = no_rank;
+  std::size_t length = endless;
+};
+
+template <typename It>
+concept placed_iterator = requires(const It& it) { it.where(); };
+
+template <typename It> place place_of(const It& it) {
+  if constexpr (placed_iterator<It>)
+    return it.where();
+  else
+    return {};
+}
+
+/// Elements that are used together go to the first one's rank, up to the nearest cut.
+template <typename... It> place joint_place(const It&... it) {
+  place joint;
+  for (const place each : {detail::place_of(it)...})
+    joint = {joint.rank == no_rank ? each.rank : joint.rank, std::min(joint.length, each.length)};
+  return joint;
+}
+
+/// `count` elements from an iterator. It owns none of them.
+template <typename It> class view : public rng::view_interface<view<It>> {
+public:
+  using value_type = std::iter_value_t<It>;
+
+  view() = default;
+  view(It first, std::size_t count) : first_(first), count_(count) {}
+
+  It begin() const { return first_; }
+  It end() const { return first_ + static_cast<std::ptrdiff_t>(count_); }
+  std::size_t size() const { return count_; }
+
+private:
+  It first_{};
+  std::size_t count_ = 0;
+};
+
+template <typename It> class segment : public view<It> {
+public:
+  segment() = default;
+  segment(It first, std::size_t count, std::size_t rank) : view<It>(first, count), rank_(rank) {}
+
+  std::size_t rank() const { return rank_; }
+
+  segment subspan(std::size_t offset, std::size_t count) const { return {this->begin() + offset, count, rank_}; }
+  segment first(std::size_t count) const { return subspan(0, count); }
+  segment last(std::size_t count) const { return subspan(this->size() - count, count); }
+
+private:
+  std::size_t rank_ = 0;
+};
+
+/// A view that keeps its segments alive.
+template <typename It> class segment_list : public rng::view_interface<segment_list<It>> {
+  using list = std::vector<segment<It>>;
+
+public:
+  segment_list() : segment_list(list{}) {}
+  explicit segment_list(list segments) : list_(std::make_shared<const list>(std::move(segments))) {}
+  explicit segment_list(std::shared_ptr<const list> segments) : list_(std::move(segments)) {}
+
+  const segment<It>* begin() const { return list_->data(); }
+  const segment<It>* end() const { return begin() + list_->size(); }
+  /// A copy, since the list is usually a temporary.
+  segment<It> operator[](std::size_t i) const { return begin()[i]; }
+
+private:
+  std::shared_ptr<const list> list_;
+};
+
+/// The segments of up to `count` elements. None is empty.
+template <typename It> segment_list<It> cut_segments(It first, std::size_t count) {
+  std::vector<segment<It>> segments;
+  while (count != 0) {
+    const place here = first.where();
+    const std::size_t length = std::min(here.length, count);
+    if (length == 0) break;
+    segments.emplace_back(first, length, here.rank);
+    first += length;
+    count -= length;
+  }
+  return segment_list<It>(std::move(segments));
+}
+
+} // namespace dr::detail
+
+template <typename It> inline constexpr bool rng::enable_borrowed_range<dr::detail::view<It>> = true;
+template <typename It> inline constexpr bool rng::enable_borrowed_range<dr::detail::segment<It>> = true;

@@ -1,0 +1,145 @@
+#pragma once
+
+// This process's part in an MPI job, from `init` to `finalize`. It is all in headers, so that libfalx needs no MPI and
+// a program may use whichever it has.
+
+#include <dr/detail/world.hpp>
+
+#ifndef OMPI_SKIP_MPICXX
+#define OMPI_SKIP_MPICXX
+#endif
+#include <mpi.h>
+
+#include <cstdio>
+#include <cstdlib>
+#include <dlfcn.h>
+#include <map>
+#include <optional>
+
+namespace dr::detail {
+
+/// Open MPI and MPICH both answer this, where they were built to.
+inline bool mpi_takes_cuda_memory() {
+  const auto query = reinterpret_cast<int (*)()>(::dlsym(RTLD_DEFAULT, "MPIX_Query_cuda_support"));
+  return query != nullptr && query() == 1;
+}
+
+/// Every process must make the same sequence of calls of `wait`. A process that finalizes tells the next one how many
+/// it made, and that one ends the job if it needs more. So an early exit cannot leave the others waiting.
+class mpi_session {
+public:
+  enum tag : int { data_tag, farewell_tag };
+
+  mpi_session(sycl::queue own, sycl::usm::alloc kind) : queue(std::move(own)), memory_kind(kind) {
+    MPI_Comm_dup(MPI_COMM_WORLD, &comm);
+    MPI_Comm_set_errhandler(comm, MPI_ERRORS_ARE_FATAL);
+    MPI_Comm_rank(comm, &rank);
+    MPI_Comm_size(comm, &size);
+    MPI_Irecv(&previous_steps_, 1, MPI_UINT64_T, (rank + size - 1) % size, farewell_tag, comm, &farewell_);
+    mpi_reaches_memory = kind == sycl::usm::alloc::host ||
+                         (kind == sycl::usm::alloc::shared && queue.get_device().is_cpu()) ||
+                         (queue.get_backend() == sycl::backend::ext_oneapi_cuda && mpi_takes_cuda_memory());
+  }
+  mpi_session(const mpi_session&) = delete;
+  mpi_session& operator=(const mpi_session&) = delete;
+
+  void leave() {
+    MPI_Request sent;
+    MPI_Isend(&steps_, 1, MPI_UINT64_T, (rank + 1) % size, farewell_tag, comm, &sent);
+    MPI_Wait(&farewell_, MPI_STATUS_IGNORE);
+    check_previous();
+    MPI_Wait(&sent, MPI_STATUS_IGNORE);
+    MPI_Barrier(comm);
+    while (!windows_.empty()) free_window(windows_.begin()->first);
+    MPI_Comm_free(&comm);
+  }
+
+  [[noreturn]] void abort(const std::string& why) const {
+    std::fflush(stdout);
+    std::fprintf(stderr, "dr::mp: rank %d ends the job: %s\n", rank, why.c_str());
+    MPI_Abort(comm, 1);
+    std::abort();
+  }
+
+  void wait(std::span<MPI_Request> requests) {
+    ++steps_;
+    for (MPI_Request& request : requests)
+      while (request != MPI_REQUEST_NULL) {
+        check_previous();
+        MPI_Request either[] = {request, farewell_};
+        int which = 0;
+        MPI_Waitany(2, either, &which, MPI_STATUS_IGNORE);
+        request = either[0];
+        farewell_ = either[1];
+      }
+  }
+
+  void barrier() {
+    MPI_Request request;
+    MPI_Ibarrier(comm, &request);
+    wait({&request, 1});
+  }
+
+  void share(void* data, std::size_t bytes) {
+    MPI_Request request = MPI_REQUEST_NULL;
+    if (bytes != 0) MPI_Iallreduce(MPI_IN_PLACE, data, static_cast<int>(bytes), MPI_BYTE, MPI_BOR, comm, &request);
+    wait({&request, 1});
+  }
+
+  /// Collective. Lets the others read and write this memory by themselves. Gives 0 where MPI cannot do that.
+  std::size_t open_window(void* base, std::size_t bytes) {
+    bool out_of_reach = !mpi_reaches_memory;
+    share(&out_of_reach, sizeof out_of_reach);
+    if (size == 1 || out_of_reach) return 0;
+    MPI_Win window;
+    MPI_Comm_set_errhandler(comm, MPI_ERRORS_RETURN);
+    const int status = MPI_Win_create(base, static_cast<MPI_Aint>(bytes), 1, MPI_INFO_NULL, comm, &window);
+    MPI_Comm_set_errhandler(comm, MPI_ERRORS_ARE_FATAL);
+    if (status != MPI_SUCCESS) return 0;
+    MPI_Win_lock_all(MPI_MODE_NOCHECK, window);
+    windows_[++last_window_] = window;
+    return last_window_;
+  }
+
+  MPI_Win window(std::size_t id) const {
+    if (id == 0)
+      refuse("this MPI cannot reach another rank's elements one by one; use copy(root, ...), or init(queue, "
+             "usm::alloc::host)",
+             sycl::errc::feature_not_supported);
+    return windows_.at(id);
+  }
+
+  /// Collective.
+  void close_window(std::size_t id) {
+    if (id == 0) return;
+    barrier();
+    free_window(id);
+  }
+
+  sycl::queue queue;
+  sycl::usm::alloc memory_kind;
+  bool mpi_reaches_memory = false;
+  MPI_Comm comm = MPI_COMM_NULL;
+  int rank = 0;
+  int size = 1;
+
+private:
+  void check_previous() const {
+    if (farewell_ == MPI_REQUEST_NULL && previous_steps_ < steps_)
+      abort("rank " + std::to_string((rank + size - 1) % size) + " has left, and will not join this collective call");
+  }
+
+  void free_window(std::size_t id) {
+    MPI_Win window = windows_.extract(id).mapped();
+    MPI_Win_unlock_all(window);
+    MPI_Win_free(&window);
+  }
+
+  std::uint64_t steps_ = 0;
+  std::uint64_t previous_steps_ = 0;
+  MPI_Request farewell_ = MPI_REQUEST_NULL;
+  std::map<std::size_t, MPI_Win> windows_;
+  std::size_t last_window_ = 0;
+};
+
+} // namespace dr::detail
