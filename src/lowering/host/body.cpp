@@ -18,12 +18,6 @@ constexpr unsigned default_sub_group_size = 32;
 /// What a leaf function may use below the stack pointer.
 constexpr std::int64_t red_zone_bytes = 128;
 
-void bound(Function& body, unsigned index, std::uint64_t least, std::uint64_t most) {
-  const unsigned bits = body.getArg(index)->getType()->getIntegerBitWidth();
-  const llvm::ConstantRange range({bits, least}, {bits, most + 1});
-  body.addParamAttr(index, Attribute::get(body.getContext(), Attribute::Range, range));
-}
-
 Function* declare_body(const kernel& source, unsigned sub_group_size) {
   builder b(source.function->getContext());
   llvm::SmallVector<Type*, parameter::count> types(parameter::local_bytes, b.getPtrTy());
@@ -134,6 +128,12 @@ kernel_body make_body(const kernel& source) {
   answer_queries(body, source.description);
   mark_argument_loads(function);
   return body;
+}
+
+void bound(Function& body, unsigned index, std::uint64_t least, std::uint64_t most) {
+  const unsigned bits = body.getArg(index)->getType()->getIntegerBitWidth();
+  const llvm::ConstantRange range({bits, least}, {bits, most + 1});
+  body.addParamAttr(index, Attribute::get(body.getContext(), Attribute::Range, range));
 }
 
 bool is_body(const Function& function) { return function.hasFnAttribute(body_mark); }

@@ -51,6 +51,9 @@ struct kernel_body {
 /// Moves the kernel's code into a body, and deletes its function. Of the built-ins, only barriers and exchanges remain.
 kernel_body make_body(const kernel& source);
 
+/// Tells the optimiser the values that a parameter can take.
+void bound(Function& body, unsigned index, std::uint64_t least, std::uint64_t most);
+
 /// Whether this is a body, or a copy of one.
 bool is_body(const Function& function);
 

@@ -2,7 +2,6 @@
 
 #include "image/host_abi.hpp"
 
-#include <llvm/IR/AttributeMask.h>
 #include <llvm/IR/DIBuilder.h>
 
 namespace falx::lowering::host {
@@ -79,11 +78,10 @@ Value* has_one_row(builder& b, const work_group& group) {
   return b.CreateICmpEQ(b.CreateOr(group.extent[1], group.extent[2]), b.getInt64(1));
 }
 
-Value* assumptions_hold(builder& b, const work_group& group, const gang_code& code, const launch_assumptions& assumed) {
+Value* assumptions_hold(builder& b, const work_group& group, const launch_assumptions& assumed) {
   Value* row = group.extent[0];
-  const auto divides_row = [&](unsigned by) { return b.CreateIsNull(b.CreateURem(row, b.getInt64(by))); };
-  builder::values tests{b.CreateICmpUGE(row, b.getInt64(assumed.least_row)), divides_row(assumed.row_multiple)};
-  if (assumed.gangs_are_sub_groups) tests.push_back(b.CreateOr(has_one_row(b, group), divides_row(code.width)));
+  builder::values tests{b.CreateICmpUGE(row, b.getInt64(assumed.least_row)),
+                        b.CreateIsNull(b.CreateURem(row, b.getInt64(assumed.row_multiple)))};
   if (assumed.narrow_ids) {
     Value* sizes = b.CreateOr(llvm::ArrayRef(group.parameters).slice(parameter::global_size, 3));
     tests.push_back(b.CreateICmpULT(sizes, b.getInt64(std::uint64_t{1} << 31)));
@@ -156,14 +154,14 @@ Function* make_entry(const image::kernel& description, const gang_code& code, co
   Function& entry = *declare_entry(description, *code.body);
   builder b(BasicBlock::Create(entry.getContext(), "entry", &entry));
   describe_for_debugger(b, entry, *code.body, description.name);
-  // A parameter that the body ignores is given poison.
-  for (llvm::Argument& declared : code.body->args())
-    if (declared.use_empty())
-      code.body->removeParamAttrs(declared.getArgNo(), llvm::AttributeFuncs::getUBImplyingAttributes());
+  // These have done their work, and need not hold of a parameter that the body ignores.
+  for (llvm::Argument& declared : code.body->args()) {
+    declared.removeAttr(Attribute::Range);
+    declared.removeAttr(Attribute::NoUndef);
+  }
 
   const work_group launch = read_launch(b, entry, description);
-  if (assumed.otherwise != nullptr)
-    pass_on_unless(b, assumptions_hold(b, launch, code, assumed), entry, *assumed.otherwise);
+  if (assumed.otherwise != nullptr) pass_on_unless(b, assumptions_hold(b, launch, assumed), entry, *assumed.otherwise);
   b.when(b.CreateICmpULT(entry.getArg(first), entry.getArg(last)), [&] {
     if (description.kind != image::kernel_kind::single_task) return emit_runs(b, entry, code, launch);
     work_group only = launch;

@@ -10,10 +10,8 @@ namespace falx::lowering::host {
 
 /// What a body takes for granted about its launch.
 struct launch_assumptions {
-  unsigned least_row = 1;    ///< The group's size along axis 0 is at least this...
-  unsigned row_multiple = 1; ///< ...and a multiple of this.
-  /// A group that has several rows has whole gangs in each, so that gangs are consecutive in linear order too.
-  bool gangs_are_sub_groups = false;
+  unsigned least_row = 1;                    ///< The group's size along axis 0 is at least this...
+  unsigned row_multiple = 1;                 ///< ...and a multiple of this.
   bool narrow_ids = false;                   ///< Every global size is below 2^31.
   std::vector<std::uint64_t> zero_arguments; ///< The offsets of 8-byte arguments that are 0.
   Function* otherwise = nullptr;             ///< The entry that takes all other launches.

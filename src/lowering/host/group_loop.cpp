@@ -85,8 +85,6 @@ private:
     given[parameter::sub_group_size] = b.CreateTrunc(b.unsigned_min(left, width), b.getInt32Ty());
     given[parameter::frame] = frame(index);
     given[parameter::resume] = stop;
-    for (llvm::Argument& declared : m_code.body->args())
-      if (declared.use_empty()) given[declared.getArgNo()] = llvm::PoisonValue::get(declared.getType());
     return b.CreateCall(m_code.body, given);
   }
 

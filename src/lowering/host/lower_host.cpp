@@ -1,15 +1,11 @@
 #include "lowering/builtins.hpp"
-#include "lowering/host/entry.hpp"
-#include "lowering/host/exchanges.hpp"
 #include "lowering/host/local_memory.hpp"
-#include "lowering/host/scopes.hpp"
-#include "lowering/host/x86.hpp"
+#include "lowering/host/versions.hpp"
 #include "lowering/pipeline.hpp"
 
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/Target/TargetMachine.h>
-#include <llvm/Transforms/Utils/Cloning.h>
 
 namespace falx::lowering {
 namespace host {
@@ -30,60 +26,41 @@ void lower_pure_builtins(Function& function) {
   }
 }
 
+lowered_kernel lower_kernel(const kernel& source, version_builder& versions, std::vector<diagnostic>& remarks) {
+  const image::kernel& description = source.description;
+  const std::uint32_t required = description.required_sub_group_size;
+  if (required != 0 && !llvm::is_contained(image::host_sub_group_sizes, required)) {
+    source.function->eraseFromParent();
+    return {.slot = description.slot,
+            .omission = "it requires sub-groups of " + std::to_string(required) + ", and the CPU has 8, 16 and 32",
+            .expected = true};
+  }
+  diagnostic remark = diagnose(diagnostic::severity::passed_remark, source, "kernel '" + description.name + "' ");
+  kernel_versions built = versions.build(source);
+  if (!built.vectorised) remark.level = diagnostic::severity::missed_remark;
+  remark.text += (built.vectorised ? "is vectorised for the CPU: " : "is not vectorised for the CPU: ") + built.remark;
+  if (description.kind != image::kernel_kind::single_task) remarks.push_back(std::move(remark));
+  return {.slot = description.slot, .codes = std::move(built.codes)};
+}
+
 } // namespace
 } // namespace host
 
 result lower_host(llvm::Module& module, const options& settings) {
   using namespace host;
-  const auto machine = make_machine(module.getTargetTriple().str(), "x86-64", "", settings.optimisation);
-  pass_runner passes(machine.get(), {.unroll_loops = false});
+  const std::string processor_name = processor_of(image::host_level::baseline).llvm_name;
+  const auto machine = make_machine(module.getTargetTriple().str(), processor_name, "", settings.optimisation);
   const std::vector<kernel> kernels = kernels_of(module);
   if (!settings.debug_info) llvm::StripDebugInfo(module);
   for (Function& function : module) lower_pure_builtins(function);
   confine_local_memory(module, llvm::map_to_vector(kernels, [](const kernel& each) { return each.function; }));
+
+  version_builder versions(settings, *machine);
   result lowered;
-  for (const kernel& source : kernels) {
-    lowered_kernel& made = lowered.kernels.emplace_back(lowered_kernel{.slot = source.description.slot});
-    const std::uint32_t required = source.description.required_sub_group_size;
-    if (required != 0 && !llvm::is_contained(image::host_sub_group_sizes, required)) {
-      made.omission = "it requires sub-groups of " + std::to_string(required) + ", and the CPU has 8, 16 and 32";
-      made.expected = true;
-      source.function->eraseFromParent();
-      continue;
-    }
-    const kernel_body body = make_body(source);
-    if (settings.optimisation == 0) {
-      body.function->addFnAttr(llvm::Attribute::NoInline);
-      body.function->addFnAttr(llvm::Attribute::OptimizeNone);
-    } else {
-      body.function->addFnAttr(llvm::Attribute::AlwaysInline);
-    }
-    lower_exchanges(*body.function);
-    lower_scopes(*body.function);
-    const gang_code code{.body = body.function,
-                         .sub_group_size = body.sub_group_size,
-                         .merges_groups = source.description.kind == image::kernel_kind::range,
-                         .barriers = make_resumable(*body.function)};
-    Function* entry = make_entry(source.description, code);
-    entry->setName("falx::" + source.description.name + " [x86-64]");
-    made.codes.push_back({.level = static_cast<std::uint32_t>(image::host_level::baseline),
-                          .symbol = entry->getName().str(),
-                          .sub_group_size = body.sub_group_size,
-                          .static_local_bytes = body.static_local_bytes,
-                          .item_bytes = code.barriers.frame_bytes});
-  }
-  for (Function& function : module) {
-    if (function.isDeclaration()) continue;
-    lower_scopes(function);
-    compile_for(function, processor_of(image::host_level::baseline));
-  }
-  verify(module, "host");
-  passes.run(module,
-             settings.optimisation == 0
-                 ? "globaldce"
-                 : "always-inline,globaldce,function(sroa,early-cse,simplifycfg,instcombine<no-verify-fixpoint>,"
-                   "loop-mssa(licm),simplifycfg)");
+  for (const kernel& source : kernels) lowered.kernels.push_back(lower_kernel(source, versions, lowered.diagnostics));
+  pass_runner(nullptr).run(module, "globaldce");
   dump(module, settings, "host");
+  verify(module, "host");
   return lowered;
 }
 

@@ -14,11 +14,6 @@ const Value* address_of(const Instruction& atomic) {
   return llvm::getLoadStorePointerOperand(&atomic);
 }
 
-bool is_local(const Value* address) {
-  const auto* object = llvm::dyn_cast<llvm::Argument>(llvm::getUnderlyingObject(address));
-  return object != nullptr && object->getArgNo() == parameter::local_memory && is_body(*object->getParent());
-}
-
 void make_plain(Instruction& atomic) {
   if (auto* update = llvm::dyn_cast<llvm::AtomicRMWInst>(&atomic))
     llvm::lowerAtomicRMWInst(update);
@@ -33,6 +28,11 @@ void make_plain(Instruction& atomic) {
 }
 
 } // namespace
+
+bool is_local(const Value* address) {
+  const auto* object = llvm::dyn_cast<llvm::Argument>(llvm::getUnderlyingObject(address));
+  return object != nullptr && object->getArgNo() == parameter::local_memory && is_body(*object->getParent());
+}
 
 bool is_within_thread(const Instruction& atomic) {
   const llvm::StringRef scope = atomic.getContext().getSyncScopeName(*llvm::getAtomicSyncScopeID(&atomic)).value_or("");

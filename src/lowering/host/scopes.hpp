@@ -4,6 +4,9 @@
 
 namespace falx::lowering::host {
 
+/// Whether this pointer is known to lead into local memory.
+bool is_local(const Value* address);
+
 /// Whether only the work-group's own thread can touch what this atomic instruction does.
 bool is_within_thread(const Instruction& atomic);
 

@@ -2,6 +2,10 @@
 
 #include "support/check.hpp"
 
+#include <llvm/Analysis/VectorUtils.h>
+#include <llvm/IR/IntrinsicsX86.h>
+#include <llvm/IR/Module.h>
+
 namespace falx::lowering::host {
 namespace {
 
@@ -10,6 +14,18 @@ constexpr processor processors[] = {
     {image::host_level::avx2, "AVX2", "x86-64-v3", "+fast-gather,+fast-variable-crosslane-shuffle", 256, false},
     {image::host_level::avx512, "AVX-512", "x86-64-v4", "+fast-gather,+fast-variable-crosslane-shuffle", 512, true},
 };
+
+unsigned length_of(const Value* vector) {
+  return llvm::cast<llvm::FixedVectorType>(vector->getType())->getNumElements();
+}
+
+Value* slice(builder& b, Value* vector, unsigned first, unsigned count) {
+  return b.CreateShuffleVector(vector, llvm::createSequentialMask(first, count, 0));
+}
+
+Value* concatenate(builder& b, llvm::ArrayRef<Value*> pieces) {
+  return pieces.size() == 1 ? pieces.front() : llvm::concatenateVectors(b, pieces);
+}
 
 } // namespace
 
@@ -26,6 +42,56 @@ void compile_for(Function& function, const processor& target) {
   if (target.register_bits == 0) return;
   function.addFnAttr("prefer-vector-width", std::to_string(target.register_bits));
   function.addFnAttr("min-legal-vector-width", std::to_string(target.register_bits));
+}
+
+Value* permute_words(builder& b, const processor& target, Value* source, Value* indices) {
+  const unsigned lanes = length_of(source);
+  const unsigned piece = std::min(lanes, target.register_bits / 32);
+  const llvm::Intrinsic::ID within_register =
+      piece == 8 ? llvm::Intrinsic::x86_avx2_permd : llvm::Intrinsic::x86_avx512_permvar_si_512;
+  builder::values pieces;
+  for (unsigned to = 0; to < lanes; to += piece) {
+    Value* wanted = slice(b, indices, to, piece);
+    if (piece == 16 && lanes == 32) {
+      Value* low = slice(b, source, 0, piece);
+      pieces.push_back(b.CreateIntrinsic(llvm::Intrinsic::x86_avx512_vpermi2var_d_512,
+                                         {low, wanted, slice(b, source, piece, piece)}));
+      continue;
+    }
+    Value* result = nullptr;
+    for (unsigned from = 0; from < lanes; from += piece) {
+      Value* found = b.CreateIntrinsic(within_register, {slice(b, source, from, piece), wanted});
+      Value* start = llvm::ConstantInt::get(wanted->getType(), from);
+      result = from == 0 ? found : b.CreateSelect(b.CreateICmpSLT(wanted, start), result, found);
+    }
+    pieces.push_back(result);
+  }
+  return concatenate(b, pieces);
+}
+
+Value* call_vector_library(builder& b, const processor& target, llvm::StringRef name,
+                           llvm::ArrayRef<Value*> arguments) {
+  Type* element = arguments.front()->getType()->getScalarType();
+  const unsigned lanes = length_of(arguments.front());
+  const unsigned piece = std::min(lanes, target.register_bits / element->getScalarSizeInBits());
+  Type* type = llvm::FixedVectorType::get(element, piece);
+  const std::string symbol =
+      (llvm::Twine(type->getPrimitiveSizeInBits() == 512 ? "_ZGVeN" : "_ZGVdN") + llvm::Twine(piece) +
+       std::string(arguments.size(), 'v') + "_" + name + (element->isFloatTy() ? "f" : ""))
+          .str();
+  llvm::FunctionCallee callee = b.GetInsertBlock()->getModule()->getOrInsertFunction(
+      symbol, llvm::FunctionType::get(type, llvm::SmallVector<Type*, 2>(arguments.size(), type), false));
+  auto* declared = llvm::cast<Function>(callee.getCallee());
+  declared->setDoesNotAccessMemory();
+  declared->setDoesNotThrow();
+  declared->setWillReturn();
+  builder::values pieces;
+  for (unsigned first = 0; first < lanes; first += piece) {
+    builder::values own;
+    for (Value* argument : arguments) own.push_back(slice(b, argument, first, piece));
+    pieces.push_back(b.CreateCall(callee, own));
+  }
+  return concatenate(b, pieces);
 }
 
 } // namespace falx::lowering::host

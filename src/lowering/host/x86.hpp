@@ -22,4 +22,15 @@ const processor& processor_of(image::host_level level);
 /// Makes the code generator and the cost model compile this function for the processor.
 void compile_for(Function& function, const processor& target);
 
+/// Whether elements of this size can be loaded and stored under a mask.
+inline bool has_masked_access(const processor& target, std::int64_t element_bytes) {
+  return target.full_masking || element_bytes >= 4;
+}
+
+/// Gives each lane the 32-bit element of `source` that its index names. The indices are in range.
+Value* permute_words(builder& b, const processor& target, Value* source, Value* indices);
+
+/// Calls glibc's libmvec on vectors of float or double, of any length. The name is that of the `double` form.
+Value* call_vector_library(builder& b, const processor& target, llvm::StringRef name, llvm::ArrayRef<Value*> arguments);
+
 } // namespace falx::lowering::host

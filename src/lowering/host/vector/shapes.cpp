@@ -1,0 +1,69 @@
+#include "lowering/host/vector/shapes.hpp"
+
+#include "lowering/builtins.hpp"
+#include "lowering/host/vector/strides.hpp"
+
+namespace falx::lowering::host {
+namespace {
+
+shape join(shape a, shape b) {
+  if (!a.linear || !b.linear || a.stride != b.stride) return shape::varying();
+  return {.stride = a.stride, .guessed = a.guessed || b.guessed};
+}
+
+} // namespace
+
+shapes::shapes(Function& function, shape_sources sources)
+    : m_sources(std::move(sources)), m_order(function), m_shapes(m_sources.seeds) {
+  do m_order.plan([this](const Instruction& terminator) { return diverges(terminator); });
+  while (refine());
+}
+
+bool shapes::diverges(const Instruction& terminator) const {
+  return terminator.getNumSuccessors() > 1 && !of(terminator.getOperand(0)).uniform();
+}
+
+/// Starts from the hope that all is uniform, and only ever gives up more of it.
+bool shapes::refine() {
+  bool changed = false;
+  for (const linearisation::node& node : m_order.nodes()) {
+    if (node.block == nullptr) continue;
+    for (const Instruction& instruction : *node.block) {
+      if (instruction.getType()->isVoidTy() || llvm::isa<llvm::AllocaInst>(instruction)) continue;
+      const auto* phi = llvm::dyn_cast<llvm::PHINode>(&instruction);
+      const shape found = phi != nullptr ? of_phi(*phi) : of_instruction(instruction);
+      const auto [entry, is_new] = m_shapes.try_emplace(&instruction, found);
+      const shape joined = join(entry->second, found);
+      changed |= is_new || joined != entry->second;
+      entry->second = joined;
+    }
+  }
+  return changed;
+}
+
+shape shapes::of_phi(const llvm::PHINode& phi) const {
+  if (m_order.node_of(phi.getParent()).merges) return shape::varying();
+  std::optional<shape> all;
+  for (const Value* incoming : phi.incoming_values()) {
+    const bool not_reached_yet =
+        llvm::isa<Instruction>(incoming) && !m_shapes.contains(incoming) && !llvm::isa<llvm::AllocaInst>(incoming);
+    if (not_reached_yet || llvm::isa<llvm::UndefValue>(incoming)) continue;
+    all = all ? join(*all, of(incoming)) : of(incoming);
+  }
+  return all.value_or(shape{});
+}
+
+shape shapes::of_instruction(const Instruction& instruction) const {
+  const auto is_uniform = [this](const Value* operand) { return of(operand).uniform(); };
+  if (const auto which = builtin_called(instruction))
+    return which == builtin::ballot || llvm::any_of(llvm::cast<llvm::CallInst>(instruction).args(), is_uniform)
+               ? shape{}
+               : shape::varying();
+  const auto* load = llvm::dyn_cast<llvm::LoadInst>(&instruction);
+  const bool repeatable = load != nullptr ? load->isSimple() || !m_sources.take_turns : !instruction.mayWriteToMemory();
+  if (!repeatable) return shape::varying();
+  if (llvm::all_of(instruction.operands(), is_uniform)) return {};
+  return stride_rule_of(instruction, *this).result;
+}
+
+} // namespace falx::lowering::host
