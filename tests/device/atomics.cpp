@@ -1,0 +1,94 @@
+// Atomic operations under contention. The cells are in device memory: not every GPU has atomics on shared memory.
+
+#include "support/device_test.hpp"
+
+#include <vector>
+
+namespace {
+
+template <typename T, sycl::memory_order Order = sycl::memory_order::relaxed>
+using device_ref = sycl::atomic_ref<T, Order, sycl::memory_scope::device>;
+
+constexpr int items = 2048;
+
+template <typename Cells, typename Kernel> Cells contend(sycl::queue& q, Cells cells, const Kernel& kernel) {
+  Cells* const on_device = sycl::malloc_device<Cells>(1, q);
+  q.copy(&cells, on_device, 1).wait();
+  q.parallel_for(sycl::nd_range<1>(items, 64), [=](sycl::nd_item<1> item) { kernel(item, *on_device); }).wait();
+  q.copy(on_device, &cells, 1).wait();
+  sycl::free(on_device, q);
+  return cells;
+}
+
+template <typename T> void check_arithmetic(sycl::queue& q) {
+  struct cells {
+    T sum, difference, least, most, swapped, swapped_out, retried;
+  };
+  const cells got = contend(q, cells{0, 3 * items, 5000, 1, 7, 0, 0}, [](sycl::nd_item<1> item, cells& c) {
+    const auto n = static_cast<T>(item.get_global_id(0));
+    device_ref<T>{c.sum} += n;
+    device_ref<T, sycl::memory_order::acq_rel>(c.difference).fetch_sub(2);
+    device_ref<T>(c.least).fetch_min(std::is_signed_v<T> ? n - 9 : n + 9);
+    device_ref<T>(c.most).fetch_max(n);
+    device_ref<T>{c.swapped_out} += device_ref<T, sycl::memory_order::seq_cst>(c.swapped).exchange(n);
+    const device_ref<T> retried(c.retried);
+    for (T seen = retried; n < 200 && !retried.compare_exchange_weak(seen, seen + 3);) {
+    }
+  });
+  const T triangle = items * (items - 1) / 2;
+  EXPECT_EQ(got.sum, triangle);
+  EXPECT_EQ(got.difference, T(items));
+  EXPECT_EQ(got.least, T(std::is_signed_v<T> ? -9 : 9));
+  EXPECT_EQ(got.most, T(items - 1));
+  EXPECT_EQ(got.swapped + got.swapped_out, triangle + 7);
+  EXPECT_EQ(got.retried, T(600));
+}
+
+} // namespace
+
+DEVICE_TEST(atomics, on_32_bit_numbers_lose_no_update) {
+  check_arithmetic<int>(q);
+  check_arithmetic<float>(q);
+}
+
+DEVICE_TEST(atomics, on_64_bit_numbers_lose_no_update) {
+  REQUIRE_ASPECT(atomic64);
+  REQUIRE_ASPECT(fp64);
+  check_arithmetic<unsigned long long>(q);
+  check_arithmetic<double>(q);
+}
+
+DEVICE_TEST(atomics, move_pointers_by_elements) {
+  REQUIRE_ASPECT(atomic64);
+  std::vector<short> row(3 * items + 1);
+  short* const got = contend(q, row.data(), [](sycl::nd_item<1>, short*& cursor) {
+    device_ref<short*>{cursor} += 3;
+    --device_ref<short*>{cursor};
+  });
+  EXPECT_EQ(got - row.data(), 2 * items);
+}
+
+DEVICE_TEST(atomics, work_on_bits_on_local_memory_and_under_their_old_names) {
+  struct cells {
+    unsigned set, cleared, toggled, tickets;
+    int old;
+  };
+  const cells got = contend(q, cells{0, ~0U, 5, 0, 0}, [](sycl::nd_item<1> item, cells& c) {
+    const auto n = static_cast<unsigned>(item.get_global_id(0));
+    device_ref<unsigned>{c.set} |= 1U << n % 20;
+    device_ref<unsigned>{c.cleared} &= ~(1U << n % 8);
+    device_ref<unsigned>{c.toggled} ^= n + 1;
+    unsigned& counter = *sycl::ext::oneapi::group_local_memory<unsigned>(item.get_group());
+    const sycl::atomic_ref<unsigned, sycl::memory_order::relaxed, sycl::memory_scope::device,
+                           sycl::access::address_space::local_space>
+        tickets(counter);
+    device_ref<unsigned>{c.tickets} += ++tickets;
+    sycl::atomic_fence(sycl::memory_order::acq_rel, sycl::memory_scope::device);
+    sycl::atomic_fetch_add(sycl::atomic<int>(sycl::global_ptr<int>(&c.old)), 2);
+  });
+  EXPECT_EQ(got.set, 0xFFFFFU);
+  EXPECT_EQ(got.cleared, ~0xFFU);
+  EXPECT_EQ(got.toggled, 5U ^ items);
+  EXPECT_EQ(got.tickets, items / 64U * (64 * 65 / 2));
+  EXPECT_EQ(got.old, 2 * items);
+}

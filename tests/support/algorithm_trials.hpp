@@ -1,0 +1,71 @@
+#pragma once
+
+// Seeded trials of the one-device algorithms. The host runs each twice, the second time by the GPU's tiles.
+// FALX_TEST_SEED picks other data, and FALX_TEST_TRIALS adds that many trials of random sizes.
+
+#define FALX_DETAIL_TILES_ON_HOST
+
+#include "support/device_test.hpp"
+
+#include <falx/algorithms.hpp>
+
+#include <algorithm>
+#include <cstdlib>
+#include <random>
+#include <string>
+#include <vector>
+
+namespace falx::test {
+
+class trial {
+public:
+  trial(sycl::queue& q, std::size_t elements, unsigned seed) : size(elements), queue_(q), random_(seed) {}
+
+  /// `size` of `make(random number)`.
+  template <typename Make> auto vector_of(const Make& make) {
+    auto values = make_shared_vector(queue_, size, make(0));
+    for (auto& value : values) value = make(random_());
+    return values;
+  }
+
+  const std::size_t size;
+
+private:
+  sycl::queue& queue_;
+  std::mt19937_64 random_;
+};
+
+inline unsigned number_from_environment(const char* name) {
+  const char* const text = std::getenv(name);
+  return text == nullptr ? 0 : static_cast<unsigned>(std::stoul(text));
+}
+
+/// Calls `check(trial)` for sizes from none to many tiles and chunks.
+template <typename Check> void for_each_trial(sycl::queue& q, const Check& check) {
+  const unsigned seed = number_from_environment("FALX_TEST_SEED");
+  std::mt19937 random(seed);
+  std::vector<std::size_t> sizes{0, 1, 2, 33, 1000, 3840, 7936, 7937, 70001 + random() % 1000};
+  if (q.get_device().is_gpu()) sizes.push_back(3000000 + random() % 1000);
+  for (unsigned extra = number_from_environment("FALX_TEST_TRIALS"); extra > 0; --extra)
+    sizes.push_back(random() % (std::size_t{2} << random() % 20));
+
+  for (const bool tiles : {false, true}) {
+    if (tiles && q.get_backend() != sycl::backend::host) break;
+    detail::host_uses_tiles = tiles;
+    for (const std::size_t size : sizes) {
+      SCOPED_TRACE(std::to_string(size) + " elements, seed " + std::to_string(seed) + (tiles ? ", by tiles" : ""));
+      trial next(q, size, random());
+      check(next);
+      if (::testing::Test::HasFailure()) return;
+    }
+  }
+}
+
+/// Names the first difference, and prints no long vector.
+template <typename Got, typename Wanted>::testing::AssertionResult same_elements(const Got& got, const Wanted& wanted) {
+  const auto difference = std::mismatch(got.begin(), got.end(), wanted.begin(), wanted.end());
+  if (difference.first == got.end() && difference.second == wanted.end()) return ::testing::AssertionSuccess();
+  return ::testing::AssertionFailure() << "they differ from element " << difference.first - got.begin();
+}
+
+} // namespace falx::test
