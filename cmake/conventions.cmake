@@ -48,9 +48,8 @@ function(falx_add_part name)
   target_link_libraries(${name} PUBLIC falx_internal ${ARGN})
 endfunction()
 
-# A program of the given sources, compiled and linked by falx++.
-function(falx_add_sycl_program name)
-  add_executable(${name} ${ARGN})
+# Has falx++ compile the given sources of a target, and link it.
+function(falx_compile_as_sycl name)
   set(launcher "${FALX_PLAIN_BUILD}/bin/falx++" --falx-launcher)
   set_target_properties(${name} PROPERTIES CXX_COMPILER_LAUNCHER "${launcher}" CXX_LINKER_LAUNCHER "${launcher}")
   target_include_directories(${name} PRIVATE "${PROJECT_SOURCE_DIR}/include")
@@ -60,4 +59,9 @@ function(falx_add_sycl_program name)
   endif()
   set(plugin "${FALX_PLAIN_BUILD}/${FALX_RESOURCE_DIR}/falx-plugin.so")
   set_source_files_properties(${ARGN} PROPERTIES OBJECT_DEPENDS "${plugin}")
+endfunction()
+
+function(falx_add_sycl_program name)
+  add_executable(${name} ${ARGN})
+  falx_compile_as_sycl(${name} ${ARGN})
 endfunction()

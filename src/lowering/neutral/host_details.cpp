@@ -71,8 +71,11 @@ void remove_host_instructions(llvm::Function& function) {
 } // namespace
 
 void remove_host_details(llvm::Module& module) {
-  for (llvm::CallInst* call : calls_of(module.getFunction("__falx_is_device")))
+  for (llvm::CallInst* call : calls_of(module.getFunction("__falx_is_device"))) {
+    call->setDoesNotAccessMemory(); // So that the call goes too.
+    call->addFnAttr(Attribute::WillReturn);
     llvm::replaceAndRecursivelySimplify(call, llvm::ConstantInt::getTrue(call->getType()));
+  }
   for (llvm::Function& function : module) {
     if (function.isIntrinsic()) continue;
     if (!function.isDeclaration()) remove_host_instructions(function);

@@ -1,0 +1,82 @@
+#include "driver/command_line.hpp"
+
+#include <gmock/gmock.h>
+
+namespace {
+
+using namespace falx::driver;
+using namespace testing;
+using words = std::vector<std::string>;
+
+plan plan_of(const words& arguments, const std::string& default_targets = "") {
+  return make_plan(arguments, {"/p/lib", "/p/lib/falx", default_targets});
+}
+
+/// What follows falx++'s own flags.
+words users_arguments(const words& arguments) {
+  const words all = plan_of(arguments).arguments;
+  return {std::ranges::find(all, "--end-no-unused-arguments") + 1, all.end()};
+}
+
+/// The plugin's options that name targets, on one line.
+std::string targets_of(const words& arguments, const std::string& default_targets = "") {
+  constexpr std::string_view prefix = "-fplugin-arg-falx-";
+  std::string text;
+  for (const std::string& argument : plan_of(arguments, default_targets).arguments)
+    if (argument.starts_with(prefix) && argument.find("directory") == std::string::npos)
+      text += (text.empty() ? "" : " ") + argument.substr(prefix.size());
+  return text;
+}
+
+auto refusal(const std::string& text) { return ThrowsMessage<usage_error>(HasSubstr(text)); }
+
+TEST(command_line, with_no_target_named_all_are_built) {
+  EXPECT_EQ(targets_of({"-fsycl", "a.cpp"}), "ptx=1 spirv=1 host_levels=3 host_levels=4");
+  EXPECT_EQ(targets_of({"--offload-arch=sm_90", "a.cpp"}), "ptx=1 spirv=1 ptx_levels=90 host_levels=3 host_levels=4");
+}
+
+TEST(command_line, other_compilers_names_for_targets_are_understood) {
+  const std::string cuda = "ptx=1 spirv=0 ptx_levels=80 ptx_levels=90 host_levels=3 host_levels=4";
+  EXPECT_EQ(targets_of({"--acpp-targets=omp;cuda:sm_80,sm_90"}), cuda);
+  EXPECT_EQ(targets_of({"-fsycl-targets=nvidia_gpu_sm_90a,nvidia_gpu_sm_80"}), cuda);
+  EXPECT_EQ(targets_of({"-fsycl-targets=nvptx64-nvidia-cuda", "-Xsycl-target-backend=nvptx64-nvidia-cuda",
+                        "--cuda-gpu-arch=sm_80 --offload-arch=sm_90"}),
+            cuda);
+  EXPECT_EQ(targets_of({"-fsycl-targets=spir64-unknown-unknown,host:avx2"}), "ptx=0 spirv=1 host_levels=3");
+}
+
+TEST(command_line, the_variable_is_read_as_typed_and_a_flag_beats_it) {
+  EXPECT_EQ(targets_of({}, " \"Host : Baseline\", ;\r"), "ptx=0 spirv=0");
+  EXPECT_EQ(targets_of({"-fsycl-targets=host:avx512"}, "cuda"), "ptx=0 spirv=0 host_levels=4");
+  EXPECT_THAT([] { plan_of({}, "gpu"); }, refusal("'gpu' in FALX_TARGETS"));
+}
+
+TEST(command_line, a_target_that_falx_lacks_is_named_in_a_warning) {
+  const words arguments{"--hipsycl-targets=hip:gfx900,gfx906;cuda"};
+  EXPECT_THAT(plan_of(arguments).warnings, ElementsAre(HasSubstr("hip:gfx900"), HasSubstr("gfx906")));
+  EXPECT_THAT(targets_of(arguments), StartsWith("ptx=1 spirv=0"));
+}
+
+TEST(command_line, mistakes_are_refused_with_the_remedy) {
+  EXPECT_THAT([] { plan_of({"-fsycl-targets=nvptx"}); }, refusal("nvptx64-nvidia-cuda"));
+  EXPECT_THAT([] { plan_of({"-fsycl-targets=cuda:sm_9"}); }, refusal("'cuda:sm_9'"));
+  EXPECT_THAT([] { plan_of({"-sycl-std=2030"}); }, refusal("2020"));
+  EXPECT_THAT([] { plan_of({"a.cpp", "-o"}); }, refusal("-o needs a value"));
+}
+
+TEST(command_line, other_compilers_flags_are_translated_or_dropped) {
+  EXPECT_EQ(users_arguments({"-fsycl", "-sycl-std=2020", "--gcc-toolchain=", "-fsycl-device-code-split=per_kernel",
+                             "-Xs", "-device pvc", "-fp-model", "precise", "-qopenmp", "-O3", "-D", "-fsycl"}),
+            (words{"-ffp-model=precise", "-fopenmp", "-O3", "-D", "-fsycl"}));
+}
+
+TEST(command_line, only_a_link_gets_the_libraries) {
+  EXPECT_EQ(plan_of({"a.o"}).linked_file, "a.out");
+  EXPECT_EQ(plan_of({"-shared", "a.o", "-olibx.so"}).linked_file, "libx.so");
+  EXPECT_THAT(plan_of({"a.cpp", "-o", "a b"}).libraries, Contains("-lfalx"));
+  for (const words& arguments :
+       {words{"-c", "a.cpp"}, words{"-E", "-"}, words{"-v"}, words{"-I", "folder", "--version"}})
+    EXPECT_THAT(plan_of(arguments).libraries, IsEmpty());
+}
+
+} // namespace

@@ -1,0 +1,22 @@
+// Kernels that differ with __SYCL_DEVICE_ONLY__, and an attribute that does not fit its kernel.
+
+#include <sycl/sycl.hpp>
+
+void submit(sycl::queue& q, int* a, int* b) {
+  // CHECK-DAG: disagreement.cpp:[[@LINE+1]]:{{.*}} error: kernel 'captures' captures other variables
+  q.single_task<class captures>([=] {
+#if __SYCL_DEVICE_ONLY__
+    *a = 1;
+#else
+    *b = 1;
+#endif
+  });
+
+#if !__SYCL_DEVICE_ONLY__
+  // CHECK-DAG: disagreement.cpp:[[@LINE+1]]:{{.*}} error: kernel 'lonely' does not exist when __SYCL_DEVICE_ONLY__ is defined
+  q.single_task<class lonely>([] {});
+#endif
+
+  // CHECK-DAG: disagreement.cpp:[[@LINE+1]]:{{.*}} error: kernel 'flat' has 2 dimensions, but its reqd_work_group_size gives 1
+  q.parallel_for<class flat>(sycl::nd_range<2>({4, 4}, {2, 2}), [](sycl::nd_item<2>) [[sycl::reqd_work_group_size(4)]] {});
+}

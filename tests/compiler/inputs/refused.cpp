@@ -1,0 +1,47 @@
+// Each kernel does something that no device can. The comments are what falx++ must say, in FileCheck's form.
+
+#include <sycl/sycl.hpp>
+
+int unknown(int);
+int counter;
+extern const int elsewhere[];
+
+struct shape {
+  virtual int area() const = 0;
+};
+
+// CHECK: refused.cpp:[[@LINE+5]]:{{.*}} error: kernel 'throws' throws an exception
+// CHECK: refused.cpp:[[@LINE+4]]:{{.*}} note: in 'inner'
+// CHECK: refused.cpp:[[@LINE+6]]:{{.*}} note: called from 'outer'
+// CHECK: refused.cpp:[[@LINE+9]]:{{.*}} note: called from 'operator()'
+int inner(int x) {
+  if (x < 0) throw x;
+  return x;
+}
+int outer(int x) { return inner(x) + 1; }
+int fibonacci(int n) { return n < 2 ? n : fibonacci(n - 1) + fibonacci(n - 2); }
+
+void submit(sycl::queue& q, int* p, const shape* s, int (*f)(int)) {
+  q.single_task<class throws>([=] { *p = outer(*p); });
+
+  // CHECK: refused.cpp:[[@LINE+1]]:{{.*}} error: kernel 'submit lambda at refused.cpp:[[@LINE+1]]' calls 'unknown(int)', which has no definition
+  q.single_task([=] { *p = unknown(*p); });
+
+  // CHECK: refused.cpp:[[@LINE+1]]:{{.*}} error: kernel 'global' uses the global variable 'counter', which is mutable
+  q.single_task<class global>([=] { *p = counter; });
+
+  // CHECK: refused.cpp:[[@LINE+1]]:{{.*}} error: kernel 'table' uses the constant 'elsewhere', whose value is in another file
+  q.single_task<class table>([=] { *p = elsewhere[*p]; });
+
+  // CHECK: refused.cpp:[[@LINE+1]]:{{.*}} error: kernel 'dispatch' makes a virtual call
+  q.single_task<class dispatch>([=] { *p = s->area(); });
+
+  // CHECK: refused.cpp:[[@LINE+1]]:{{.*}} error: kernel 'pointer' calls through a function pointer
+  q.single_task<class pointer>([=] { *p = f(*p); });
+
+  // CHECK: error: kernel 'recursive' calls 'fibonacci(int)' recursively
+  q.single_task<class recursive>([=] { *p = fibonacci(*p); });
+
+  // CHECK: refused.cpp:[[@LINE+1]]:{{.*}} error: kernel 'heap' calls 'operator new{{.*}}', but devices have no heap
+  q.single_task<class heap>([=] { *reinterpret_cast<int**>(p) = new int; });
+}

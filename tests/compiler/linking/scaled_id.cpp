@@ -1,0 +1,10 @@
+#include "compiler/linking/library.hpp"
+
+namespace {
+int helper(int x) { return x + 1; }
+} // namespace
+
+int scaled_id(sycl::nd_item<1> item) {
+  sycl::group_barrier(item.get_group());
+  return helper(scale(static_cast<int>(item.get_global_id(0))));
+}

@@ -1,0 +1,84 @@
+#!/usr/bin/env bash
+# falx++ as people run it. Usage: scenarios.sh SCENARIO BUILD_FOLDER LLVM_BIN_FOLDER
+set -euo pipefail
+
+inputs=$(cd "$(dirname "$0")/inputs" && pwd)
+build=$2
+PATH=$build/bin:$3:$PATH
+export FALX_TARGETS=host:baseline
+
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+cd "$scratch"
+
+# fails COMMAND...: the command must fail. Its messages go to standard output.
+fails() {
+  if "$@" 2>&1; then
+    echo "expected to fail: $*" >&2
+    exit 1
+  fi
+}
+
+# says PATTERN: standard input must hold the pattern.
+says() {
+  local text
+  text=$(cat)
+  grep -qE -- "$1" <<<"$text" || { printf 'expected /%s/ in:\n%s\n' "$1" "$text" >&2 && exit 1; }
+}
+
+code_that_no_device_can_run_is_an_error_with_its_call_chain() {
+  for level in -O2 -O0; do
+    fails falx++ "$level" -c "$inputs/refused.cpp" | FileCheck "$inputs/refused.cpp"
+  done
+}
+
+kernels_must_agree_between_the_two_parses() {
+  fails falx++ -c "$inputs/disagreement.cpp" | FileCheck "$inputs/disagreement.cpp"
+}
+
+host_only_kernels_are_left_out_of_other_targets() {
+  falx++ -fsycl -fsycl-targets=nvptx64-nvidia-cuda -Werror -msse4.2 "$inputs/host_only.cpp" -o program 2>&1 |
+    FileCheck "$inputs/host_only.cpp"
+  ./program
+}
+
+gdb_stops_in_a_kernel_and_prints_its_variables() {
+  falx++ -O0 -g -MD -c "$inputs/debugged.cpp"
+  says 'sycl/sycl.hpp' <debugged.d
+  falx++ debugged.o -o program
+  local line
+  line=$(grep -n 'The line to find' "$inputs/debugged.cpp" | cut -d: -f1)
+  gdb -batch -ex "break debugged.cpp:$line if index == 3" -ex run -ex 'print twice' ./program 2>&1 | says '^[$]1 = 6$'
+}
+
+sanitizers_report_a_kernels_overrun_with_its_line() {
+  falx++ -O0 -g -fsanitize=address,undefined -fprofile-instr-generate "$inputs/debugged.cpp" -o program
+  ./program
+  local line
+  line=$(grep -n 'The line to find' "$inputs/debugged.cpp" | cut -d: -f1)
+  fails ./program overrun | says "#0 .*debugged.cpp:$line"
+}
+
+kernels_cross_files_in_libraries_that_come_and_go() {
+  clang "$inputs/loader.c" -o loader
+  falx++ -fPIC -c "$inputs/plugin.cpp"
+  for answer in 41 42; do
+    falx++ -fPIC -shared -DANSWER=$answer plugin.o "$inputs/answer.cpp" -o "lib$answer.so"
+  done
+  ./loader ./lib41.so ./lib42.so ./lib41.so | paste -s | says $'^41\t42\t41$'
+
+  fails falx++ -shared plugin.o -o missing.so | says 'SYCL_EXTERNAL answer\(\)'
+
+  falx++ -fPIC -c -DANSWER=1 "$inputs/answer.cpp"
+  clang++ -shared plugin.o answer.o -L"$build/lib" -Wl,-rpath,"$build/lib" -lfalx -o unfinished.so
+  ./loader ./unfinished.so | says 'link.* falx\+\+'
+}
+
+the_same_source_gives_the_same_bytes() {
+  for name in first second; do
+    FALX_TARGETS=all falx++ -c "$inputs/debugged.cpp" -o "$name.o"
+  done
+  cmp first.o second.o
+}
+
+"$1"

@@ -1,0 +1,74 @@
+#include "support/device_test.hpp"
+
+#include <algorithm>
+
+namespace {
+
+using falx::test::make_shared_vector;
+
+#define REQUIRED_SIZE sycl::reqd_work_group_size
+
+template <int Rows, int Columns> struct attribute_first {
+  [[sycl::reqd_work_group_size(Rows, Columns)]] void operator()(sycl::nd_item<2> /*item*/) const {}
+};
+
+struct attribute_last {
+  void operator()(sycl::nd_item<2> /*item*/) const
+      [[using sycl: reqd_work_group_size(2, 4), work_group_size_hint(2, 4)]];
+};
+void attribute_last::operator()(sycl::nd_item<2> /*item*/) const {}
+
+template <int... Sizes> auto lambda_of_size() {
+  return [](sycl::nd_item<sizeof...(Sizes)>) noexcept [[REQUIRED_SIZE(Sizes...)]] {};
+}
+
+template <typename Kernel> void expect_two_by_four(sycl::queue& q, const Kernel& kernel) {
+  q.parallel_for(sycl::nd_range<2>({8, 8}, {2, 4}), kernel).wait_and_throw();
+  try {
+    q.parallel_for(sycl::nd_range<2>({8, 8}, {4, 2}), kernel).wait_and_throw();
+    ADD_FAILURE() << "a launch of another size was accepted";
+  } catch (const sycl::exception& error) {
+    EXPECT_EQ(error.code(), sycl::errc::nd_range) << error.what();
+  }
+}
+
+template <int Width> void expect_sub_groups_of(sycl::queue& q) {
+  auto widths = make_shared_vector<int>(q, 64);
+  const auto launch = [&, out = widths.data()] {
+    q.parallel_for(sycl::nd_range<1>(64, 64), [=](sycl::nd_item<1> item) [[sycl::reqd_sub_group_size(Width)]] {
+       out[item.get_global_id(0)] = item.get_sub_group().get_local_linear_range();
+     }).wait_and_throw();
+  };
+  if (std::ranges::count(q.get_device().get_info<sycl::info::device::sub_group_sizes>(), Width) > 0) {
+    launch();
+    EXPECT_EQ(std::ranges::count(widths, Width), 64);
+    return;
+  }
+  try {
+    launch();
+    ADD_FAILURE() << "a sub-group size of " << Width << " was accepted";
+  } catch (const sycl::exception& error) {
+    EXPECT_EQ(error.code(), sycl::errc::kernel_not_supported) << error.what();
+  }
+}
+
+} // namespace
+
+DEVICE_TEST(kernel_attributes, a_required_group_size_binds_wherever_it_is_written) {
+  expect_two_by_four(q, attribute_first<2, 4>{});
+  expect_two_by_four(q, attribute_last{});
+  expect_two_by_four(q, lambda_of_size<2, 4>());
+}
+
+DEVICE_TEST(kernel_attributes, a_required_sub_group_size_is_given_or_refused) {
+  expect_sub_groups_of<8>(q);
+  expect_sub_groups_of<32>(q);
+}
+
+DEVICE_TEST(kernel_attributes, device_has_keeps_a_kernel_from_other_devices) {
+  const auto launch = [&] { q.single_task([]() [[sycl::device_has(sycl::aspect::gpu)]] {}).wait_and_throw(); };
+  if (q.get_device().is_gpu())
+    launch();
+  else
+    EXPECT_THROW(launch(), sycl::exception);
+}
