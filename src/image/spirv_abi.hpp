@@ -24,9 +24,17 @@ inline constexpr std::uint64_t spirv_takes_local = std::uint64_t{1} << 50;
 inline constexpr std::uint64_t spirv_takes_reports = std::uint64_t{1} << 51;
 /// The module names no sub-group size: the back end adds one where it must.
 inline constexpr std::uint64_t spirv_uses_sub_groups = std::uint64_t{1} << 52;
-/// Drivers differ in how they cut a group of several dimensions into sub-groups. Where the module's one specialization
-/// constant is set to 1, the kernel is launched with each group laid out along axis 0, and finds its own ids.
+/// It heeds `spirv_switch::flat`.
 inline constexpr std::uint64_t spirv_can_flatten = std::uint64_t{1} << 53;
+
+/// The ids of the specialization constants that a module may have. Each is 0 until the back end makes it 1.
+enum class spirv_switch : std::uint8_t {
+  /// Drivers differ in how they cut a group of several dimensions into sub-groups. With this, the kernel is launched
+  /// with each group laid out along axis 0, and finds its own ids.
+  flat,
+  /// Use OpAtomicFAddEXT, and not a loop. Without this, the back end may take that instruction out of the module.
+  float_atomics,
+};
 
 inline constexpr std::uint64_t spirv_local_alignment = 128;
 

@@ -21,6 +21,11 @@ constexpr cl_uint pci_bus_nv = 0x4008;
 constexpr cl_uint pci_slot_nv = 0x4009;
 constexpr cl_uint pci_domain_nv = 0x400a;
 
+// cl_ext_float_atomics, which is newer than Debian 12's headers.
+constexpr cl_uint float_atomics_ext = 0x4231;
+constexpr cl_uint double_atomics_ext = 0x4232;
+constexpr cl_bitfield global_and_local_add = 1 << 1 | 1 << 17;
+
 constexpr std::uint32_t oldest_spirv = 12;
 constexpr std::uint32_t usual_sub_group_size = 16;
 
@@ -121,6 +126,11 @@ private:
     offer(aspect::fp64, has("cl_khr_fp64") || get<cl_device_fp_config>(CL_DEVICE_DOUBLE_FP_CONFIG) != 0);
     offer(aspect::atomic64, has("cl_khr_int64_base_atomics") && has("cl_khr_int64_extended_atomics"));
     offer(aspect::queue_profiling, true);
+    const auto can_add = [&](cl_uint key) {
+      return (get<cl_bitfield>(key) & global_and_local_add) == global_and_local_add;
+    };
+    m_facts.has_float_atomics = has("cl_ext_float_atomics") && can_add(float_atomics_ext) &&
+                                ((m_out.aspects & bit(aspect::fp64)) == 0 || can_add(double_atomics_ext));
   }
 
   void read_memory_kinds() {

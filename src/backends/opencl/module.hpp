@@ -10,7 +10,8 @@ namespace falx::backends::opencl {
 
 struct module_fit {
   std::uint32_t sub_group_size = 0; ///< 0 leaves it to the driver.
-  bool flat = false;                ///< See image::spirv_can_flatten.
+  bool flat = false;                ///< These two are the values of `image::spirv_switch`es.
+  bool float_atomics = false;
   bool keep_wrap_decorations = true;
 };
 

@@ -1,0 +1,128 @@
+// LLVM's SPIR-V back end aborts on some input, so all of the work is done in a child process.
+
+#include "lowering/spirv/outcome.hpp"
+#include "lowering/target.hpp"
+
+#include <llvm/Bitcode/BitcodeWriter.h>
+#include <llvm/Support/FileUtilities.h>
+#include <llvm/Support/MemoryBuffer.h>
+#include <llvm/Support/Program.h>
+
+#include <cstring>
+
+namespace falx::lowering {
+namespace {
+
+using spirv::outcome;
+
+/// A file that lasts as long as this does.
+class scratch_file {
+public:
+  llvm::Error create(llvm::StringRef suffix) {
+    if (const auto error = llvm::sys::fs::createTemporaryFile("falx-spirv", suffix, m_path))
+      return llvm::createStringError("no temporary file could be made: " + error.message());
+    m_remover.setFile(m_path);
+    return llvm::Error::success();
+  }
+
+  llvm::StringRef path() const { return m_path; }
+
+  /// Leaves it empty.
+  std::string take() const {
+    std::string text;
+    if (const auto buffer = llvm::MemoryBuffer::getFile(m_path)) text = (*buffer)->getBuffer();
+    llvm::sys::fs::remove(m_path);
+    return text;
+  }
+
+private:
+  llvm::SmallString<128> m_path;
+  llvm::FileRemover m_remover;
+};
+
+class translation {
+public:
+  translation(llvm::Module& module, const options& settings)
+      : m_module(module), m_settings(settings), m_kernels(kernels_of(module)) {}
+
+  result run() && {
+    if (llvm::Error error = translate_all())
+      for (const std::string reason = llvm::toString(std::move(error)); !done();) omit(reason);
+    return std::move(m_result);
+  }
+
+private:
+  bool done() const { return m_result.kernels.size() == m_kernels.size(); }
+  const image::kernel& next() const { return m_kernels[m_result.kernels.size()].description; }
+  void omit(std::string reason) { m_result.kernels.push_back({.slot = next().slot, .omission = std::move(reason)}); }
+
+  llvm::Error translate_all() {
+    for (auto [file, suffix] : {std::pair{&m_input, "bc"}, {&m_output, "out"}, {&m_errors, "txt"}})
+      if (llvm::Error error = file->create(suffix)) return error;
+    std::error_code error;
+    llvm::raw_fd_ostream out(m_input.path(), error);
+    if (!error) llvm::WriteBitcodeToFile(m_module, out);
+    if (!error) out.close();
+    if (out.has_error()) error = out.error();
+    out.clear_error();
+    if (error) return llvm::createStringError("a temporary file could not be written: " + error.message());
+    while (!done())
+      if (llvm::Error failure = run_child()) return failure;
+    return llvm::Error::success();
+  }
+
+  /// Settles one kernel at least, unless the program cannot be started.
+  llvm::Error run_child() {
+    const std::string program = m_settings.resource_directory + "/falx-spirv";
+    const std::vector<std::string> words{program, std::to_string(m_result.kernels.size()),
+                                         "resource_directory=" + m_settings.resource_directory,
+                                         "dump_directory=" + m_settings.dump_directory,
+                                         m_settings.fast_math && m_settings.contract ? "fast_math=1" : "fast_math=0"};
+    std::string ending;
+    bool not_started = false;
+    llvm::sys::ExecuteAndWait(program, llvm::to_vector_of<llvm::StringRef>(words), std::nullopt,
+                              {m_input.path(), m_output.path(), m_errors.path()}, 0, 0, &ending, &not_started);
+    if (not_started) return llvm::createStringError("falx-spirv could not be run: " + ending);
+    collect(m_output.take());
+    const std::string errors = m_errors.take();
+    if (done()) return llvm::Error::success();
+    const llvm::StringRef cause = llvm::StringRef(errors.empty() ? ending : errors).split('\n').first;
+    omit(("LLVM's SPIR-V back end stopped (" + cause.take_front(200) + ")").str());
+    return llvm::Error::success();
+  }
+
+  void collect(llvm::StringRef bytes) {
+    for (outcome one; !done() && bytes.size() >= sizeof one; bytes = bytes.drop_front(sizeof one + one.bytes)) {
+      std::memcpy(&one, bytes.data(), sizeof one);
+      if (bytes.size() - sizeof one < one.bytes) return;
+      std::string payload(bytes.substr(sizeof one, one.bytes));
+      if (one.level == 0) {
+        omit(std::move(payload));
+        continue;
+      }
+      const image::code code{.target = image::target::spirv,
+                             .level = static_cast<std::uint32_t>(one.level),
+                             .index = static_cast<std::uint32_t>(m_result.modules.size()),
+                             .symbol = spirv::entry_point,
+                             .sub_group_size = next().required_sub_group_size,
+                             .static_local_bytes = one.static_local_bytes,
+                             .flags = one.flags};
+      m_result.kernels.push_back({.slot = next().slot, .codes = {code}});
+      m_result.modules.push_back(std::move(payload));
+    }
+  }
+
+  llvm::Module& m_module;
+  const options& m_settings;
+  std::vector<kernel> m_kernels;
+  scratch_file m_input;
+  scratch_file m_output;
+  scratch_file m_errors;
+  result m_result;
+};
+
+} // namespace
+
+result lower_spirv(llvm::Module& module, const options& settings) { return translation(module, settings).run(); }
+
+} // namespace falx::lowering

@@ -1,0 +1,24 @@
+#pragma once
+
+// What passes between `lower_spirv` and falx-spirv, the program that it runs:
+//
+//   falx-spirv FIRST [OPTION...] < neutral module > outcomes
+//
+// It writes an outcome for each kernel from position FIRST on, as soon as that kernel is done. So if it dies, the
+// number of outcomes tells in which kernel.
+
+#include <cstdint>
+
+namespace falx::lowering::spirv {
+
+inline constexpr const char* entry_point = "falx_kernel";
+
+/// Followed by `bytes` bytes: the module, or the reason why there is none.
+struct outcome {
+  std::uint64_t level = 0; ///< 0 where there is no module.
+  std::uint64_t flags = 0;
+  std::uint64_t static_local_bytes = 0;
+  std::uint64_t bytes = 0;
+};
+
+} // namespace falx::lowering::spirv

@@ -1,0 +1,232 @@
+// A kernel's parameters and work-item built-ins.
+
+#include "lowering/builtins.hpp"
+#include "lowering/spirv/translator/steps.hpp"
+
+namespace falx::lowering::spirv {
+namespace {
+
+// SPIR-V's scopes, and the memory semantics that order all local and global memory.
+constexpr unsigned work_group_scope = 2;
+constexpr unsigned sub_group_scope = 3;
+constexpr unsigned orders_all_memory = 0x310;
+
+bool concerns_sub_groups(const llvm::Function& function) {
+  const auto which = builtin_of(function);
+  return which && *which >= builtin::sub_group_id && *which != builtin::barrier && !function.use_empty();
+}
+
+/// Writes a built-in's value where it is asked for: drivers for CPUs keep a copy for each work-item of whatever lives
+/// across a barrier.
+class work_item {
+public:
+  work_item(const kernel& source, bool can_flatten)
+      : m_out(source.function->getContext()), m_entry(*source.function), m_kernel(source.description),
+        m_can_flatten(can_flatten) {}
+
+  /// Null for those that a later step answers.
+  llvm::Value* value_of(builtin which, llvm::CallInst& call) {
+    m_out.SetInsertPoint(&call);
+    switch (which) {
+    case builtin::is_cpu: return m_out.getFalse();
+    case builtin::rsqrt_f32:
+    case builtin::rsqrt_f64: return call_builtin(m_out, "__spirv_ocl_rsqrt", call.getType(), {call.getArgOperand(0)});
+    case builtin::global_id: return global_id(axis_of(call));
+    case builtin::global_size: return global_size(axis_of(call));
+    case builtin::local_id: return local_id(axis_of(call));
+    case builtin::local_size: return local_size(axis_of(call));
+    case builtin::group_id: return ask("WorkgroupId", axis_of(call));
+    case builtin::group_count: return ask("NumWorkgroups", axis_of(call));
+    case builtin::sub_group_id: return ask("SubgroupId");
+    case builtin::sub_group_lane: return ask("SubgroupLocalInvocationId");
+    case builtin::sub_group_width: return width();
+    case builtin::sub_group_count: return sub_group_count();
+    case builtin::sub_group_size: return sub_group_size();
+    case builtin::shuffle_32:
+    case builtin::shuffle_64: return shuffle(call.getArgOperand(0), call.getArgOperand(1));
+    case builtin::ballot: return ballot(call.getArgOperand(0));
+    case builtin::barrier: return barrier(work_group_scope);
+    case builtin::sub_group_barrier: return barrier(sub_group_scope);
+    default: return nullptr;
+    }
+  }
+
+  /// Lets only the work-items within a range kernel's range go on to its body.
+  void check_bounds() {
+    llvm::BasicBlock& start = m_entry.getEntryBlock();
+    llvm::BasicBlock* body = start.splitBasicBlock(start.getFirstNonPHIOrDbgOrAlloca());
+    auto* leave = llvm::BasicBlock::Create(m_entry.getContext(), "", &m_entry);
+    builder(leave).CreateRetVoid();
+    start.getTerminator()->eraseFromParent();
+    m_out.SetInsertPoint(&start);
+    llvm::Value* inside = nullptr;
+    for (unsigned axis = 0; axis < m_kernel.dimensions; ++axis) {
+      llvm::Value* here = m_out.CreateICmpULT(global_id(axis), global_size(axis));
+      inside = inside != nullptr ? m_out.CreateAnd(inside, here) : here;
+    }
+    m_out.CreateCondBr(inside, body, leave);
+  }
+
+private:
+  llvm::Value* ask(const char* variable, unsigned axis) {
+    return call_builtin(m_out, llvm::Twine("__spirv_BuiltIn") + variable, m_out.getInt64Ty(), {m_out.getInt32(axis)});
+  }
+  llvm::Value* ask(const char* variable) {
+    return call_builtin(m_out, llvm::Twine("__spirv_BuiltIn") + variable, m_out.getInt32Ty(), {});
+  }
+  llvm::Value* unless_flat(llvm::Value* usual, llvm::Value* flat) {
+    return m_out.CreateSelect(read_switch(m_out, image::spirv_switch::flat), flat, usual);
+  }
+  llvm::Value* narrow(llvm::Value* value) { return m_out.CreateTrunc(value, m_out.getInt32Ty()); }
+
+  llvm::Value* local_size(unsigned axis) {
+    if (const unsigned required = m_kernel.required_group_size[axis]) return m_out.getInt64(required);
+    llvm::Value* usual = ask("WorkgroupSize", axis);
+    return m_can_flatten ? unless_flat(usual, m_entry.getArg(first_size_parameter + axis)) : usual;
+  }
+
+  llvm::Value* local_id(unsigned axis) {
+    llvm::Value* usual = ask("LocalInvocationId", axis);
+    if (!m_can_flatten) return usual;
+    llvm::Value* rest = narrow(ask("LocalInvocationId", 0));
+    for (unsigned faster = 0; faster < axis; ++faster) rest = m_out.CreateUDiv(rest, narrow(local_size(faster)));
+    return unless_flat(usual, m_out.CreateZExt(m_out.CreateURem(rest, narrow(local_size(axis))), m_out.getInt64Ty()));
+  }
+
+  llvm::Value* global_id(unsigned axis) {
+    llvm::Value* usual = ask("GlobalInvocationId", axis);
+    if (!m_can_flatten) return usual;
+    llvm::Value* group = ask("WorkgroupId", axis);
+    llvm::Value* first = m_out.CreateMul(group, local_size(axis));
+    return unless_flat(usual, m_out.CreateAdd(first, local_id(axis)));
+  }
+
+  llvm::Value* global_size(unsigned axis) {
+    if (m_kernel.kind == image::kernel_kind::range) return m_entry.getArg(first_size_parameter + axis);
+    if (!m_can_flatten) return ask("GlobalSize", axis);
+    llvm::Value* groups = ask("NumWorkgroups", axis);
+    return m_out.CreateMul(groups, local_size(axis));
+  }
+
+  llvm::Value* group_items() {
+    llvm::Value* items = local_size(0);
+    for (unsigned axis = 1; axis < m_kernel.dimensions; ++axis) items = m_out.CreateMul(items, local_size(axis));
+    return narrow(items);
+  }
+
+  llvm::Value* width() {
+    const unsigned required = m_kernel.required_sub_group_size;
+    return required != 0 ? m_out.getInt32(required) : ask("SubgroupMaxSize");
+  }
+
+  // PoCL's own answers to these two forget a last sub-group that is not full.
+  llvm::Value* sub_group_count() {
+    llvm::Value* last = m_out.CreateSub(group_items(), m_out.getInt32(1));
+    return m_out.CreateAdd(m_out.CreateUDiv(last, width()), m_out.getInt32(1));
+  }
+
+  llvm::Value* sub_group_size() {
+    llvm::Value* full = width();
+    llvm::Value* before = m_out.CreateMul(ask("SubgroupId"), full);
+    return m_out.CreateBinaryIntrinsic(llvm::Intrinsic::umin, full, m_out.CreateSub(group_items(), before));
+  }
+
+  llvm::Value* shuffle(llvm::Value* value, llvm::Value* lane) {
+    llvm::Value* within = m_out.CreateAnd(lane, m_out.CreateSub(width(), m_out.getInt32(1)));
+    return call_builtin(m_out, "__spirv_GroupNonUniformShuffle", value->getType(),
+                        {m_out.getInt32(sub_group_scope), value, within}, effect::convergent);
+  }
+
+  /// `rebuild` gives the call its true type, a vector.
+  llvm::Value* ballot(llvm::Value* predicate) {
+    llvm::Value* votes = call_builtin(m_out, "__spirv_GroupNonUniformBallot", m_out.getInt64Ty(),
+                                      {m_out.getInt32(sub_group_scope), predicate}, effect::convergent);
+    llvm::Value* absent = m_out.CreateZExt(m_out.CreateSub(m_out.getInt32(64), sub_group_size()), m_out.getInt64Ty());
+    return m_out.CreateAnd(votes, m_out.CreateLShr(m_out.getInt64(-1), absent));
+  }
+
+  llvm::Value* barrier(unsigned scope) {
+    return call_builtin(m_out, "__spirv_ControlBarrier", m_out.getVoidTy(),
+                        {m_out.getInt32(scope), m_out.getInt32(scope), m_out.getInt32(orders_all_memory)},
+                        effect::convergent);
+  }
+
+  builder m_out;
+  llvm::Function& m_entry;
+  const image::kernel& m_kernel;
+  bool m_can_flatten;
+};
+
+llvm::Function* give_parameters(llvm::Function& kernel) {
+  builder out(&kernel.getEntryBlock(), kernel.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+  std::vector<llvm::Type*> types(parameter_count, out.getInt64Ty());
+  types[arguments_parameter] = out.getPtrTy(global_space);
+  types[local_parameter] = out.getPtrTy(local_space);
+  types[reports_limit_parameter] = out.getInt32Ty();
+  auto* entry = llvm::Function::Create(llvm::FunctionType::get(out.getVoidTy(), types, false),
+                                       llvm::GlobalValue::ExternalLinkage, "entry", kernel.getParent());
+  entry->setConvergent();
+  kernel.getArg(0)->replaceAllUsesWith(out.CreateAddrSpaceCast(entry->getArg(arguments_parameter), out.getPtrTy()));
+  entry->splice(entry->end(), &kernel);
+  kernel.eraseFromParent();
+  if (llvm::GlobalVariable* local = entry->getParent()->getNamedGlobal(dynamic_local_memory)) {
+    expand_constant_expressions(*entry);
+    for (llvm::Use& use : llvm::make_early_inc_range(local->uses()))
+      if (llvm::isa<llvm::Instruction>(use.getUser())) use = entry->getArg(local_parameter);
+  }
+  return entry;
+}
+
+void require_group_size(const kernel& source) {
+  llvm::LLVMContext& context = source.function->getContext();
+  llvm::SmallVector<llvm::Metadata*> sizes;
+  for (const unsigned size : source.description.required_group_size)
+    sizes.push_back(llvm::ConstantAsMetadata::get(builder(context).getInt32(size)));
+  source.function->setMetadata("reqd_work_group_size", llvm::MDNode::get(context, sizes));
+}
+
+/// The bytes of the arguments from `offset` on, in the low end of a word.
+llvm::Value* bytes_at(builder& out, llvm::Function& entry, std::uint64_t offset, std::uint64_t count) {
+  const std::uint64_t shift = offset % 8 * 8;
+  llvm::Value* bits = entry.getArg(offset / 8);
+  if (shift != 0) bits = out.CreateLShr(bits, shift);
+  if (offset % 8 + count > 8) bits = out.CreateOr(bits, out.CreateShl(entry.getArg(offset / 8 + 1), 64 - shift));
+  return bits;
+}
+
+} // namespace
+
+std::uint64_t make_entry(kernel& source) {
+  const bool sub_groups = llvm::any_of(*source.function->getParent(), concerns_sub_groups);
+  const bool can_flatten = sub_groups && source.description.dimensions > 1;
+  source.function = give_parameters(*source.function);
+  work_item item(source, can_flatten);
+  if (source.description.kind == image::kernel_kind::range) item.check_bounds();
+  for (llvm::Function& function : *source.function->getParent())
+    for (llvm::CallInst* call : all_of_kind<llvm::CallInst>(function))
+      if (const auto which = builtin_called(*call))
+        if (llvm::Value* value = item.value_of(*which, *call)) replace(*call, value);
+  if (source.description.kind == image::kernel_kind::nd_range && source.description.required_group_size[0] != 0 &&
+      !can_flatten)
+    require_group_size(source);
+  return (sub_groups ? image::spirv_uses_sub_groups : 0) | (can_flatten ? image::spirv_can_flatten : 0);
+}
+
+void read_argument_words(llvm::Function& entry) {
+  const llvm::DataLayout& layout = entry.getDataLayout();
+  for (llvm::LoadInst* load : all_of_kind<llvm::LoadInst>(entry)) {
+    llvm::APInt offset(64, 0);
+    llvm::Type* type = load->getType();
+    const std::uint64_t bytes = layout.getTypeStoreSize(type);
+    if (load->getPointerOperand()->stripAndAccumulateConstantOffsets(layout, offset, true) !=
+            entry.getArg(arguments_parameter) ||
+        !is_plain(type) || offset.ugt(image::spirv_word_count * 8 - bytes))
+      continue;
+    builder out(load);
+    llvm::Value* bits = bytes_at(out, entry, offset.getZExtValue(), bytes);
+    replace(*load,
+            out.CreateBitOrPointerCast(out.CreateTrunc(bits, out.getIntNTy(layout.getTypeSizeInBits(type))), type));
+  }
+}
+
+} // namespace falx::lowering::spirv

@@ -1,0 +1,143 @@
+#include "lowering/builtins.hpp"
+#include "lowering/spirv/translator/steps.hpp"
+
+#include <llvm/IRReader/IRReader.h>
+#include <llvm/Linker/Linker.h>
+#include <llvm/Support/SourceMgr.h>
+#include <llvm/Transforms/Utils/Local.h>
+#include <llvm/Transforms/Utils/ValueMapper.h>
+
+namespace falx::lowering::spirv {
+namespace {
+
+constexpr const char* report_function = "__falx_spirv_report";
+
+/// A float that was promoted for the call goes as it was, so that printing one needs no fp64.
+llvm::Value* word_of(builder& out, llvm::Value* value, bool may_be_float, bool& is_float) {
+  auto* promoted = llvm::dyn_cast<llvm::FPExtInst>(value);
+  is_float = promoted != nullptr && may_be_float;
+  if (is_float) value = out.CreateFPExt(promoted->getOperand(0), out.getFloatTy());
+  llvm::Type* type = value->getType();
+  if (type->isPointerTy()) return out.CreatePtrToInt(value, out.getInt64Ty());
+  if (!is_plain(type)) throw refusal("it gives printf a value of the type " + text_of(*type));
+  return out.CreateZExt(out.CreateBitCast(value, out.getIntNTy(type->getScalarSizeInBits())), out.getInt64Ty());
+}
+
+/// Writes the calls of one function, which share one array for their arguments.
+class reporter {
+public:
+  explicit reporter(llvm::Function& function) : m_function(function) {}
+
+  void report(builder& out, llvm::Value* format, llvm::ArrayRef<llvm::Value*> arguments, bool failure) {
+    make_room(std::max<std::size_t>(arguments.size(), 1));
+    std::uint64_t floats = 0;
+    for (const auto [index, argument] : llvm::enumerate(arguments)) {
+      bool is_float = false;
+      out.CreateStore(word_of(out, argument, index < 64, is_float),
+                      out.CreateConstGEP1_64(out.getInt64Ty(), m_words, index));
+      if (is_float) floats |= std::uint64_t{1} << index;
+    }
+    const llvm::FunctionCallee callee =
+        m_function.getParent()->getOrInsertFunction(report_function, out.getVoidTy(), out.getPtrTy(), out.getPtrTy(),
+                                                    out.getInt32Ty(), out.getInt64Ty(), out.getInt32Ty());
+    out.CreateCall(callee,
+                   {format, m_words, out.getInt32(arguments.size()), out.getInt64(floats), out.getInt32(failure)});
+  }
+
+private:
+  void make_room(std::size_t count) {
+    builder start(&m_function.getEntryBlock(), m_function.getEntryBlock().begin());
+    llvm::Type* type = llvm::ArrayType::get(start.getInt64Ty(), count);
+    if (m_words == nullptr) m_words = start.CreateAlloca(type);
+    if (m_words->getAllocatedType()->getArrayNumElements() < count) m_words->setAllocatedType(type);
+  }
+
+  llvm::Function& m_function;
+  llvm::AllocaInst* m_words = nullptr;
+};
+
+bool synchronises(llvm::Module& module) {
+  return llvm::any_of(module, [](const llvm::Function& function) {
+    const auto which = builtin_of(function);
+    return which && class_of(*which) >= builtin_class::exchange;
+  });
+}
+
+/// Makes each test that leads to `failing` run a copy of it, and then go on as if the test had passed.
+void go_on_after(llvm::BasicBlock& failing) {
+  for (llvm::BasicBlock* test : llvm::to_vector(llvm::predecessors(&failing))) {
+    auto* branch = llvm::dyn_cast<llvm::BranchInst>(test->getTerminator());
+    if (branch == nullptr || branch->isUnconditional() || branch->getSuccessor(0) == branch->getSuccessor(1)) continue;
+    llvm::BasicBlock* onward = branch->getSuccessor(branch->getSuccessor(0) == &failing);
+    builder out(llvm::BasicBlock::Create(failing.getContext(), "", failing.getParent()));
+    llvm::ValueToValueMapTy copies;
+    for (llvm::PHINode& phi : failing.phis()) copies[&phi] = phi.getIncomingValueForBlock(test);
+    for (llvm::Instruction& original :
+         llvm::make_range(failing.getFirstNonPHIIt(), failing.getTerminator()->getIterator())) {
+      llvm::Instruction* copy = out.Insert(original.clone());
+      copies[&original] = copy;
+      llvm::RemapInstruction(copy, copies, llvm::RF_IgnoreMissingLocals | llvm::RF_NoModuleLevelChanges);
+    }
+    out.CreateBr(onward);
+    for (llvm::PHINode& phi : onward->phis()) phi.addIncoming(phi.getIncomingValueForBlock(test), out.GetInsertBlock());
+    failing.removePredecessor(test, true);
+    branch->replaceSuccessorWith(&failing, out.GetInsertBlock());
+  }
+}
+
+/// Returns the blocks in which a work-item gives up, and now returns.
+llvm::SmallVector<llvm::BasicBlock*> replace_calls(llvm::Function& function) {
+  reporter calls(function);
+  llvm::SmallVector<llvm::BasicBlock*> failing;
+  for (llvm::CallInst* call : all_of_kind<llvm::CallInst>(function)) {
+    const llvm::Function* callee = call->getCalledFunction();
+    if (callee == nullptr) throw refusal("it makes an indirect call");
+    builder out(call);
+    const llvm::SmallVector<llvm::Value*> given(call->args());
+    if (callee->getName() == "printf") {
+      calls.report(out, given[0], llvm::ArrayRef(given).drop_front(), false);
+      replace(*call, out.getInt32(given.size() - 1));
+    } else if (is_failure(*callee)) {
+      if (given.empty())
+        calls.report(out, out.CreateGlobalString("it reached a trap"), {}, true);
+      else
+        calls.report(out, out.CreateGlobalString("%s:%u: %s: Assertion `%s' failed."),
+                     {given[1], given[2], given[3], given[0]}, true);
+      if (auto* end = llvm::dyn_cast<llvm::UnreachableInst>(call->getNextNode())) {
+        failing.push_back(call->getParent());
+        builder(end).CreateRetVoid();
+        end->eraseFromParent();
+      }
+      call->eraseFromParent();
+    }
+  }
+  return failing;
+}
+
+void link_library(llvm::Module& module, const options& settings) {
+  llvm::SMDiagnostic error;
+  auto library = llvm::parseIRFile(settings.resource_directory + "/spirv-builtins.bc", error, module.getContext());
+  if (library == nullptr) throw refusal("spirv-builtins.bc cannot be read: " + error.getMessage());
+  library->setTargetTriple(module.getTargetTriple());
+  library->setDataLayout(module.getDataLayout());
+  if (llvm::Linker::linkModules(module, std::move(library))) throw refusal("spirv-builtins.bc cannot be linked");
+  module.getFunction(report_function)->setLinkage(llvm::GlobalValue::InternalLinkage);
+}
+
+} // namespace
+
+void lower_reports(llvm::Function& kernel, const options& settings) {
+  llvm::Module& module = *kernel.getParent();
+  // OpenCL has no way to stop a group, and the others would wait for ever for a work-item that had left.
+  const bool must_go_on = synchronises(module);
+  for (llvm::Function& function : module) {
+    if (function.isDeclaration()) continue;
+    llvm::removeUnreachableBlocks(function);
+    for (llvm::BasicBlock* failing : replace_calls(function))
+      if (must_go_on) go_on_after(*failing);
+    llvm::removeUnreachableBlocks(function);
+  }
+  if (module.getFunction(report_function) != nullptr) link_library(module, settings);
+}
+
+} // namespace falx::lowering::spirv

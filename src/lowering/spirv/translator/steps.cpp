@@ -1,0 +1,96 @@
+// What the steps share.
+
+#include "lowering/spirv/translator/steps.hpp"
+
+namespace falx::lowering::spirv {
+namespace {
+
+constexpr const char* name_key = "falx.builtin";
+constexpr const char* pointee_key = "falx.pointee";
+
+/// As the Itanium ABI mangles it.
+std::string code_of(const llvm::Type& type) {
+  if (type.isHalfTy()) return "Dh";
+  if (type.isFloatTy()) return "f";
+  if (type.isDoubleTy()) return "d";
+  if (type.isPointerTy()) return "P";
+  for (const auto [bits, code] : {std::pair{1, "b"}, {8, "c"}, {16, "s"}, {32, "i"}, {64, "l"}})
+    if (type.isIntegerTy(bits)) return code;
+  throw refusal("it computes with the type " + text_of(type));
+}
+
+} // namespace
+
+llvm::CallInst* call_builtin(builder& out, const llvm::Twine& name, llvm::Type* result,
+                             llvm::ArrayRef<llvm::Value*> operands, effect kind, llvm::Type* pointee) {
+  llvm::SmallVector<llvm::Type*> types;
+  std::string unique = name.str() + '.' + text_of(*result);
+  for (const llvm::Value* operand : operands) unique += '.' + text_of(*types.emplace_back(operand->getType()));
+  llvm::Module& module = *out.GetInsertBlock()->getModule();
+  auto* function = llvm::cast<llvm::Function>(
+      module.getOrInsertFunction(unique, llvm::FunctionType::get(result, types, false)).getCallee());
+  function->addFnAttr(name_key, name.str());
+  if (pointee != nullptr) function->addFnAttr(pointee_key, code_of(*pointee));
+  function->setDoesNotThrow();
+  function->setWillReturn();
+  if (kind == effect::none) function->setDoesNotAccessMemory();
+  if (kind == effect::convergent) function->setConvergent();
+  return out.CreateCall(function, operands);
+}
+
+llvm::StringRef builtin_name(const llvm::Function& function) {
+  return function.getFnAttribute(name_key).getValueAsString();
+}
+
+llvm::Function* declare_mangled(llvm::Module& module, const llvm::Function& builtin, llvm::FunctionType* type) {
+  const llvm::StringRef name = builtin_name(builtin);
+  std::string mangled = "_Z" + std::to_string(name.size()) + name.str() + (type->getNumParams() == 0 ? "v" : "");
+  for (const llvm::Type* operand : type->params()) {
+    mangled += code_of(*operand);
+    if (!operand->isPointerTy()) continue;
+    if (const unsigned space = operand->getPointerAddressSpace(); space != private_space)
+      mangled += "U3AS" + std::to_string(space);
+    mangled += builtin.getFnAttribute(pointee_key).getValueAsString();
+  }
+  auto* function = llvm::cast<llvm::Function>(module.getOrInsertFunction(mangled, type).getCallee());
+  function->setCallingConv(llvm::CallingConv::SPIR_FUNC);
+  return function;
+}
+
+llvm::Value* read_switch(builder& out, image::spirv_switch which) {
+  // One call for the whole function, since each would declare the constant again.
+  llvm::Function& function = *out.GetInsertBlock()->getParent();
+  llvm::Value* const id = out.getInt32(static_cast<unsigned>(which));
+  for (llvm::Instruction& instruction : function.getEntryBlock())
+    if (auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction))
+      if (builtin_name(*call->getCalledFunction()) == "__spirv_SpecConstant" && call->getArgOperand(0) == id)
+        return out.CreateIsNotNull(call);
+  builder start(&function.getEntryBlock(), function.getEntryBlock().begin());
+  return out.CreateIsNotNull(call_builtin(start, "__spirv_SpecConstant", out.getInt32Ty(), {id, out.getInt32(0)}));
+}
+
+bool is_plain(const llvm::Type* type) {
+  if (type->isIntegerTy()) return llvm::is_contained({1U, 8U, 16U, 32U, 64U}, type->getIntegerBitWidth());
+  return type->isVoidTy() || type->isPointerTy() || type->isHalfTy() || type->isFloatTy() || type->isDoubleTy();
+}
+
+bool holds_pointers(const llvm::GlobalVariable& variable) {
+  return variable.hasInitializer() && variable.getInitializer()->needsRelocation();
+}
+
+bool is_failure(const llvm::Function& function) {
+  return llvm::is_contained({"__assert_fail", "llvm.trap", "llvm.debugtrap"}, function.getName());
+}
+
+std::string text_of(const llvm::Type& type) {
+  std::string text;
+  llvm::raw_string_ostream(text) << type;
+  return text;
+}
+
+void replace(llvm::Instruction& instruction, llvm::Value* value) {
+  if (value != nullptr && !instruction.use_empty()) instruction.replaceAllUsesWith(value);
+  instruction.eraseFromParent();
+}
+
+} // namespace falx::lowering::spirv
