@@ -37,8 +37,8 @@ struct reduction_body<Walk, F, std::index_sequence<Index...>, Variables...> : in
   }
 
   F function;
-  Walk walk;
   reduction_tree tree;
+  Walk walk; ///< Last, so that its offset lies where nd_range_body's does.
 };
 
 template <typename Name, typename Space, typename F, typename... Variables>
@@ -54,7 +54,7 @@ void launch_reduction_of(command_group& commands, const Space& space, const F& f
   for (int axis = 0; axis < 3; ++axis)
     if (geometry.local_size[axis] != 0) groups *= geometry.global_size[axis] / geometry.local_size[axis];
 
-  const body_type body{{variables}..., function, walk, {groups, (Variables::extent + ...)}};
+  const body_type body{{variables}..., function, {groups, (Variables::extent + ...)}, walk};
   commands.launch<name>(body, geometry, body.tree.scratch,
                         body.tree.result_count() * sizeof(group_results<indices, Variables...>));
 }

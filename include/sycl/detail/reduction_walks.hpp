@@ -18,7 +18,7 @@ public:
   static constexpr int dimensions = Dimensions;
 
   explicit nd_range_walk(const sycl::nd_range<Dimensions>& space) noexcept
-      : offset_(space.get_offset()), is_empty_(space.get_global_range().size() == 0) {}
+      : is_empty_(space.get_global_range().size() == 0), offset_(space.get_offset()) {}
 
   /// An empty space still gets one group, to initialise the variables.
   template <typename Name, typename Body>
@@ -33,8 +33,8 @@ public:
   }
 
 private:
-  sycl::id<Dimensions> offset_;
   bool is_empty_;
+  sycl::id<Dimensions> offset_;
 };
 
 /// Few groups, whose work-items each take many items. A team of work-items takes one stretch of the range, and its
