@@ -102,7 +102,7 @@ struct node {
   const node* next;
 };
 constexpr node last{"last", nullptr};
-constexpr node chain[] = {{"first", &chain[1]}, {"second", &last}};
+constexpr node chain[2] = {{"first", &chain[1]}, {"second", &last}};
 
 constexpr auto long_table = [] {
   std::array<std::uint32_t, 10000> table{};
@@ -168,8 +168,8 @@ DEVICE_TEST(code_shapes, printf_takes_computed_strings_and_formats) {
   q.single_task([choice = 1] {
      char word[] = "a word of 19 letters";
      word[0] += choice;
-     std::printf(choice != 0 ? "%s|%-6s|%lld|%zu|%hhx\n" : "", word, chain[choice].next->name, -1LL << 40, sizeof word,
-                 0xab);
+     std::printf(choice != 0 ? "%s|%-6s|%lld|%zu|%hhx\n" : "%s %s %lld %zu %d", word, chain[choice].next->name,
+                 -1LL << 40, sizeof word, 0xab);
    }).wait();
   EXPECT_EQ(testing::internal::GetCapturedStdout(), "b word of 19 letters|last  |-1099511627776|21|ab\n");
 }
