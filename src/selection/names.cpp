@@ -93,6 +93,8 @@ std::optional<std::uint32_t> whole_number(std::string_view text, int base) {
 image::aspect_mask aspects_of(const device_description& device) {
   constexpr sycl::aspect by_type[] = {sycl::aspect::gpu, sycl::aspect::cpu, sycl::aspect::accelerator};
   image::aspect_mask aspects = device.aspects | image::bit(by_type[static_cast<unsigned>(device.type)]);
+  // Kernel bundles in every state are the runtime's doing, so they need nothing of the driver.
+  aspects |= image::bit(sycl::aspect::online_compiler) | image::bit(sycl::aspect::online_linker);
   if (device.uuid) aspects |= image::bit(sycl::aspect::ext_intel_device_info_uuid);
   if (!device.pci_address.empty()) aspects |= image::bit(sycl::aspect::ext_intel_pci_address);
   return aspects;
