@@ -37,6 +37,7 @@
 #include <sycl/ext/oneapi/filter_selector.hpp>
 #include <sycl/handler.hpp>
 #include <sycl/host_accessor.hpp>
+#include <sycl/image.hpp>
 #include <sycl/interop.hpp>
 #include <sycl/is_device_copyable.hpp>
 #include <sycl/kernel_bundle.hpp>

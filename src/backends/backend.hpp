@@ -129,6 +129,12 @@ public:
   virtual native_handle native() = 0;
   /// Opens the context, and makes it the calling thread's where the driver has such a notion.
   virtual native_handle native_context() = 0;
+  /// Whether the device can work in the user's native context.
+  virtual bool accepts_context(native_handle context) { return native_context() == context; }
+  /// The vendor's handle for some device memory, valid while the result lives.
+  virtual std::shared_ptr<void> native_memory(void* start, std::size_t /*bytes*/) {
+    return {std::shared_ptr<void>(), start};
+  }
   /// Whether the user's native queue or stream is one of this device. Opens no context.
   virtual bool owns_lane(native_handle /*queue*/) { return true; }
   /// Nothing where the driver does not tell.

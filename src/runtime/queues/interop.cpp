@@ -9,6 +9,14 @@
 namespace falx::detail {
 namespace {
 
+struct adopted_context {
+  std::weak_ptr<context_impl> context;
+  native_handle native;
+};
+
+constinit std::mutex adoption_mutex;
+[[clang::no_destroy]] constinit std::vector<adopted_context> adopted_contexts;
+
 std::string name_of(sycl::backend backend) { return (std::ostringstream() << backend).str(); }
 
 std::vector<sycl::device> devices_of(sycl::backend backend) {
@@ -26,8 +34,14 @@ void expect_backend(sycl::backend asked, sycl::backend actual) {
 }
 
 native_handle native_of(const sycl::device& device) { return impl_of(device).backend.native(); }
-native_handle native_of(const sycl::context& context) { return main_device(impl_of(context)).backend.native_context(); }
 native_handle native_of(const sycl::queue& queue) { return impl_of(queue).lanes->first().expose(); }
+
+native_handle native_of(const sycl::context& context) {
+  const std::lock_guard lock(adoption_mutex);
+  for (const adopted_context& each : adopted_contexts)
+    if (each.context.lock().get() == &impl_of(context)) return each.native;
+  return main_device(impl_of(context)).backend.native_context();
+}
 
 native_handle native_of(const sycl::event& event) {
   command* own = command_of(event);
@@ -44,13 +58,15 @@ sycl::device adopt_device(sycl::backend backend, native_handle native) {
 }
 
 sycl::context adopt_context(sycl::backend backend, native_handle native, const sycl::async_handler& handler) {
-  // Asking opens a device, so those in use go first.
   auto devices = devices_of(backend);
-  std::ranges::partition(devices, [](const sycl::device& device) { return state_of(impl_of(device)).is_open(); });
-  for (const sycl::device& device : devices)
-    if (impl_of(device).backend.native_context() == native) return sycl::context(device, handler);
-  fail(sycl::errc::invalid, "make_context: the native context is not the one that Falx uses for any visible {} device",
-       name_of(backend));
+  std::erase_if(devices, [&](const sycl::device& device) { return !impl_of(device).backend.accepts_context(native); });
+  if (devices.empty())
+    fail(sycl::errc::invalid, "make_context: no visible {} device can work in the native context", name_of(backend));
+  sycl::context made(devices, handler);
+  const std::lock_guard lock(adoption_mutex);
+  std::erase_if(adopted_contexts, [](const adopted_context& each) { return each.context.expired(); });
+  adopted_contexts.push_back({impl_of(made).weak_from_this(), native});
+  return made;
 }
 
 sycl::queue adopt_queue(native_handle native, const sycl::context& context, const sycl::async_handler& handler) {
@@ -76,7 +92,10 @@ native_handle interop_handle::native_memory(backend asked, const falx::detail::a
   auto* record = falx::detail::access_record::of(access.identity());
   if (std::ranges::count(m_state->accesses, falx::detail::counted(record)) == 0 || record->target == target::host_task)
     falx::fail(errc::invalid, "get_native_mem: the accessor is not a device accessor of the host task's command group");
-  return reinterpret_cast<native_handle>(record->memory->address_on(&m_state->lanes->device)) + record->range.begin;
+  falx::detail::device_state& device = m_state->lanes->device;
+  char* start = record->memory->address_on(&device) + record->range.begin;
+  m_state->native_memories.push_back(device.device.backend.native_memory(start, record->range.size()));
+  return reinterpret_cast<native_handle>(m_state->native_memories.back().get());
 }
 
 native_handle interop_handle::native_queue(backend asked) const {

@@ -71,6 +71,7 @@ private:
   void fill_constants(const kernel_record& kernel);
   command_ptr submit_step(work what, command_span after, std::span<const requirement> requirements = {});
   command_ptr submit_action(std::span<const requirement> requirements);
+  command_ptr submit_under_mutexes(std::span<const requirement> requirements);
   command_ptr tidy_up_after(const command_ptr& action);
 
   /// Room for the largest arguments that most devices take, and for the lists.
@@ -105,6 +106,7 @@ struct interop_state {
   sycl::backend backend;
   std::vector<counted<access_record>> accesses;
   mutable bool used_native_queue = false;
+  mutable std::vector<std::shared_ptr<void>> native_memories;
 };
 
 } // namespace falx::detail

@@ -1,11 +1,23 @@
 // The commands that a recorded group becomes: its action and, for some, steps before and after it.
 
 #include "runtime/errors/fail.hpp"
+#include "runtime/queues/mutex_lease.hpp"
 #include "runtime/queues/recording.hpp"
 
 #include <cstring>
 
 namespace falx::detail {
+namespace {
+
+/// The mutex under which the user shares this buffer's host memory, or null.
+std::mutex* mutex_of(const access_record& access) {
+  using sycl::property::buffer::use_mutex;
+  if (!access.buffer_properties.has_property<use_mutex>() || access.memory->initial().how != host_data::use::read_write)
+    return nullptr;
+  return access.buffer_properties.get_property<use_mutex>().get_mutex_ptr();
+}
+
+} // namespace
 
 void recording::check_captures() {
   if (m_capture_failure) std::rethrow_exception(m_capture_failure);
@@ -36,6 +48,27 @@ command_ptr recording::submit_action(std::span<const requirement> requirements) 
   return queue.submit(std::move(m_request), &m_arena);
 }
 
+command_ptr recording::submit_under_mutexes(std::span<const requirement> requirements) {
+  // The first step has all the action's dependencies, so that no mutex is held while one of those waits for it.
+  std::vector<requirement> before(requirements.begin(), requirements.end());
+  std::vector<requirement> after;
+  std::vector<std::mutex*> mutexes;
+  for (std::size_t i = 0; i < before.size(); ++i) {
+    before[i].reads = true;
+    std::mutex* mutex = mutex_of(*m_accesses[i].access);
+    if (mutex == nullptr) continue;
+    mutexes.push_back(mutex);
+    // The user may have changed the memory while it was unlocked, and may once it is unlocked again.
+    before[i] = after.emplace_back(before[i].memory, before[i].range, nullptr, true, true);
+  }
+  const auto lease = std::make_shared<mutex_lease>(std::move(mutexes));
+  m_after.push_back(submit_step({host_work{[lease] { lease->begin(); }}}, m_after, before));
+  const command_ptr action = submit_action(requirements);
+  command_ptr last = submit_step({host_work{[lease] { lease->end(); }}}, {&action, 1}, after);
+  last->timed_as = action;
+  return last;
+}
+
 command_ptr recording::tidy_up_after(const command_ptr& action) {
   struct leftovers {
     std::vector<output> outputs;
@@ -56,7 +89,7 @@ command_ptr recording::tidy_up_after(const command_ptr& action) {
       left->outputs[i].consume(left->copies[i].get(), left->outputs[i].bytes);
   };
   command_ptr last = submit_step({host_work{consume}}, steps);
-  last->timed_as = action;
+  last->timed_as = action->timed_as ? action->timed_as : action;
   return last;
 }
 
@@ -72,7 +105,8 @@ command_ptr recording::submit() {
     // With no action, nothing replaces what `no_init` would give up.
     need.reads |= std::holds_alternative<no_work>(m_request.what.action);
   }
-  command_ptr action = submit_action(requirements);
+  const bool shared = std::ranges::any_of(m_accesses, [](const accessed& each) { return mutex_of(*each.access); });
+  command_ptr action = shared ? submit_under_mutexes(requirements) : submit_action(requirements);
   return m_outputs.empty() && !m_kept_alive ? action : tidy_up_after(action);
 }
 

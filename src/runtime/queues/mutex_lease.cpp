@@ -1,0 +1,39 @@
+#include "runtime/queues/mutex_lease.hpp"
+
+#include "runtime/scheduler/workers.hpp"
+
+#include <future>
+#include <set>
+
+namespace falx::detail {
+
+struct mutex_lease::signals {
+  std::promise<void> locked;
+  std::promise<void> ended;
+  std::promise<void> unlocked;
+};
+
+mutex_lease::mutex_lease(std::vector<std::mutex*> mutexes) : m_mutexes(std::move(mutexes)) {}
+
+void mutex_lease::begin() {
+  m_signals = std::make_shared<signals>();
+  // Each once, and in one order for all leases.
+  workers::post([mutexes = std::set(m_mutexes.begin(), m_mutexes.end()), shared = m_signals](bool orphaned) {
+    if (orphaned) return;
+    for (std::mutex* each : mutexes) each->lock();
+    shared->locked.set_value();
+    shared->ended.get_future().wait();
+    for (std::mutex* each : mutexes) each->unlock();
+    shared->unlocked.set_value();
+  });
+  m_signals->locked.get_future().wait();
+}
+
+void mutex_lease::end() {
+  const auto shared = std::move(m_signals);
+  if (!shared) return;
+  shared->ended.set_value();
+  shared->unlocked.get_future().wait();
+}
+
+} // namespace falx::detail

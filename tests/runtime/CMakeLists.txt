@@ -1,0 +1,20 @@
+falx_add_unit_test(runtime_decisions SOURCES decisions.cpp)
+
+set(library "${CMAKE_CURRENT_BINARY_DIR}/library.so")
+add_custom_command(OUTPUT "${library}"
+  COMMAND "${FALX_PLAIN_BUILD}/bin/falx++" -fsycl-targets=native_cpu -shared -fPIC
+          "${CMAKE_CURRENT_SOURCE_DIR}/library.cpp" -o "${library}"
+  DEPENDS library.cpp falx "${FALX_PLAIN_BUILD}/${FALX_RESOURCE_DIR}/falx-plugin.so" VERBATIM)
+add_custom_target(runtime_library DEPENDS "${library}")
+if(NOT FALX_SANITIZE)
+  add_dependencies(runtime_library falx_compiler)
+endif()
+
+falx_add_sycl_program(runtime_process process.cpp)
+target_compile_options(runtime_process PRIVATE -O1)
+target_compile_definitions(runtime_process PRIVATE FALX_TEST_LIBRARY="${library}")
+target_link_libraries(runtime_process PRIVATE GTest::gtest_main ${CMAKE_DL_LIBS})
+add_dependencies(runtime_process runtime_library stand_in_cuda falx_stand_in_opencl)
+falx_register_test(runtime_process unit)
+set_tests_properties(runtime_process PROPERTIES ENVIRONMENT
+  "LD_LIBRARY_PATH=$<TARGET_FILE_DIR:stand_in_cuda>:$<TARGET_FILE_DIR:falx_stand_in_opencl>")
