@@ -1,5 +1,5 @@
 # Never built: run.py builds these, with each compiler. This gives editors and linters their flags.
-file(GLOB sources CONFIGURE_DEPENDS harness/*.cpp sycl/*.cpp falx/*.cpp programs/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS harness/*.cpp sycl/*.cpp falx/*.cpp algorithms/*.cpp programs/*.cpp)
 add_library(falx_bench_sources OBJECT EXCLUDE_FROM_ALL ${sources})
 target_include_directories(falx_bench_sources PRIVATE "${PROJECT_SOURCE_DIR}/include")
 target_compile_options(falx_bench_sources PRIVATE -Wno-unknown-attributes)

@@ -33,13 +33,17 @@ class Comparison:
     def wants(self, *names: str) -> bool:
         return not self.names or not self.names.isdisjoint(names)
 
-    def row(self, group: str, name: str, unit: str, values: list[float | None]) -> Row:
-        peer = self.peer.name if self.peer and len(values) > 1 else None
-        return Row(self.device, group, name, unit, values[0], peer, values[1] if peer else None)
+    def row(self, group: str, name: str, unit: str, values: list[float | None], peer: Toolchain | None = None) -> Row:
+        """`values` has Falx's, and then the peer's if there is one."""
+        peer = peer or self.peer
+        if peer is None or len(values) == 1:
+            return Row(self.device, group, name, unit, values[0])
+        return Row(self.device, group, name, unit, values[0], peer.name, values[1])
 
 
 def case_programs() -> list[Path]:
-    return sorted((BENCH / "sycl").glob("*.cpp")) + sorted((BENCH / "falx").glob("*.cpp"))
+    patterns = ["sycl/*.cpp", "algorithms/algorithms.cpp", "falx/*.cpp"]
+    return [source for pattern in patterns for source in sorted(BENCH.glob(pattern))]
 
 
 def cases_in(source: Path) -> list[str]:
@@ -63,20 +67,37 @@ def best(values: list[float | None]) -> float | None:
     return None if None in values else min(value for value in values if value is not None)
 
 
+def twin_of(comparison: Comparison, source: Path) -> tuple[Toolchain, Path, list[str]] | None:
+    """The peer for one of Falx's programs, with its source and flags."""
+    match source.parent.name, comparison.device:
+        case "algorithms", "host":
+            standard = replace(plain(comparison.work), name="oneTBB")
+            return standard, source.with_name("standard.cpp"), ["-O3", "-march=native", "-ltbb"]
+        case "algorithms", "cuda":
+            file = source.with_name("cub.cu")
+        case "sycl", "cuda":
+            file = BENCH / "cuda" / f"{source.stem}.cu"
+        case "sycl", _:
+            file = source
+        case _:
+            return None
+    return (comparison.peer, file, []) if comparison.peer and file.exists() else None
+
+
 def measure_cases(comparison: Comparison, source: Path) -> Iterator[Row]:
     group = "kernels" if source.stem in KERNEL_FILES else source.stem
     cases = [name for name in cases_in(source) if comparison.wants(name, source.stem, group)]
     if not cases:
         return
-    builds = [(comparison.falx, source)]
-    twin = BENCH / "cuda" / f"{source.stem}.cu" if comparison.device == "cuda" else source
-    if comparison.peer and source.parent.name == "sycl" and twin.exists():
-        builds.append((comparison.peer, twin))
-    programs = [(toolchain, toolchain.build(file, *harness_objects(comparison.work))) for toolchain, file in builds]
+    harness = harness_objects(comparison.work)
+    programs = [(comparison.falx, comparison.falx.build(source, *harness))]
+    if twin := twin_of(comparison, source):
+        peer, file, flags = twin
+        programs.append((peer, peer.build(file, *harness, *flags)))
     rounds = [[run_cases(comparison, *program, cases) for program in programs] for _ in range(comparison.rounds)]
     for name in cases if rounds else []:
         values = [best([results[side][name][0] for results in rounds]) for side in range(len(programs))]
-        yield comparison.row(group, name, rounds[0][0][name][1], values)
+        yield comparison.row(group, name, rounds[0][0][name][1], values, programs[-1][0])
 
 
 def whole_toolchains(comparison: Comparison) -> list[Toolchain]:

@@ -56,7 +56,9 @@ def pack(folder: Path, prefix: Path, comparisons: list[Comparison]) -> None:
         shutil.copytree(comparison.falx.folder, folder / "bench" / comparison.falx.folder.name, dirs_exist_ok=True)
         if comparison.peer:
             shutil.copytree(comparison.peer.folder, folder / "bench" / toolchains.PACKED_TWINS, dirs_exist_ok=True)
-    shutil.copytree(toolchains.plain(prefix / "bench").folder, folder / "bench/plain", dirs_exist_ok=True)
+    (folder / "bench/plain").mkdir(exist_ok=True)
+    for portable in toolchains.plain(prefix / "bench").folder.glob("*.o*"):  # Its programs are for this processor.
+        shutil.copy(portable, folder / "bench/plain")
     (folder / "lib").mkdir(exist_ok=True)
     shutil.copy(prefix / "lib/libfalx.so.1", folder / "lib")
     print(f"On the other machine: python3 {folder.name}/bench/run.py")

@@ -32,12 +32,15 @@ class Toolchain:
         subprocess.run([*self.command, *arguments, "-o", output], env=os.environ | self.environment, check=True)
 
     def build(self, source: Path, *arguments: str | Path) -> Path:
-        """Compiles the source unless it, the harness's headers, the arguments and the compiler are as they were."""
+        """Compiles the source unless it, its headers, the arguments and the compiler are as they were."""
         output = self.folder / (source.stem + (".o" if "-c" in arguments else ""))
         if not self.command:
             return output
+        headers = sorted(HARNESS.glob("*.hpp")) + sorted(HARNESS.glob("*.cuh"))
+        if source.parent != HARNESS:
+            headers += sorted(source.parent.glob("*.hpp"))
         digest = hashlib.sha256(repr((self.command, self.version)).encode())
-        for part in [source, *sorted(HARNESS.glob("*.hpp")), *sorted(HARNESS.glob("*.cuh")), *arguments]:
+        for part in [source, *headers, *arguments]:
             digest.update(part.read_bytes() if isinstance(part, Path) else part.encode())
         stamp = output.with_name(output.name + ".key")
         if not (output.exists() and stamp.exists() and stamp.read_text() == digest.hexdigest()):
@@ -53,7 +56,7 @@ class Toolchain:
 
 
 def plain(work: Path) -> Toolchain:
-    """The system's compiler, which builds the harness for all, and the OpenMP peer."""
+    """The system's compiler, which builds the harness for all, and the peers on the CPU that are not SYCL."""
     return Toolchain("g++", work / "plain", ["g++", "-std=c++17", "-O2", "-fPIC"])
 
 
