@@ -27,7 +27,7 @@ std::atomic<long> allocations = 0;
   EXPECT_EXIT(                                                                                                         \
       {                                                                                                                \
         alarm(60);                                                                                                     \
-        [&] { __VA_ARGS__; }();                                                                                        \
+        ([&] { __VA_ARGS__; })();                                                                                      \
         std::exit(0);                                                                                                  \
       },                                                                                                               \
       testing::ExitedWithCode(0), pattern)
@@ -258,7 +258,7 @@ TEST(driver_failure, at_any_cuda_call_is_an_exception_and_leaks_nothing) {
     });
     const std::string text = log.text();
     failed = text.find(" fail ") != std::string::npos;
-    if (text.find("fail cuMemFree") == std::string::npos) EXPECT_NE(text.find(" live 0 "), std::string::npos) << text;
+    EXPECT_NE(text.find(" live 0 "), std::string::npos) << text;
   }
   EXPECT_GT(call, 20);
 }

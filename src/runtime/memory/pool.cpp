@@ -58,6 +58,16 @@ void wait_until_over(const lane_point& point) {
   }
 }
 
+/// A driver that refuses twice has failed or shut down, and the memory goes with its context.
+void return_to_driver(backends::device& driver, const memory_block& block) noexcept {
+  for (int attempt = 0; attempt < 2; ++attempt) {
+    try {
+      return driver.release(block.kind, block.address, block.bytes);
+    } catch (const sycl::exception&) {
+    }
+  }
+}
+
 } // namespace
 
 struct memory_pool::retiring_block {
@@ -137,11 +147,7 @@ void memory_pool::shrink_to(std::size_t limit) noexcept {
     m_bytes -= charge(leaving.block.bytes);
     lock.unlock();
     std::ranges::for_each(leaving.users, wait_until_over);
-    try {
-      m_device.backend.release(leaving.block.kind, leaving.block.address, leaving.block.bytes);
-    } catch (const sycl::exception&) {
-      // Only a driver that has failed or shut down refuses, and the memory goes with its context.
-    }
+    return_to_driver(m_device.backend, leaving.block);
   }
 }
 
