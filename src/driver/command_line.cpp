@@ -187,7 +187,9 @@ private:
     m_plan.wants_help |= argument == "--help";
     m_plan.wants_version |= argument == "--version";
     m_links &= !llvm::is_contained(flags_that_stop_before_linking, argument);
-    m_has_input |= argument == "-" || !argument.starts_with("-");
+    const bool is_header = llvm::is_contained(names{"h", "hh", "hpp", "hxx"}, argument.rsplit('.').second);
+    m_has_input |= argument == "-" || (!argument.starts_with("-") && !is_header);
+    m_links &= !(argument.starts_with("-x") && argument.ends_with("-header"));
 
     if (llvm::is_contained(flags_with_value, argument)) {
       const StringRef value = next(argument);
@@ -226,9 +228,8 @@ private:
 
   void add_libraries(const surroundings& where) {
     m_plan.linked_file = m_output;
-    m_plan.libraries = {
-        "-L" + where.library_directory, "-Xlinker", "-rpath", "-Xlinker",        where.library_directory,
-        "-Wl,--push-state,--as-needed", "-lfalx",   "-lmvec", "-Wl,--pop-state", "-pthread"};
+    m_plan.libraries = {"-L" + where.library_directory, "-Xlinker", "-rpath", "-Xlinker",  where.library_directory,
+                        "-Wl,--push-state,--as-needed", "-lfalx",   "-lmvec", "-lpthread", "-Wl,--pop-state"};
   }
 
   std::span<const std::string> m_rest;

@@ -6,6 +6,7 @@
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendPluginRegistry.h>
 #include <clang/Lex/PreprocessorOptions.h>
+#include <clang/Serialization/ASTReader.h>
 
 namespace falx::plugin {
 namespace {
@@ -59,6 +60,12 @@ const clang::FrontendPluginRegistry::Add<falx_action> registration("falx", "SYCL
 device_parse parse_for_device(clang::CompilerInstance& host, llvm::LLVMContext& context) {
   auto invocation = std::make_shared<clang::CompilerInvocation>(host.getInvocation());
   invocation->getPreprocessorOpts().addMacroDef(device_macro);
+  // A precompiled header holds the host's branches, so its source takes its place.
+  if (clang::PreprocessorOptions& preprocessing = invocation->getPreprocessorOpts();
+      !preprocessing.ImplicitPCHInclude.empty()) {
+    preprocessing.Includes.insert(preprocessing.Includes.begin(), host.getASTReader()->getOriginalSourceFile().str());
+    preprocessing.ImplicitPCHInclude.clear();
+  }
   invocation->getCodeGenOpts().DisableLLVMPasses = true;
   invocation->getCodeGenOpts().ClearASTBeforeBackend = false;
   invocation->getDependencyOutputOpts() = {};

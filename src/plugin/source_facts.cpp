@@ -15,6 +15,12 @@ bool has_annotation(const clang::Decl& declaration, llvm::StringRef text) {
                       [&](const clang::AnnotateAttr* each) { return each->getAnnotation() == text; });
 }
 
+/// Whether the lexer has met the name, in any kind of test, here or in a precompiled header.
+bool has_met(const clang::IdentifierTable& names, llvm::StringRef name) {
+  clang::IdentifierInfoLookup* precompiled = names.getExternalIdentifierLookup();
+  return names.find(name) != names.end() || (precompiled != nullptr && precompiled->get(name) != nullptr);
+}
+
 class fact_finder : public clang::ASTConsumer, clang::ASTMutationListener {
 public:
   fact_finder(clang::CompilerInstance& compiler, source_facts& facts)
@@ -23,13 +29,16 @@ public:
 private:
   clang::ASTMutationListener* GetASTMutationListener() override { return this; }
 
-  void DeclarationMarkedUsed(const clang::Decl* declaration) override {
+  void DeclarationMarkedUsed(const clang::Decl* declaration) override { note_global(declaration); }
+
+  void note_global(const clang::Decl* declaration) {
     if (const auto* variable = llvm::dyn_cast<clang::VarDecl>(declaration); variable && variable->hasGlobalStorage())
       m_globals.push_back(variable);
   }
 
   bool HandleTopLevelDecl(clang::DeclGroupRef group) override {
     for (clang::Decl* declaration : group) {
+      if (declaration->isFromASTFile()) note_global(declaration);
       auto* function = llvm::dyn_cast<clang::FunctionDecl>(declaration);
       if (function == nullptr || !function->isTemplateInstantiation()) continue;
       if (has_annotation(*function, "falx.kernel")) m_entries.insert(function);
@@ -49,8 +58,10 @@ private:
 
   void HandleTranslationUnit(clang::ASTContext& context) override {
     if (context.getDiagnostics().hasErrorOccurred()) return;
-    // The lexer has met the name, in any kind of test, exactly if it is in this table.
-    m_facts.tests_device_macro = context.Idents.find(device_macro) != context.Idents.end();
+    m_facts.tests_device_macro = has_met(context.Idents, device_macro);
+    // A precompiled header keeps only the names that mean something.
+    if (m_facts.tests_device_macro && context.TUKind == clang::TU_Prefix)
+      context.getTranslationUnitDecl()->addDecl(context.buildImplicitTypedef(context.IntTy, device_macro));
 
     for (clang::FunctionDecl* entry : m_entries) {
       const std::string position = position_annotation + std::to_string(m_facts.kernels.size());
@@ -61,8 +72,10 @@ private:
     clang::ASTNameGenerator symbols(context);
     for (const clang::VarDecl* variable : m_globals) {
       const clang::CXXRecordDecl* type = variable->getType()->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
-      if (type != nullptr && has_annotation(*type, "falx.bound") && !variable->isTemplated())
-        m_facts.bound_variables[symbols.getName(variable)] = type->getName() == "specialization_id";
+      if (type == nullptr || !has_annotation(*type, "falx.bound") || variable->isTemplated()) continue;
+      m_facts.bound_variables[symbols.getName(variable)] = type->getName() == "specialization_id";
+      // A precompiled header announces its `used` declarations to each file that includes it.
+      const_cast<clang::VarDecl*>(variable)->addAttr(clang::UsedAttr::CreateImplicit(context));
     }
   }
 

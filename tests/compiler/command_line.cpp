@@ -74,8 +74,8 @@ TEST(command_line, only_a_link_gets_the_libraries) {
   EXPECT_EQ(plan_of({"a.o"}).linked_file, "a.out");
   EXPECT_EQ(plan_of({"-shared", "a.o", "-olibx.so"}).linked_file, "libx.so");
   EXPECT_THAT(plan_of({"a.cpp", "-o", "a b"}).libraries, Contains("-lfalx"));
-  for (const words& arguments :
-       {words{"-c", "a.cpp"}, words{"-E", "-"}, words{"-v"}, words{"-I", "folder", "--version"}})
+  for (const words& arguments : {words{"-c", "a.cpp"}, words{"-E", "-"}, words{"-v"}, words{"a.hpp"},
+                                 words{"-xc++-header", "a"}, words{"-I", "folder", "--version"}})
     EXPECT_THAT(plan_of(arguments).libraries, IsEmpty());
 }
 

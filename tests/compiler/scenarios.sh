@@ -74,6 +74,13 @@ kernels_cross_files_in_libraries_that_come_and_go() {
   ./loader ./unfinished.so | says 'link.* falx\+\+'
 }
 
+kernels_in_a_precompiled_header_keep_their_meaning() {
+  falx++ -fpch-instantiate-templates -x c++-header "$inputs/precompiled.hpp" -o precompiled.pch
+  echo 'int main() { return run_kernel() == 42 ? 0 : 1; }' >main.cpp
+  falx++ -include-pch precompiled.pch main.cpp -o program
+  ./program
+}
+
 the_same_source_gives_the_same_bytes() {
   for name in first second; do
     FALX_TARGETS=all falx++ -c "$inputs/debugged.cpp" -o "$name.o"
