@@ -29,6 +29,9 @@ int may_throw(int x) {
 }
 
 __attribute__((noinline)) int triple(int x) { return 3 * x; }
+int from_last_lane(sycl::sub_group group, int x) {
+  return sycl::group_broadcast(group, x, group.get_local_linear_range() - 1);
+}
 int apply(int (*function)(int), int x) { return function(x); }
 
 } // namespace
@@ -81,4 +84,21 @@ DEVICE_TEST(host_language, complex_numbers_follow_c_in_kernels) {
     check(near(complex(1e30F * one, 1e30F) / complex(1e30F, 1e30F * one), 1));
     check(std::isinf((complex(INFINITY, NAN) * z).real()));
   });
+}
+
+DEVICE_TEST(host_language, a_call_that_holds_a_shuffle_is_not_copied_into_the_branches_around_it) {
+  auto results = falx::test::make_shared_vector<int>(q, 4);
+  q.parallel_for(sycl::nd_range<1>(4, 4), [out = results.data()](sycl::nd_item<1> item) {
+     const sycl::sub_group group = item.get_sub_group();
+     int* const mine = out + item.get_global_id(0);
+     bool first = false;
+     if (group.leader()) {
+       *mine = 100;
+       first = true;
+     }
+     const int last = from_last_lane(group, static_cast<int>(group.get_local_linear_id()));
+     if (first) *mine -= 100;
+     *mine += static_cast<int>(group.get_local_linear_range()) - last;
+   }).wait_and_throw();
+  EXPECT_EQ(std::ranges::count(results, 1), 4);
 }

@@ -44,9 +44,15 @@ void internalise(llvm::Module& module, bool keep_exports) {
   remove_unused(module);
 }
 
+/// Any function may hold a barrier or a shuffle, so no pass may copy its call into the arms of a branch. LLVM takes the
+/// mark off again where it is not needed.
+void assume_convergence(llvm::Module& module) {
+  for (llvm::Function& function : module)
+    if (!function.isDeclaration() || function.hasFnAttribute(marks::external)) function.setConvergent();
+}
+
 void promise_constant_arguments(llvm::Module& module) {
   for (const kernel& each : kernels_of(module)) {
-    each.function->setConvergent();
     each.function->addParamAttr(0, llvm::Attribute::NoAlias);
     each.function->addParamAttr(0, llvm::Attribute::NonNull);
   }
@@ -141,6 +147,7 @@ neutral_modules make_neutral(std::unique_ptr<llvm::Module> extracted, const opti
   remove_host_details(module);
   replace_library_calls(module, settings);
   internalise(module, true);
+  assume_convergence(module);
   promise_constant_arguments(module);
   if (settings.optimisation == 0) result.debuggable = llvm::CloneModule(module);
 
