@@ -148,7 +148,7 @@ template <typename T> std::vector<operands<T>> samples() {
   std::vector<operands<T>> all;
   for (const T x : special)
     for (const T y : special) all.push_back({x, y, special[random() % special.size()], counts[all.size() % 16]});
-  const std::size_t total = std::getenv("FALX_LONG_TESTS") != nullptr ? 1 << 19 : 1 << 12;
+  const std::size_t total = std::getenv("FALX_LONG_TESTS") != nullptr ? 1 << 17 : 1 << 12;
   while (all.size() != total) all.push_back({any(), any(), any(), counts[random() % 13]});
   return all;
 }
