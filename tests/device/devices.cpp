@@ -1,0 +1,118 @@
+// Platforms, devices, contexts and selectors.
+
+#include "support/device_test.hpp"
+
+#include <falx/selection.hpp>
+
+#include <algorithm>
+#include <unordered_set>
+
+namespace {
+
+namespace info = sycl::info;
+
+template <typename Action> std::error_code code_of(Action action) {
+  try {
+    action();
+  } catch (const sycl::exception& error) {
+    return error.code();
+  }
+  return {};
+}
+
+template <typename T> bool contains(const std::vector<T>& items, const T& wanted) {
+  return std::find(items.begin(), items.end(), wanted) != items.end();
+}
+
+struct only : sycl::cpu_selector {
+  explicit only(const sycl::device& one) : wanted(one) {}
+  int operator()(const sycl::device& candidate) const override { return candidate == wanted ? 0 : -1; }
+  sycl::device wanted;
+};
+
+} // namespace
+
+DEVICE_TEST(devices, a_device_is_listed_once_in_its_platform_and_its_default_context) {
+  const sycl::device device = q.get_device();
+  const auto all = sycl::device::get_devices();
+  EXPECT_EQ(std::unordered_set<sycl::device>(all.begin(), all.end()).size(), all.size());
+  EXPECT_TRUE(contains(sycl::device::get_devices(device.get_info<info::device::device_type>()), device));
+  EXPECT_TRUE(sycl::device::get_devices(info::device_type::host).empty());
+
+  const sycl::platform platform = device.get_platform();
+  EXPECT_TRUE(contains(sycl::platform::get_platforms(), platform));
+  EXPECT_TRUE(platform.khr_get_default_context() == sycl::queue(device).get_context());
+  EXPECT_TRUE(platform.khr_get_default_context().get_devices() == platform.get_devices());
+  EXPECT_EQ(platform.get_devices(info::device_type::automatic).size(), 1U);
+}
+
+DEVICE_TEST(devices, queries_meet_the_least_that_the_specification_allows) {
+  const sycl::device device = q.get_device();
+  EXPECT_EQ(device.is_cpu() + device.is_gpu() + device.is_accelerator(), 1);
+  EXPECT_NE(device.get_info<info::device::name>(), "");
+  EXPECT_GE(device.get_info<info::device::max_compute_units>(), 1U);
+  EXPECT_GE(device.get_info<info::device::local_mem_size>(), 32U * 1024);
+  EXPECT_GE(device.get_info<info::device::max_parameter_size>(), 1024U);
+  EXPECT_FALSE(device.get_info<info::device::sub_group_sizes>().empty());
+  EXPECT_EQ(device.get_info<info::device::double_fp_config>().empty(), !device.has(sycl::aspect::fp64));
+  EXPECT_EQ(device.get_info<info::device::max_work_item_sizes<3>>()[2],
+            device.get_info<info::device::max_work_item_sizes<1>>()[0]);
+  EXPECT_GE(device.get_info<sycl::ext::oneapi::experimental::info::device::max_work_groups<2>>()[1], 65535U);
+  for (const sycl::aspect aspect : device.get_info<info::device::aspects>()) EXPECT_TRUE(device.has(aspect));
+
+  EXPECT_EQ(code_of([&] { device.get_info<info::device::parent_device>(); }), sycl::errc::invalid);
+  EXPECT_EQ(!code_of([&] { device.get_info<info::device::profile>(); }), device.get_backend() == sycl::backend::opencl);
+  EXPECT_EQ(!code_of([&] { device.get_info<sycl::ext::intel::info::device::free_memory>(); }),
+            device.has(sycl::aspect::ext_intel_free_memory));
+}
+
+DEVICE_TEST(devices, every_form_of_selector_can_pick_it) {
+  const sycl::device device = q.get_device();
+  EXPECT_TRUE(sycl::device(falx::selector(falx::device_id(device))) == device);
+  EXPECT_TRUE(sycl::device([&](const auto& candidate) { return candidate == device; }) == device);
+  EXPECT_TRUE(sycl::queue(only(device)).get_device() == device);
+  EXPECT_TRUE(only(device).select_device() == device);
+  EXPECT_EQ(falx::explain(falx::selector(falx::device_id(device))).chosen, falx::device_id(device));
+}
+
+DEVICE_TEST(devices, ties_go_to_the_first_listed_and_no_match_throws) {
+  EXPECT_TRUE(sycl::device([calls = 0](const sycl::device&) mutable { return 0 * ++calls; }) ==
+              sycl::device::get_devices().front());
+  EXPECT_TRUE(sycl::device(sycl::aspect_selector()) == sycl::device());
+  EXPECT_EQ(code_of([] { sycl::device([](const sycl::device&) { return -1; }); }), sycl::errc::runtime);
+  EXPECT_EQ(code_of([] { sycl::device(sycl::aspect_selector({sycl::aspect::cpu}, {sycl::aspect::cpu})); }),
+            sycl::errc::runtime);
+  EXPECT_EQ(code_of([] { sycl::ext::oneapi::filter_selector("gpu:cpu"); }), sycl::errc::invalid);
+}
+
+DEVICE_TEST(devices, a_context_holds_devices_of_one_platform) {
+  const sycl::device device = q.get_device();
+  EXPECT_EQ(sycl::context(std::vector{device, device}).get_devices().size(), 1U);
+  EXPECT_TRUE(sycl::context(device) != sycl::context(device));
+  EXPECT_EQ(code_of([] { sycl::context(std::vector<sycl::device>{}); }), sycl::errc::invalid);
+  for (const sycl::device& other : sycl::device::get_devices())
+    EXPECT_EQ(!code_of([&] { sycl::context(std::vector{device, other}); }),
+              other.get_platform() == device.get_platform());
+}
+
+DEVICE_TEST(devices, sub_devices_know_their_parent_and_run_kernels) {
+  constexpr auto equally = info::partition_property::partition_equally;
+  const sycl::device device = q.get_device();
+  if (!contains(device.get_info<info::device::partition_properties>(), equally)) {
+    EXPECT_EQ(code_of([&] { device.create_sub_devices<equally>(1); }), sycl::errc::feature_not_supported);
+    return;
+  }
+  const std::size_t units = device.get_info<info::device::max_compute_units>();
+  EXPECT_EQ(code_of([&] { device.create_sub_devices<equally>(units + 1); }), sycl::errc::invalid);
+  const auto parts = device.create_sub_devices<equally>(units / 2);
+  ASSERT_GE(parts.size(), 2U);
+  EXPECT_TRUE(parts[1].get_info<info::device::parent_device>() == device);
+  EXPECT_EQ(parts[1].get_info<info::device::partition_type_property>(), equally);
+  EXPECT_EQ(parts[1].get_info<info::device::max_compute_units>(), units / 2);
+  EXPECT_EQ(falx::device_id(parts[1]), falx::device_id(device) + ".1");
+
+  sycl::queue part(parts[1]);
+  auto values = falx::test::make_shared_vector<int>(part, 100);
+  part.parallel_for(values.size(), [out = values.data()](sycl::id<1> i) { out[i] = 7; }).wait_and_throw();
+  EXPECT_EQ(std::count(values.begin(), values.end(), 7), 100);
+}

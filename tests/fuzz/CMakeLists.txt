@@ -1,0 +1,13 @@
+# libFuzzer programs, built only on request: docs/fuzzing.md says how.
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_custom_target(falx_fuzzers)
+foreach(source IN LISTS sources)
+  cmake_path(GET source STEM stem)
+  add_executable(fuzz_${stem} EXCLUDE_FROM_ALL "${source}")
+  target_include_directories(fuzz_${stem} PRIVATE "${PROJECT_SOURCE_DIR}/tests")
+  target_compile_definitions(fuzz_${stem} PRIVATE TEST_DATA="${PROJECT_SOURCE_DIR}/tests/selection")
+  target_link_libraries(fuzz_${stem} PRIVATE falx_cli)
+  target_link_options(fuzz_${stem} PRIVATE -fsanitize=fuzzer)
+  set_target_properties(fuzz_${stem} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/bin/fuzz")
+  add_dependencies(falx_fuzzers fuzz_${stem})
+endforeach()

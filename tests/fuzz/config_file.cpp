@@ -1,0 +1,13 @@
+// sycl.conf, and the decision that follows.
+
+#include "selection/scene.hpp"
+#include "support/check.hpp"
+
+extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
+  try {
+    scene({}, std::string(data, size)).record();
+  } catch (const sycl::exception& error) {
+    FALX_CHECK(error.code() == sycl::errc::invalid);
+  }
+  return 0;
+}
