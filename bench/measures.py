@@ -48,7 +48,7 @@ def case_programs() -> list[Path]:
 
 def cases_in(source: Path) -> list[str]:
     """A case is a function whose first argument is the session: `bench::triad(s, ...)` or `tenfold_queue(s)`."""
-    return re.findall(r"^ +(?:bench::|(?=\w+\(s\);))(\w+)\(s[,)]", source.read_text(), re.MULTILINE)
+    return re.findall(r"^ +(?:bench::|(?=\w+\(s\);))(\w+)\(\s*s[,)]", source.read_text(), re.MULTILINE)
 
 
 def run_cases(comparison: Comparison, toolchain: Toolchain, program: Path, cases: list[str]) -> Results:

@@ -53,8 +53,8 @@ def kernel_summary(rows: list[Row]) -> str:
     if not ratios:
         return ""
     lowest = min(ratios, key=ratios.__getitem__)
-    mean = statistics.geometric_mean(ratios.values())
-    return f"{len(ratios)} kernels: geometric mean {mean:.2f}, lowest {ratios[lowest]:.2f} ({lowest})\n"
+    mean, median = statistics.geometric_mean(ratios.values()), statistics.median(ratios.values())
+    return f"{len(ratios)} kernels: geometric mean {mean:.2f}, median {median:.2f}, lowest {ratios[lowest]:.2f} ({lowest})\n"
 
 
 def write_json(path: Path, hardware: dict[str, str], rows: list[Row]) -> None:

@@ -1,0 +1,120 @@
+#!/usr/bin/env bash
+# check.sh CASE SOURCE BUILD: uses Falx as someone who installed it would.
+set -euo pipefail
+
+source_folder=$2 build_folder=$3
+here=$source_folder/tests/installing
+work=$build_folder/tests/installing/$1
+moved="$build_folder/tests/installing/tarball/moved to here"
+rm -rf "$work"
+mkdir -p "$work"
+cd "$work"
+export FALX_TARGETS=host:baseline FALX_DEVICE=host
+
+fail() {
+  echo "FAILED: $*" >&2
+  exit 1
+}
+
+skip() {
+  echo "skipped: $*"
+  exit 77
+}
+
+# expect_none WHAT FOUND
+expect_none() { [[ -z $2 ]] || fail "$1: $2"; }
+
+# expect_right PROGRAM PREFIX: it runs its kernel, with that installation's library.
+expect_right() {
+  [[ $("$1") == 328350 ]] || fail "$1 gave the wrong sum"
+  local library
+  library=$(ldd "$1" | sed -n 's/.*libfalx.so.1 => \(.*\) (0x.*/\1/p')
+  [[ $library -ef $2/lib/libfalx.so.1 ]] || fail "$1 uses $library"
+}
+
+# build_project PROJECT [CMAKE OPTION...]
+build_project() {
+  cmake -S "$here/$1" -B build "${@:2}"
+  cmake --build build --parallel "$(nproc)"
+}
+
+make_package() { cpack --config "$build_folder/CPackConfig.cmake" -G "$1" -B .; }
+
+case_tarball() {
+  make_package TGZ
+  mkdir "$moved"
+  tar -xf falx-*.tar.gz --strip-components 1 -C "$moved"
+  expect_none "files that name the checkout" "$(grep -rlF --exclude '*.bc' -e "$source_folder/" -e "$build_folder/" "$moved")"
+  expect_none "links that are absolute or broken" "$(find "$moved" -lname '/*' -o -xtype l)"
+  expect_none "names of other implementations" \
+    "$(find "$moved" -path '*/lib/falx' -prune -o -regextype egrep \
+      -iregex '.*/(icpx|clang\+\+|acpp|syclcc|libsycl.*|sycl\.hpp|IntelSYCL|AdaptiveCpp|hipSYCL|ComputeCpp)' -print)"
+  "$moved/bin/falx" --version
+  "$moved/bin/falx++" --version
+}
+
+case_library() {
+  local library=$moved/lib/libfalx.so
+  [[ $(readelf -d "$library") == *'soname: [libfalx.so.1]'* ]] || fail "the soname has changed"
+  expect_none "run-time dependencies" \
+    "$(readelf -d "$library" | grep NEEDED | grep -vE '\[(libstdc\+\+|libgcc_s|libm|libc|libdl|libpthread|ld-linux.*)\.so')"
+  nm --dynamic --defined-only --demangle "$library" | cut -d ' ' -f 3- >exports
+  grep -q '^falx::version()' exports || fail "falx::version is not exported"
+  expect_none "exports of other libraries" "$(grep -vE '(^| )(sycl|falx)::|^__falx_' exports)"
+  expect_none "exported internals" "$(grep -E '^falx::(backends|image|support|runtime)::' exports)"
+}
+
+case_find_package() {
+  build_project project -DCMAKE_CXX_COMPILER=g++ "-DCMAKE_PREFIX_PATH=$moved"
+  expect_right build/app "$moved"
+}
+
+case_pkg_config() {
+  # Many versions of pkg-config mishandle a space in a path.
+  ln -s "$moved" prefix
+  export PKG_CONFIG_PATH=prefix/lib/pkgconfig
+  local flags
+  read -ra flags <<<"$(pkg-config --cflags --libs falx)"
+  "$(pkg-config --variable=cxx falx)" -c "$here/project/squares.cpp"
+  g++ "$here/project/main.cpp" squares.o "${flags[@]}" -o app
+  LD_LIBRARY_PATH=$moved/lib expect_right ./app "$moved"
+}
+
+case_other_names() {
+  eval "$("$moved/bin/falx" env)"
+  local name
+  for name in icpx clang++ acpp syclcc; do
+    [[ $(command -v "$name") -ef $moved/bin/falx++ ]] || fail "$name is not falx++"
+  done
+  build_project foreign -DCMAKE_CXX_COMPILER=icpx
+  expect_right build/app "$moved"
+  local objects
+  mapfile -t objects < <(find build/CMakeFiles/app.dir -name '*.o')
+  g++ "${objects[@]}" -lsycl -o by_name
+  LD_LIBRARY_PATH=$moved/lib/falx/compat/lib expect_right ./by_name "$moved"
+}
+
+case_deb() {
+  command -v dpkg-deb >/dev/null || skip "dpkg-deb is not installed"
+  make_package DEB
+  [[ $(dpkg-deb --field falx_*.deb Depends) == *clang-22* ]] || fail "the package does not depend on Clang"
+  dpkg-deb --extract falx_*.deb root
+  build_project project -G Ninja "-DCMAKE_PREFIX_PATH=$work/root/usr"
+  expect_right build/app root/usr
+}
+
+case_subproject() {
+  cmake -S "$here/project" -B build -G Ninja -DCMAKE_CXX_COMPILER=g++ "-DFALX_CHECKOUT=$source_folder"
+  ninja -C build -t commands app >steps
+  grep -qE 'falx\+\+"? --falx-launcher .*squares\.cpp$' steps || fail "falx++ would not compile the kernels"
+  grep -qF -- '-DFALX_BUILD_TESTS=OFF' steps || fail "Falx would not be built first"
+}
+
+case_git_clone() {
+  [[ ${FALX_LONG_TESTS:-} ]] || skip "it builds Falx again; set FALX_LONG_TESTS=1"
+  build_project project -G Ninja -DCMAKE_CXX_COMPILER=g++ "-DFALX_GIT_URL=file://$source_folder" \
+    "-DFALX_GIT_TAG=$(git -C "$source_folder" rev-parse HEAD)"
+  expect_right build/app build/_deps/falx-build/build
+}
+
+"case_$1"
