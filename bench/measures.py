@@ -47,8 +47,9 @@ def case_programs() -> list[Path]:
 
 
 def cases_in(source: Path) -> list[str]:
-    """A case is a function whose first argument is the session: `bench::triad(s, ...)` or `tenfold_queue(s)`."""
-    return re.findall(r"^ +(?:bench::|(?=\w+\(s\);))(\w+)\(\s*s[,)]", source.read_text(), re.MULTILINE)
+    """A case is a call with the session: `bench::NAME(s, ...);`, `NAME(s);` or `helper(s, "NAME", ...);`."""
+    pattern = r'^ +(?:bench::(\w+)\(\s*s[,)]|(\w+)\(s\);|\w+\(\s*s,\s*"(\w+)")'
+    return ["".join(groups) for groups in re.findall(pattern, source.read_text(), re.MULTILINE)]
 
 
 def run_cases(comparison: Comparison, toolchain: Toolchain, program: Path, cases: list[str]) -> Results:
