@@ -13,6 +13,7 @@ option(FALX_BUILD_EXAMPLES "Build the examples" ON)
 
 include(cmake/conventions.cmake)
 include(cmake/dependencies.cmake)
+include(cmake/precompiled.cmake)
 
 falx_add_folders(src)
 include(cmake/installing.cmake)

@@ -2,16 +2,17 @@ find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 include(GNUInstallDirs)
 
-# All but main, so that tests can link it. Nothing here is hot, and -O1 builds sooner.
+# All but main, so that tests can link it.
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
 add_library(falx_cli STATIC ${sources})
 target_link_libraries(falx_cli PUBLIC falx_selection PRIVATE nlohmann_json::nlohmann_json)
 target_compile_definitions(falx_cli PUBLIC FALX_VERSION="${PROJECT_VERSION}")
-target_compile_options(falx_cli PUBLIC $<$<CONFIG:Release>:-O1>)
+falx_use_header_set(falx_cli standard)
 
 add_executable(falx_tool main.cpp)
 target_link_libraries(falx_tool PRIVATE falx_cli falx_local_machine CLI11::CLI11)
+target_compile_options(falx_tool PRIVATE $<$<CONFIG:Release>:-O1>)
 target_link_options(falx_tool PRIVATE LINKER:--gc-sections)
 set_target_properties(falx_tool PROPERTIES OUTPUT_NAME falx RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 add_custom_command(TARGET falx_tool POST_BUILD

@@ -3,7 +3,5 @@ find_package(nlohmann_json REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS *.cpp kernels/*.cpp memory/*.cpp queues/*.cpp scheduler/*.cpp)
 target_sources(falx PRIVATE ${sources})
 target_link_libraries(falx PRIVATE falx_image falx_selection falx_support nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
-# Its threads and exit handlers must outlive a library that brought it in and was closed.
-target_link_options(falx PRIVATE LINKER:-z,nodelete)
 
 falx_add_folders(.)

@@ -1,0 +1,17 @@
+# Headers that many files include are parsed once. Each set is a header in precompiled/, built with its users' flags.
+
+# falx_add_header_set(SET LIBRARY...) makes the target falx_headers_SET.
+function(falx_add_header_set set)
+  set(source "${PROJECT_BINARY_DIR}/precompiled/${set}.cpp")
+  file(CONFIGURE OUTPUT "${source}" CONTENT "")
+  add_library(falx_headers_${set} OBJECT "${source}")
+  target_link_libraries(falx_headers_${set} PRIVATE ${ARGN})
+  target_precompile_headers(falx_headers_${set} PRIVATE "${PROJECT_SOURCE_DIR}/cmake/precompiled/${set}.hpp")
+endfunction()
+
+function(falx_use_header_set name set)
+  target_precompile_headers(${name} REUSE_FROM falx_headers_${set})
+endfunction()
+
+falx_add_header_set(standard falx_internal)
+falx_add_header_set(llvm falx_llvm)
