@@ -7,4 +7,3 @@ endif()
 
 falx_add_sycl_program(heat heat.cpp)
 target_link_libraries(heat PRIVATE MPI::MPI_CXX)
-set_target_properties(heat PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/examples")

@@ -9,7 +9,7 @@
 
 namespace falx::image {
 
-inline constexpr std::uint32_t ptx_oldest_level = 60;
+inline constexpr std::uint32_t ptx_oldest_level = 70;
 inline constexpr std::uint32_t ptx_oldest_isa_version = 77;
 
 inline constexpr std::uint32_t ptx_sub_group_size = 32;

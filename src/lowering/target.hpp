@@ -4,8 +4,7 @@
 //
 // A neutral module has the host's triple and data layout, and has been checked: it holds only what devices can run.
 // - Each kernel is an external `void (ptr arguments)` that `kernels_of` describes. All else that is defined is
-// internal.
-//   The arguments are constant and unaliased while the kernel runs.
+//   internal. The arguments are constant and unaliased while the kernel runs.
 // - No exceptions, recursion, indirect calls, `target-cpu` or `target-features`. Constants are in address space 0, and
 //   may hold pointers to other constants.
 // - Every function that used a work-item built-in (see builtins.hpp) is inlined into its kernels. Others may remain.
@@ -16,7 +15,8 @@
 // - Maths is LLVM intrinsics, or calls by their C names to the functions in c_maths.hpp, which do not touch errno.
 //   The `afn` flag allows the quickest approximation. `half` arithmetic may appear.
 // - The only other declarations are built-ins, `printf` (with C's promotions) and `__assert_fail`.
-// - It has been simplified (SROA, InstCombine, inlining) but no loop is unrolled or vectorised.
+// - It has been simplified (SROA, InstCombine, inlining) and short loops of constant length are unrolled. Nothing is
+//   vectorised.
 // - Instructions carry source locations, which a target strips unless `options::debug_info` is set.
 //
 // Two exceptions. A kernel may hold host-only code (x86 intrinsics, inline assembly, long double); only `lower_host` is

@@ -4,3 +4,5 @@ foreach(source IN LISTS sources)
   cmake_path(GET source STEM stem)
   falx_add_device_test(device_${stem} "${source}")
 endforeach()
+# It defines a macro before it includes sycl.hpp.
+set_source_files_properties(value_types.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)

@@ -83,7 +83,7 @@ void locate(CUdevice device, selection::device_description& result) {
 
 std::string reason_against(CUdevice device, const selection::device_description& facts) {
   if (facts.level < image::ptx_oldest_level)
-    return fmt::format("the GPU is too old: it has compute capability {}, and Falx needs 6.0", facts.version);
+    return fmt::format("the GPU is too old: it has compute capability {}, and Falx needs 7.0", facts.version);
   if (facts.isa_version < image::ptx_oldest_isa_version)
     return fmt::format("the driver ({}) is too old: {}", facts.driver_version, newer_driver_remedy);
   if (attribute(device, CU_DEVICE_ATTRIBUTE_COMPUTE_MODE) == CU_COMPUTEMODE_PROHIBITED)

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "lowering/editing.hpp"
+
 #include <llvm/ADT/STLFunctionalExtras.h>
 #include <llvm/IR/IRBuilder.h>
 
@@ -39,19 +41,5 @@ public:
 
 /// Whether `builder::variable` made this.
 bool is_scratch(const llvm::AllocaInst& memory);
-
-/// A function's instructions of one class, in a list that survives changes to the function.
-template <typename Class> llvm::SmallVector<Class*> instructions_of(Function& function) {
-  llvm::SmallVector<Class*> found;
-  for (BasicBlock& block : function)
-    for (Instruction& instruction : block)
-      if (auto* match = llvm::dyn_cast<Class>(&instruction)) found.push_back(match);
-  return found;
-}
-
-inline void replace(Instruction& old, Value* replacement) {
-  old.replaceAllUsesWith(replacement);
-  old.eraseFromParent();
-}
 
 } // namespace falx::lowering::host

@@ -1,4 +1,5 @@
 #include "lowering/builtins.hpp"
+#include "lowering/editing.hpp"
 #include "lowering/neutral/marks.hpp"
 #include "lowering/neutral/steps.hpp"
 
@@ -16,11 +17,6 @@ using builder = llvm::IRBuilder<>;
 std::optional<std::uint64_t> constant_argument(const llvm::CallInst& call, unsigned index) {
   const auto* value = llvm::dyn_cast<llvm::ConstantInt>(call.getArgOperand(index));
   return value != nullptr ? std::optional(value->getZExtValue()) : std::nullopt;
-}
-
-void replace(llvm::CallInst& call, llvm::Value* replacement) {
-  if (!call.use_empty()) call.replaceAllUsesWith(replacement);
-  call.eraseFromParent();
 }
 
 /// A scope or an order that is known only at run time becomes the strongest.

@@ -57,7 +57,7 @@ void copy_pointer_constants(llvm::Function& kernel) {
 }
 
 void expand_constant_expressions(llvm::Function& function) {
-  for (llvm::Instruction* instruction : all_of_kind<llvm::Instruction>(function)) expand_operands(*instruction);
+  for (llvm::Instruction* instruction : instructions_of<llvm::Instruction>(function)) expand_operands(*instruction);
 }
 
 } // namespace falx::lowering::spirv

@@ -79,7 +79,7 @@ private:
 } // namespace
 
 void expand_copies(llvm::Function& function) {
-  for (llvm::MemIntrinsic* call : all_of_kind<llvm::MemIntrinsic>(function)) {
+  for (llvm::MemIntrinsic* call : instructions_of<llvm::MemIntrinsic>(function)) {
     expansion(*call).run();
     call->eraseFromParent();
   }

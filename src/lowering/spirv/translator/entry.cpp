@@ -203,7 +203,7 @@ std::uint64_t make_entry(kernel& source) {
   work_item item(source, can_flatten);
   if (source.description.kind == image::kernel_kind::range) item.check_bounds();
   for (llvm::Function& function : *source.function->getParent())
-    for (llvm::CallInst* call : all_of_kind<llvm::CallInst>(function))
+    for (llvm::CallInst* call : instructions_of<llvm::CallInst>(function))
       if (const auto which = builtin_called(*call))
         if (llvm::Value* value = item.value_of(*which, *call)) replace(*call, value);
   if (source.description.kind == image::kernel_kind::nd_range && source.description.required_group_size[0] != 0 &&
@@ -214,7 +214,7 @@ std::uint64_t make_entry(kernel& source) {
 
 void read_argument_words(llvm::Function& entry) {
   const llvm::DataLayout& layout = entry.getDataLayout();
-  for (llvm::LoadInst* load : all_of_kind<llvm::LoadInst>(entry)) {
+  for (llvm::LoadInst* load : instructions_of<llvm::LoadInst>(entry)) {
     llvm::APInt offset(64, 0);
     llvm::Type* type = load->getType();
     const std::uint64_t bytes = layout.getTypeStoreSize(type);

@@ -226,7 +226,7 @@ bool only_informs(const llvm::IntrinsicInst& call) {
 } // namespace
 
 void expand_intrinsics(llvm::Function& function) {
-  for (llvm::BinaryOperator* operation : all_of_kind<llvm::BinaryOperator>(function)) {
+  for (llvm::BinaryOperator* operation : instructions_of<llvm::BinaryOperator>(function)) {
     if (!operation->isIntDivRem() || !operation->getType()->isIntegerTy() ||
         operation->getType()->getIntegerBitWidth() <= 64)
       continue;
@@ -235,7 +235,7 @@ void expand_intrinsics(llvm::Function& function) {
                                                                             : llvm::expandRemainder)(operation);
   }
   for (bool changed = true; std::exchange(changed, false);)
-    for (llvm::IntrinsicInst* call : all_of_kind<llvm::IntrinsicInst>(function)) {
+    for (llvm::IntrinsicInst* call : instructions_of<llvm::IntrinsicInst>(function)) {
       Value* value = only_informs(*call) ? llvm::PoisonValue::get(llvm::PointerType::get(call->getContext(), 0))
                                          : expansion(*call).run();
       if (value == nullptr) continue;

@@ -66,7 +66,7 @@ llvm::Value* lower(llvm::CallInst& call, llvm::StringRef name) {
 } // namespace
 
 void lower_paired_maths(llvm::Function& function) {
-  for (llvm::CallInst* call : all_of_kind<llvm::CallInst>(function)) {
+  for (llvm::CallInst* call : instructions_of<llvm::CallInst>(function)) {
     const llvm::StringRef name = opencl_name(*call->getCalledFunction());
     if (!llvm::is_contained({"frexp", "modf", "remquo", "sincos"}, name)) continue;
     builder out(call);
@@ -75,7 +75,7 @@ void lower_paired_maths(llvm::Function& function) {
 }
 
 void lower_maths(llvm::Function& function) {
-  for (llvm::Instruction* instruction : all_of_kind<llvm::Instruction>(function)) {
+  for (llvm::Instruction* instruction : instructions_of<llvm::Instruction>(function)) {
     if (instruction->getOpcode() == llvm::Instruction::FRem) {
       builder out(instruction);
       replace(*instruction, call_builtin(out, "__spirv_ocl_fmod", instruction->getType(),

@@ -24,7 +24,8 @@ public:
     const llvm::ReversePostOrderTraversal<llvm::Function*> order(&m_old);
     for (llvm::BasicBlock* block : order) m_values[block] = llvm::BasicBlock::Create(m_old.getContext(), "", &m_new);
     m_out.SetInsertPoint(&m_new.getEntryBlock());
-    for (llvm::AllocaInst* variable : all_of_kind<llvm::AllocaInst>(m_old)) m_values[variable] = allocate(*variable);
+    for (llvm::AllocaInst* variable : instructions_of<llvm::AllocaInst>(m_old))
+      m_values[variable] = allocate(*variable);
     for (llvm::Argument& parameter : m_old.args())
       if (parameter.getType()->isPointerTy() && !parameter.use_empty())
         m_values[&parameter] = as_bytes(value(&parameter));
@@ -36,7 +37,7 @@ public:
         m_values[&instruction] = written;
       }
     }
-    for (llvm::PHINode* phi : all_of_kind<llvm::PHINode>(m_old)) complete(*phi);
+    for (llvm::PHINode* phi : instructions_of<llvm::PHINode>(m_old)) complete(*phi);
   }
 
 private:

@@ -89,7 +89,7 @@ void go_on_after(llvm::BasicBlock& failing) {
 llvm::SmallVector<llvm::BasicBlock*> replace_calls(llvm::Function& function) {
   reporter calls(function);
   llvm::SmallVector<llvm::BasicBlock*> failing;
-  for (llvm::CallInst* call : all_of_kind<llvm::CallInst>(function)) {
+  for (llvm::CallInst* call : instructions_of<llvm::CallInst>(function)) {
     const llvm::Function* callee = call->getCalledFunction();
     if (callee == nullptr) throw refusal("it makes an indirect call");
     builder out(call);

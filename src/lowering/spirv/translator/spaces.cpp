@@ -113,7 +113,7 @@ bool space_analysis::add(const llvm::Value* pointer, space_set spaces) {
 
 void resolve_space_queries(llvm::Function& entry) {
   std::optional<space_analysis> spaces;
-  for (llvm::CallInst* call : all_of_kind<llvm::CallInst>(entry)) {
+  for (llvm::CallInst* call : instructions_of<llvm::CallInst>(entry)) {
     const auto which = builtin_called(*call);
     if (which != builtin::is_local && which != builtin::is_private) continue;
     if (!spaces) spaces.emplace(*entry.getParent());

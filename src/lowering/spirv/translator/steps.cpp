@@ -88,9 +88,4 @@ std::string text_of(const llvm::Type& type) {
   return text;
 }
 
-void replace(llvm::Instruction& instruction, llvm::Value* value) {
-  if (value != nullptr && !instruction.use_empty()) instruction.replaceAllUsesWith(value);
-  instruction.eraseFromParent();
-}
-
 } // namespace falx::lowering::spirv

@@ -4,6 +4,7 @@
 // runs them in the order given here, and each may rely on those before it. Any of them may throw `refusal`.
 
 #include "image/spirv_abi.hpp"
+#include "lowering/editing.hpp"
 #include "lowering/target.hpp"
 
 #include <llvm/IR/IRBuilder.h>
@@ -33,8 +34,6 @@ enum parameter : std::uint8_t {
   parameter_count
 };
 
-/// A new module with the kernel and all that it reaches.
-std::unique_ptr<llvm::Module> isolate(llvm::Function& kernel);
 /// Afterwards only the kernel can fail or use a constant that holds pointers, and other functions take and return only
 /// numbers of the usual widths and pointers.
 void inline_calls(llvm::Function& kernel);
@@ -97,16 +96,5 @@ bool is_plain(const llvm::Type* type);
 bool holds_pointers(const llvm::GlobalVariable& variable);
 bool is_failure(const llvm::Function& function);
 std::string text_of(const llvm::Type& type);
-
-/// A copy of the list, so that the function may change meanwhile.
-template <typename Kind> llvm::SmallVector<Kind*> all_of_kind(llvm::Function& function) {
-  llvm::SmallVector<Kind*> found;
-  for (llvm::Instruction& instruction : llvm::instructions(function))
-    if (auto* match = llvm::dyn_cast<Kind>(&instruction)) found.push_back(match);
-  return found;
-}
-
-/// Erases the instruction. `value` may be null where nothing uses it.
-void replace(llvm::Instruction& instruction, llvm::Value* value);
 
 } // namespace falx::lowering::spirv

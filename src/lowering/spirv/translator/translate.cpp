@@ -1,5 +1,6 @@
 #include "lowering/spirv/translator/translate.hpp"
 
+#include "lowering/isolate.hpp"
 #include "lowering/spirv/translator/steps.hpp"
 
 #include <llvm/Target/TargetMachine.h>

@@ -1,0 +1,178 @@
+// Each kernel gets a PTX module of its own, so that the driver compiles only those that a run launches.
+
+#include "lowering/builtins.hpp"
+#include "lowering/isolate.hpp"
+#include "lowering/pipeline.hpp"
+#include "lowering/ptx/steps.hpp"
+
+#include <llvm/IR/DebugInfo.h>
+#include <llvm/Target/TargetMachine.h>
+
+#include <map>
+
+namespace falx::lowering {
+namespace ptx {
+namespace {
+
+constexpr const char* triple = "nvptx64-nvidia-cuda";
+
+/// The first PTX that knows each compute capability, where that is later than our oldest.
+constexpr std::pair<unsigned, std::uint32_t> first_isa_versions[] = {
+    {88, 90}, {89, 78}, {90, 78}, {100, 86}, {101, 86}, {103, 88}, {110, 90}, {120, 87}, {121, 88}};
+
+std::uint32_t isa_version_for(unsigned level, const image::kernel& described) {
+  const bool large = described.argument_bytes > image::ptx_argument_room(image::ptx_parameter_bytes);
+  std::uint32_t version = large ? image::ptx_large_parameters_isa_version : image::ptx_oldest_isa_version;
+  for (const auto [known, first] : first_isa_versions)
+    if (known == level) version = std::max(version, first);
+  return version;
+}
+
+/// What no NVIDIA GPU can do for this kernel, as its source asks; or empty.
+std::string impossible_request(const image::kernel& described) {
+  if (const auto size = described.required_sub_group_size; size != 0 && size != image::ptx_sub_group_size)
+    return "it requires sub-groups of " + std::to_string(size) + ", and NVIDIA GPUs have 32";
+  const auto [x, y, z] = described.required_group_size;
+  if (const std::uint64_t size = std::uint64_t{x} * y * z; size > image::ptx_max_group_size || z > 64)
+    return "it requires work-groups larger than NVIDIA GPUs have";
+  return {};
+}
+
+/// The back end has no library to call for these, and would stop the compiler.
+bool converts_wide_integers(llvm::Module& module) {
+  const auto is_wide = [](const llvm::Type* type) {
+    return type->isIntOrIntVectorTy() && type->getScalarSizeInBits() > 64;
+  };
+  for (llvm::Function& function : module)
+    for (const llvm::Instruction& one : llvm::instructions(function))
+      if (llvm::isa<llvm::FPToSIInst, llvm::FPToUIInst, llvm::SIToFPInst, llvm::UIToFPInst>(one) &&
+          (is_wide(one.getType()) || is_wide(one.getOperand(0)->getType())))
+        return true;
+  return false;
+}
+
+/// As nvcc does, fuses products with sums from one statement to the next.
+void allow_contraction(llvm::Function& function) {
+  for (llvm::BinaryOperator* operation : instructions_of<llvm::BinaryOperator>(function))
+    if (llvm::isa<llvm::FPMathOperator>(operation)) operation->setHasAllowContract(true);
+}
+
+void retarget(llvm::Module& module, const llvm::TargetMachine& machine, const options& settings) {
+  module.setTargetTriple(machine.getTargetTriple());
+  module.setDataLayout(machine.createDataLayout());
+  if (settings.debug_info)
+    keep_line_numbers(module);
+  else
+    llvm::StripDebugInfo(module);
+  for (llvm::Function& function : module) {
+    function.removeFnAttr("frame-pointer");
+    function.removeFnAttr(llvm::Attribute::UWTable);
+    if (settings.contract) allow_contraction(function);
+    for (llvm::CallInst* call : instructions_of<llvm::CallInst>(function))
+      if (builtin_called(*call) == builtin::is_cpu) replace(*call, llvm::ConstantInt::getFalse(module.getContext()));
+  }
+}
+
+class target {
+public:
+  target(unsigned level, std::uint32_t isa_version, const options& settings)
+      : m_level(level), m_isa_version(isa_version), m_settings(settings),
+        m_machine(make_machine(triple, "sm_" + std::to_string(level), "+ptx" + std::to_string(isa_version),
+                               settings.optimisation < 2 ? 1 : 3)),
+        m_passes(m_machine.get()) {}
+
+  /// Adds the kernel's module to `modules`.
+  llvm::Expected<image::code> build(const kernel& original, std::vector<std::string>& modules) {
+    const std::unique_ptr<llvm::Module> module = isolate(*original.function);
+    if (converts_wide_integers(*module))
+      return llvm::createStringError("it converts between floating point and integers of more than 64 bits");
+    retarget(*module, *m_machine, m_settings);
+    m_passes.run(*module, "function(instsimplify,simplifycfg),globaldce");
+    const local_memory_layout local = place_local_memory(*module);
+    const entry_point entry =
+        make_entry({module->getFunction(original.function->getName()), original.description}, m_settings);
+    optimise(*entry.function);
+    dump(*module, m_settings, "ptx-" + entry.function->getName().str());
+    verify(*module, "ptx");
+
+    const image::code code{.target = image::target::ptx,
+                           .level = m_level,
+                           .isa_version = m_isa_version,
+                           .index = static_cast<std::uint32_t>(modules.size()),
+                           .symbol = entry.function->getName().str(),
+                           .sub_group_size = image::ptx_sub_group_size,
+                           .static_local_bytes = local.static_bytes,
+                           .flags = image::ptx_flags{entry.items_per_thread, local.held_by_launch}.encode()};
+    llvm::Expected<std::string> text = emit(*module, *m_machine, output_kind::assembly);
+    if (!text) return text.takeError();
+    modules.push_back(std::move(*text));
+    return code;
+  }
+
+private:
+  void optimise(llvm::Function& entry) {
+    llvm::Module& module = *entry.getParent();
+    const bool thorough = m_settings.optimisation >= 2;
+    assume_global_arguments(entry);
+    for (llvm::Function& function : module) lower_reports(function);
+    // Maths is hoisted and merged while each function is still one instruction.
+    m_passes.run(module, "function(infer-address-spaces,early-cse,loop-mssa(licm))");
+    if (thorough)
+      for (llvm::Function& function : module) request_unrolling(function);
+    lower_maths(module, m_settings);
+    m_passes.run(module, thorough ? "default<O3>,function(infer-address-spaces)" : "default<O1>");
+    write_circular_constants(entry);
+    mark_read_only_loads(entry);
+    for (llvm::Function& function : module) lower_atomics(function);
+  }
+
+  unsigned m_level;
+  std::uint32_t m_isa_version;
+  const options& m_settings;
+  std::unique_ptr<llvm::TargetMachine> m_machine;
+  pass_runner m_passes;
+};
+
+class ptx_builder {
+public:
+  explicit ptx_builder(const options& settings) : m_settings(settings), m_levels(settings.ptx_levels) {
+    if (m_levels.empty()) m_levels.push_back(image::ptx_oldest_level);
+  }
+
+  result build(llvm::Module& module) && {
+    for (const kernel& source : kernels_of(module)) m_result.kernels.push_back(lower(source));
+    return std::move(m_result);
+  }
+
+private:
+  lowered_kernel lower(const kernel& source) {
+    const image::kernel& described = source.description;
+    lowered_kernel lowered{.slot = described.slot, .omission = impossible_request(described), .expected = true};
+    if (!lowered.omission.empty()) return lowered;
+    if (const auto room = image::ptx_argument_room(image::ptx_large_parameter_bytes); described.argument_bytes > room)
+      return {.slot = described.slot,
+              .omission = "it captures " + std::to_string(described.argument_bytes) + " bytes, and NVIDIA GPUs take " +
+                          std::to_string(room)};
+
+    for (const unsigned level : m_levels) {
+      const std::uint32_t version = isa_version_for(level, described);
+      target& chosen = m_targets.try_emplace({level, version}, level, version, m_settings).first->second;
+      llvm::Expected<image::code> code = chosen.build(source, m_result.modules);
+      if (!code) return {.slot = described.slot, .omission = llvm::toString(code.takeError())};
+      lowered.codes.push_back(std::move(*code));
+    }
+    return lowered;
+  }
+
+  const options& m_settings;
+  std::vector<unsigned> m_levels;
+  std::map<std::pair<unsigned, std::uint32_t>, target> m_targets;
+  result m_result;
+};
+
+} // namespace
+} // namespace ptx
+
+result lower_ptx(llvm::Module& module, const options& settings) { return ptx::ptx_builder(settings).build(module); }
+
+} // namespace falx::lowering

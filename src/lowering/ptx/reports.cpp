@@ -1,0 +1,50 @@
+#include "lowering/ptx/steps.hpp"
+
+#include <llvm/ADT/SmallVectorExtras.h>
+
+namespace falx::lowering::ptx {
+namespace {
+
+/// vprintf takes its values as the members of a structure.
+llvm::Value* print(llvm::CallInst& call) {
+  builder out(&call);
+  const llvm::SmallVector<llvm::Value*> values(llvm::drop_begin(call.args()));
+  llvm::Value* packed = llvm::ConstantPointerNull::get(out.getPtrTy());
+  if (!values.empty()) {
+    auto* type =
+        llvm::StructType::get(call.getContext(), llvm::map_to_vector(values, std::mem_fn(&llvm::Value::getType)));
+    llvm::BasicBlock& start = call.getFunction()->getEntryBlock();
+    llvm::AllocaInst* memory = builder(&start, start.begin()).CreateAlloca(type);
+    memory->setAlignment(llvm::Align(8));
+    packed = memory;
+    for (const auto [index, value] : llvm::enumerate(values))
+      out.CreateStore(value, out.CreateStructGEP(type, packed, index));
+  }
+  const auto vprintf =
+      call.getModule()->getOrInsertFunction("vprintf", out.getInt32Ty(), out.getPtrTy(), out.getPtrTy());
+  return out.CreateCall(vprintf, {call.getArgOperand(0), packed});
+}
+
+/// The driver's function takes what the C library's does, and then the size of a character.
+llvm::Value* fail_assertion(llvm::CallInst& call) {
+  builder out(&call);
+  llvm::SmallVector<llvm::Value*> values(call.args());
+  values.push_back(out.getInt64(1));
+  auto* type =
+      llvm::FunctionType::get(out.getVoidTy(), llvm::map_to_vector(values, std::mem_fn(&llvm::Value::getType)), false);
+  return out.CreateCall(call.getModule()->getOrInsertFunction("__assertfail", type), values);
+}
+
+} // namespace
+
+void lower_reports(llvm::Function& function) {
+  for (llvm::CallInst* call : instructions_of<llvm::CallInst>(function)) {
+    const llvm::StringRef name = call->getCalledOperand()->getName();
+    if (name == "printf")
+      replace(*call, print(*call));
+    else if (name == "__assert_fail")
+      replace(*call, fail_assertion(*call));
+  }
+}
+
+} // namespace falx::lowering::ptx

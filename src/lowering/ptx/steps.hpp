@@ -1,0 +1,63 @@
+#pragma once
+
+// The steps from a neutral kernel, alone in its module, to IR for LLVM's NVPTX back end. lower.cpp runs them in the
+// order given here.
+
+#include "image/ptx_abi.hpp"
+#include "lowering/editing.hpp"
+#include "lowering/target.hpp"
+
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/IntrinsicsNVPTX.h>
+
+namespace falx::lowering::ptx {
+
+using builder = llvm::IRBuilder<>;
+
+inline constexpr unsigned global_address_space = 1;
+
+/// Leaves only line numbers, in the form that does not make the driver turn its optimiser off.
+void keep_line_numbers(llvm::Module& module);
+
+struct local_memory_layout {
+  std::uint64_t static_bytes = 0;
+  bool held_by_launch = false;
+};
+
+/// Moves the kernel's own local memory into the launch's share if it is too large to be declared.
+local_memory_layout place_local_memory(llvm::Module& module);
+
+struct entry_point {
+  llvm::Function* function;
+  std::uint8_t items_per_thread;
+};
+
+/// Replaces the kernel with a function that takes the parameters of ptx_abi.hpp, and has no work-item built-in left.
+entry_point make_entry(const kernel& source, const options& settings);
+/// Tells LLVM that the pointers among the arguments lead to global memory.
+void assume_global_arguments(llvm::Function& entry);
+/// printf and failed assertions become the driver's.
+void lower_reports(llvm::Function& function);
+/// Asks for loops of constant length to be unrolled, up to a larger size than LLVM would by itself.
+void request_unrolling(llvm::Function& function);
+/// Maths that the GPU has no instruction for becomes calls into the maths library, which is linked in.
+void lower_maths(llvm::Module& module, const options& settings);
+
+// After optimisation.
+
+/// PTX cannot spell constants that lead back to themselves, so each thread writes those before it starts.
+void write_circular_constants(llvm::Function& entry);
+/// Loads of memory that the kernel provably never writes go through the read-only cache, and may be moved at will.
+void mark_read_only_loads(llvm::Function& entry);
+/// Spells out the orders and scopes that the back end would drop.
+void lower_atomics(llvm::Function& function);
+
+// What the steps share.
+
+/// Whether `lower_maths` will make a call into the library of this.
+bool needs_maths_library(const llvm::CallInst& call);
+/// The body of a sub-group built-in or a barrier. `group_size` and `position` are linear, in 32 bits.
+llvm::Value* lower_collective(builder& out, llvm::CallInst& call, llvm::function_ref<llvm::Value*()> group_size,
+                              llvm::function_ref<llvm::Value*()> position);
+
+} // namespace falx::lowering::ptx

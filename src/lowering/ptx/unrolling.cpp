@@ -1,0 +1,70 @@
+#include "lowering/ptx/steps.hpp"
+
+#include <llvm/Analysis/AssumptionCache.h>
+#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/Analysis/ScalarEvolutionExpressions.h>
+#include <llvm/Analysis/TargetLibraryInfo.h>
+#include <llvm/IR/Dominators.h>
+#include <llvm/Transforms/Utils/LoopUtils.h>
+
+namespace falx::lowering::ptx {
+namespace {
+
+// In instructions. The first is what the tiled product of bench/ needs to match nvcc on an H100.
+constexpr std::uint64_t largest_unrolled_loop = 1500;
+constexpr std::uint64_t size_of_a_call = 30;
+/// A short loop of unknown length is unrolled so often that several of its loads are in flight at once.
+constexpr std::uint64_t largest_short_loop = 64;
+constexpr unsigned short_loop_copies = 4;
+
+std::uint64_t size_of(const llvm::Instruction& instruction) {
+  const auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
+  const bool is_long = call != nullptr ? !call->getCalledFunction() || !call->getCalledFunction()->isIntrinsic() ||
+                                             needs_maths_library(*call)
+                                       : instruction.getOpcode() == llvm::Instruction::FDiv;
+  return is_long ? size_of_a_call : 1;
+}
+
+/// Finding the length of a loop whose step is a variable takes a division.
+bool has_costly_length(const llvm::Loop& loop, llvm::ScalarEvolution& evolution) {
+  return llvm::SCEVExprContains(evolution.getBackedgeTakenCount(&loop), [](const llvm::SCEV* part) {
+    const auto* division = llvm::dyn_cast<llvm::SCEVUDivExpr>(part);
+    return division != nullptr && !llvm::isa<llvm::SCEVConstant>(division->getRHS());
+  });
+}
+
+/// Returns the size that the loop will have.
+std::uint64_t consider(llvm::Loop& loop, const llvm::LoopInfo& loops, llvm::ScalarEvolution& evolution) {
+  std::uint64_t size = 0;
+  for (llvm::Loop* inner : loop) size += consider(*inner, loops, evolution);
+  for (const llvm::BasicBlock* block : loop.blocks())
+    if (loops.getLoopFor(block) == &loop)
+      for (const llvm::Instruction& instruction : *block) size += size_of(instruction);
+  if (llvm::hasUnrollTransformation(&loop) != llvm::TM_Unspecified) return size;
+
+  const std::uint64_t trips = evolution.getSmallConstantTripCount(&loop);
+  if (trips != 0 && trips * size <= largest_unrolled_loop) {
+    llvm::addStringMetadataToLoop(&loop, "llvm.loop.unroll.count", trips);
+    return trips * size;
+  }
+  const bool counted = !llvm::isa<llvm::SCEVCouldNotCompute>(evolution.getBackedgeTakenCount(&loop));
+  if (counted && loop.isInnermost() && size <= largest_short_loop && !has_costly_length(loop, evolution))
+    llvm::addStringMetadataToLoop(&loop, "llvm.loop.unroll.count", short_loop_copies);
+  return size;
+}
+
+} // namespace
+
+void request_unrolling(llvm::Function& function) {
+  if (function.isDeclaration()) return;
+  llvm::DominatorTree dominators(function);
+  llvm::LoopInfo loops(dominators);
+  if (loops.empty()) return;
+  const llvm::TargetLibraryInfoImpl library_facts(function.getParent()->getTargetTriple());
+  llvm::TargetLibraryInfo library(library_facts);
+  llvm::AssumptionCache assumptions(function);
+  llvm::ScalarEvolution evolution(function, library, assumptions, dominators, loops);
+  for (llvm::Loop* loop : loops) consider(*loop, loops, evolution);
+}
+
+} // namespace falx::lowering::ptx

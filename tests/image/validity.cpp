@@ -1,0 +1,55 @@
+// The images of the device suite, held against the vendors' own checkers. The suite's programs are the arguments.
+
+#include "cli/elf.hpp"
+#include "image/table.hpp"
+
+#include <gtest/gtest.h>
+#include <llvm/Support/FileUtilities.h>
+#include <llvm/Support/MemoryBuffer.h>
+#include <llvm/Support/Program.h>
+
+#include <set>
+
+namespace falx::image {
+namespace {
+
+std::vector<std::string> suite;
+
+/// Runs `tool FILE options...` on each distinct module that the suite has for the target.
+void check_modules(target which, const char* tool, std::vector<llvm::StringRef> words) {
+  const auto program = llvm::sys::findProgramByName(tool);
+  if (!program) GTEST_SKIP() << tool << " is not on PATH";
+  llvm::SmallString<128> path;
+  ASSERT_FALSE(llvm::sys::fs::createTemporaryFile("falx-image", name_of(which), path));
+  const llvm::FileRemover remover(path);
+  words.insert(words.begin(), {*program, path});
+
+  std::set<std::string, std::less<>> seen;
+  for (const std::string& binary : suite) {
+    const auto file = llvm::MemoryBuffer::getFile(binary);
+    ASSERT_TRUE(file) << binary;
+    for (const table& each : decode(cli::elf_section((*file)->getBuffer(), table_section)))
+      for (const kernel& built : each.kernels)
+        for (const code& version : built.codes) {
+          if (version.target != which || !seen.emplace(each.modules[version.index]).second) continue;
+          std::error_code error;
+          llvm::raw_fd_ostream(path, error) << each.modules[version.index];
+          EXPECT_EQ(llvm::sys::ExecuteAndWait(*program, words), 0) << built.name << " in " << binary;
+        }
+  }
+  EXPECT_FALSE(seen.empty());
+}
+
+TEST(images, ptxas_assembles_all_ptx) {
+  check_modules(target::ptx, "ptxas", {"-arch=sm_90", "-O0", "-o", "/dev/null"});
+}
+TEST(images, spirv_val_accepts_all_spirv) { check_modules(target::spirv, "spirv-val", {}); }
+
+} // namespace
+} // namespace falx::image
+
+int main(int count, char** words) {
+  testing::InitGoogleTest(&count, words);
+  falx::image::suite.assign(words + 1, words + count);
+  return RUN_ALL_TESTS();
+}
