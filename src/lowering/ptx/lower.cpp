@@ -121,6 +121,7 @@ private:
       for (llvm::Function& function : module) request_unrolling(function);
     lower_maths(module, m_settings);
     m_passes.run(module, thorough ? "default<O3>,function(infer-address-spaces)" : "default<O1>");
+    widen_odd_variables(module);
     write_circular_constants(entry);
     mark_read_only_loads(entry);
     for (llvm::Function& function : module) lower_atomics(function);

@@ -122,6 +122,20 @@ void assume_global_arguments(llvm::Function& entry) {
   }
 }
 
+void widen_odd_variables(llvm::Module& module) {
+  const llvm::DataLayout& layout = module.getDataLayout();
+  for (llvm::GlobalVariable& variable : module.globals()) {
+    llvm::Type* type = variable.getValueType();
+    if (!type->isIntegerTy() || !variable.hasInitializer()) continue;
+    auto* whole = llvm::IntegerType::get(module.getContext(), layout.getTypeAllocSizeInBits(type));
+    if (whole == type) continue;
+    const auto* value = llvm::dyn_cast<llvm::ConstantInt>(variable.getInitializer());
+    variable.replaceInitializer(value != nullptr
+                                    ? llvm::ConstantInt::get(whole, value->getValue().zext(whole->getBitWidth()))
+                                    : llvm::UndefValue::get(whole));
+  }
+}
+
 void write_circular_constants(llvm::Function& entry) {
   llvm::SmallVector<llvm::GlobalVariable*> circular;
   for (llvm::GlobalVariable& variable : entry.getParent()->globals())

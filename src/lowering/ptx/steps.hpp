@@ -45,6 +45,8 @@ void lower_maths(llvm::Module& module, const options& settings);
 
 // After optimisation.
 
+/// The back end would declare a variable with a type such as `.u40`, which the optimiser makes and PTX lacks.
+void widen_odd_variables(llvm::Module& module);
 /// PTX cannot spell constants that lead back to themselves, so each thread writes those before it starts.
 void write_circular_constants(llvm::Function& entry);
 /// Loads of memory that the kernel provably never writes go through the read-only cache, and may be moved at will.

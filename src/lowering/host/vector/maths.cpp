@@ -22,7 +22,9 @@ public:
         m_integers(type->getWithNewType(at.getIntNTy(type->getScalarSizeInBits()))) {}
 
   Value* emit(llvm::StringRef name, const values& x) {
-    if (name == "exp" || name == "exp2") return exponential(x[0], name == "exp2");
+    if (name == "exp") return exponential(x[0], 1);
+    if (name == "exp2") return exponential(x[0], std::numbers::ln2_v<long double>);
+    if (name == "exp10") return exponential(x[0], std::numbers::ln10_v<long double>);
     if (name == "ldexp") return load_exponent(x[0], x[1]);
     if (m_is_float && (name == "sin" || name == "cos"))
       return usually(name, x[0], g.CreateFCmpOLT(absolute(x[0]), real(8192)),
@@ -72,23 +74,20 @@ private:
         .front();
   }
 
-  Value* exponential(Value* x, bool base_two) {
-    const double limit = (bias() + fraction_bits() + 2) * (base_two ? 1 : std::numbers::ln2);
+  /// e^(rate x), as 2^n times a power near 1.
+  Value* exponential(Value* x, long double rate) {
+    const long double step = std::numbers::ln2_v<long double> / rate; // Of x, for which the result doubles.
+    const auto limit = static_cast<double>((bias() + fraction_bits() + 2) * step);
     x = g.CreateSelect(g.CreateFCmpOGT(x, real(limit)), real(limit), x);
     x = g.CreateSelect(g.CreateFCmpOLT(x, real(-limit)), real(-limit), x);
-    Value* rounded = base_two ? g.CreateFAdd(x, rounder()) : fma(x, real(std::numbers::log2e), rounder());
+    Value* rounded = fma(x, real(static_cast<double>(1 / step)), rounder());
     Value* n = g.CreateFSub(rounded, rounder());
-    Value* rest = nullptr;
-    if (base_two) {
-      rest = g.CreateFSub(x, n);
-    } else {
-      const double high = m_is_float ? std::numbers::ln2_v<float> : std::numbers::ln2;
-      const auto low = static_cast<double>(std::numbers::ln2_v<long double> - high);
-      rest = fma(n, real(-low), fma(n, real(-high), x));
-    }
+    const double high = m_is_float ? static_cast<float>(step) : static_cast<double>(step);
+    Value* rest = fma(n, real(-high), x);
+    if (step != high) rest = fma(n, real(static_cast<double>(high - step)), rest);
     const int terms = !m_is_float ? 14 : m_approximate ? 7 : 8;
-    Value* power = series(
-        rest, terms, [&](int k) { return inverse_factorial(k) * (base_two ? std::pow(std::numbers::ln2, k) : 1); });
+    Value* power =
+        series(rest, terms, [&](int k) { return static_cast<double>(inverse_factorial(k) * std::pow(rate, k)); });
     // In two steps, so that the result may overflow or be subnormal.
     Value* exponent = g.CreateSub(bits(rounded), bits(rounder()));
     Value* half = g.CreateAShr(exponent, 1);
