@@ -22,7 +22,8 @@ public:
 
   void* first() const noexcept {
     if (!__falx_is_device()) return nullptr;
-    return __builtin_assume_aligned(static_cast<char*>(__falx_local_memory()) + m_offset, local_alignment);
+    return __builtin_assume_aligned(static_cast<char*>(__falx_local_memory()) + __falx_steady_32(m_offset),
+                                    local_alignment);
   }
   /// 0 for a default-constructed accessor.
   std::uintptr_t identity() const noexcept { return m_serial; }
@@ -45,7 +46,12 @@ public:
       : local_handle(*handler, padded(shape, 1), element_bytes, alignment), m_shape(shape) {}
 
   const sycl::range<Rank>& shape() const noexcept { return m_shape; }
-  const sycl::range<Rank>& extent() const noexcept { return m_shape; }
+  sycl::range<Rank> extent() const noexcept {
+    sycl::range<Rank> result = m_shape;
+    if constexpr (Rank > 1) result[1] = __falx_steady_32(static_cast<std::uint32_t>(m_shape[1]));
+    if constexpr (Rank > 2) result[2] = __falx_steady_32(static_cast<std::uint32_t>(m_shape[2]));
+    return result;
+  }
 
 private:
   sycl::range<Rank> m_shape;

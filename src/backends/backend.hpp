@@ -40,6 +40,8 @@ public:
 class loaded_kernel {
 public:
   virtual ~loaded_kernel() = default;
+  /// May have to compile the kernel.
+  virtual std::uint64_t query_private_bytes() { return private_bytes; }
 
   std::uint64_t max_group_size = 0;
   std::uint32_t sub_group_size = 0;

@@ -5,6 +5,8 @@
 // An entry point has two parameters: the kernel's arguments, and a `ptx_geometry`. A grid has room for only 65535
 // blocks along y and z, so one command may take several launches, each told where it starts.
 
+#include "image/format_conversion.hpp"
+
 #include <cstdint>
 
 namespace falx::image {
@@ -26,7 +28,15 @@ struct ptx_geometry {
   /// Range kernels: each thread of the first so many blocks along x runs `items_per_thread` work-items, one block's
   /// width apart, all of which exist. The blocks after them run one work-item a thread.
   std::uint64_t wide_blocks;
+  /// Range kernels: ones in the low 32 bits where those hold every id and size, and otherwise in all.
+  std::uint64_t id_mask;
 };
+
+/// Starts a comment that goes on "SOURCE OFFSET BYTES REGISTER": the register has just been read from that place, whose
+/// value few launches change. The back end may write the value in, so that the driver compiles for it.
+inline constexpr char ptx_steady_mark[] = "// falx-steady ";
+/// The two parameters, and the block's three sizes of 4 bytes each.
+enum class ptx_source : std::uint8_t { arguments, geometry, block_size };
 
 /// The room for an entry point's parameters. The larger needs sm_70 and a newer PTX.
 inline constexpr std::uint32_t ptx_parameter_bytes = 4096;
@@ -36,6 +46,20 @@ inline constexpr std::uint32_t ptx_large_parameters_isa_version = 81;
 /// What the geometry leaves of that room for the arguments.
 constexpr std::uint32_t ptx_argument_room(std::uint32_t parameter_bytes) {
   return (parameter_bytes - sizeof(ptx_geometry)) / alignof(ptx_geometry) * alignof(ptx_geometry);
+}
+
+/// The driver's printf knows only the sizes h, l and ll, and has no %F.
+constexpr bool ptx_takes_format(const char* format) {
+  while (*format != '\0') {
+    if (*format++ != '%') continue;
+    const format_conversion conversion(format);
+    const char size = *conversion.length;
+    if (size == 'j' || size == 'z' || size == 't' || (size == 'h' && conversion.length[1] == 'h') ||
+        conversion.letter == 'F')
+      return false;
+    format = conversion.end;
+  }
+  return true;
 }
 
 /// A `code`'s `flags`.

@@ -12,6 +12,8 @@
 //
 // Pointers travel as numbers, so a driver never judges one that the kernel may not even use.
 
+#include "image/format_conversion.hpp"
+
 #include <cstdint>
 
 namespace falx::image {
@@ -53,44 +55,6 @@ struct spirv_reports {
   static constexpr std::uint32_t capacity = 1U << 20;
   spirv_report_counters counters;
   std::uint64_t words[capacity];
-};
-
-/// One of a printf format's conversions, as both the device and the host read it.
-struct format_conversion {
-  static constexpr int absent = -1;
-  static constexpr int from_argument = -2;
-
-  const char* end = nullptr;
-  char letter = 0; ///< 0 where the format ends first.
-  int width = absent;
-  int precision = absent;
-
-  /// `text` follows a percent sign.
-  constexpr explicit format_conversion(const char* text) : end(text) {
-    while (*end == '-' || *end == '+' || *end == ' ' || *end == '#' || *end == '0' || *end == '\'') ++end;
-    width = read_number(absent);
-    if (*end == '.') {
-      ++end;
-      precision = read_number(0);
-    }
-    while (*end == 'h' || *end == 'l' || *end == 'j' || *end == 'z' || *end == 't' || *end == 'L') ++end;
-    letter = *end;
-    if (letter != 0) ++end;
-  }
-
-  constexpr bool takes_value() const { return letter != 0 && letter != '%'; }
-
-private:
-  constexpr int read_number(int otherwise) {
-    if (*end == '*') {
-      ++end;
-      return from_argument;
-    }
-    if (*end < '0' || *end > '9') return otherwise;
-    int value = 0;
-    for (; *end >= '0' && *end <= '9'; ++end) value = value < 100'000'000 ? value * 10 + (*end - '0') : value;
-    return value;
-  }
 };
 
 } // namespace falx::image

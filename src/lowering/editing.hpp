@@ -15,6 +15,14 @@ template <typename Class> llvm::SmallVector<Class*> instructions_of(llvm::Functi
   return found;
 }
 
+/// Where the load reads its function's first parameter, if that is a fixed place.
+inline std::optional<std::uint64_t> argument_offset(const llvm::LoadInst& load) {
+  llvm::APInt offset(64, 0);
+  const llvm::Value* base =
+      load.getPointerOperand()->stripAndAccumulateConstantOffsets(load.getDataLayout(), offset, true);
+  return base == load.getFunction()->getArg(0) ? std::optional(offset.getZExtValue()) : std::nullopt;
+}
+
 /// Erases the instruction. `value` may be null where nothing uses it.
 inline void replace(llvm::Instruction& instruction, llvm::Value* value) {
   if (value != nullptr && !instruction.use_empty()) instruction.replaceAllUsesWith(value);

@@ -35,6 +35,8 @@ namespace falx::lowering {
 
 inline constexpr unsigned local_address_space = 3;
 inline constexpr const char* dynamic_local_memory = "falx.dynamic_local_memory";
+/// Metadata on a load of an argument that few launches change.
+inline constexpr const char* steady_argument = "falx.steady";
 
 struct kernel {
   llvm::Function* function;

@@ -74,6 +74,10 @@ inline void __falx_fence(sycl::memory_order order, sycl::memory_scope /*scope*/)
   __atomic_thread_fence(static_cast<int>(order));
 }
 
+/// Returns the value: one of the kernel's arguments that few launches change, for which a target may specialise it.
+inline std::uint32_t __falx_steady_32(std::uint32_t value) noexcept { return value; }
+inline std::uint64_t __falx_steady_64(std::uint64_t value) noexcept { return value; }
+
 /// Within 2 ulp.
 inline float __falx_rsqrt_f32(float x) noexcept { return 1.0F / __builtin_sqrtf(x); }
 inline double __falx_rsqrt_f64(double x) noexcept { return 1.0 / __builtin_sqrt(x); }

@@ -68,12 +68,19 @@ template <int Dimensions, typename F> struct offset_range_body {
   sycl::id<Dimensions> offset;
 };
 
-/// Whether an nd_range has an offset is known only at run time, so global ids pay one addition for it.
+template <int Dimensions> sycl::id<Dimensions> steady(sycl::id<Dimensions> offset) noexcept {
+  offset[0] = __falx_steady_64(offset[0]);
+  if constexpr (Dimensions > 1) offset[1] = __falx_steady_64(offset[1]);
+  if constexpr (Dimensions > 2) offset[2] = __falx_steady_64(offset[2]);
+  return offset;
+}
+
+/// Whether an nd_range has an offset is known only at run time.
 template <int Dimensions, typename F> struct nd_range_body {
   static constexpr kernel_kind kind = kernel_kind::nd_range;
   static constexpr int dimensions = Dimensions;
 
-  void operator()() const { invoke_kernel(function, sycl::nd_item<Dimensions>{from_kernel{}, offset}); }
+  void operator()() const { invoke_kernel(function, sycl::nd_item<Dimensions>{from_kernel{}, detail::steady(offset)}); }
 
   F function;
   sycl::id<Dimensions> offset;

@@ -41,19 +41,32 @@ template <typename T, typename Op> T scan_lanes(T value, const Op& op, std::uint
   return value;
 }
 
-template <typename T, typename Op> T reduce_lanes(T value, const Op& op) {
-  // Lanes of a butterfly see their operands in different orders. They must still agree, which the least of two zeros,
-  // or of a number and a NaN, would not.
+/// Asked of the work-group, so that all its sub-groups take one path.
+inline bool sub_groups_are_full() noexcept {
+  return __falx_local_size(0) * __falx_local_size(1) * __falx_local_size(2) % __falx_sub_group_width() == 0;
+}
+
+/// Each lane of a full sub-group gets the total, but sees the operands in an order of its own.
+template <typename T, typename Op> T butterfly(T value, const Op& op) {
+  for (std::uint32_t distance = 1; distance < __falx_sub_group_width(); distance *= 2)
+    value = static_cast<T>(op(detail::shuffle(value, __falx_sub_group_lane() ^ distance), value));
+  return value;
+}
+
+/// The last lane of a butterfly sees its operands in order.
+template <typename T, typename Op> T total_in_last_lane(const T& value, const Op& op) {
+  if constexpr (commutes_v<Op, T>)
+    if (sub_groups_are_full()) return detail::butterfly(value, op);
+  return detail::scan_lanes(value, op);
+}
+
+template <typename T, typename Op> T reduce_lanes(const T& value, const Op& op) {
+  // The lanes must agree, which the least of two zeros, or of a number and a NaN, would not.
   constexpr bool is_extreme = operation_v<Op> == operation::minimum || operation_v<Op> == operation::maximum;
-  if constexpr (commutes_v<Op, T> && (!is_extreme || std::is_integral_v<T>)) {
-    // Asked of the work-group, so that all its sub-groups take one path.
-    if (__falx_local_size(0) * __falx_local_size(1) * __falx_local_size(2) % __falx_sub_group_width() == 0) {
-      for (std::uint32_t distance = 1; distance < __falx_sub_group_width(); distance *= 2)
-        value = static_cast<T>(op(value, detail::shuffle(value, __falx_sub_group_lane() ^ distance)));
-      return value;
-    }
-  }
-  return detail::shuffle(detail::scan_lanes(value, op), __falx_sub_group_size() - 1);
+  const T total = detail::total_in_last_lane(value, op);
+  if constexpr (commutes_v<Op, T> && (!is_extreme || std::is_integral_v<T>))
+    if (sub_groups_are_full()) return total;
+  return detail::shuffle(total, __falx_sub_group_size() - 1);
 }
 
 } // namespace falx::detail

@@ -74,7 +74,7 @@ prefix_and_total<T> combine_sub_groups(const T& value, const Op& op) {
 }
 
 template <typename T, typename Op> T reduce_work_group(const T& value, const Op& op) {
-  return detail::combine_sub_groups<false>(detail::scan_lanes(value, op), op).total;
+  return detail::combine_sub_groups<false>(detail::total_in_last_lane(value, op), op).total;
 }
 
 template <typename T> struct scan_result {

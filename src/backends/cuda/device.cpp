@@ -69,7 +69,7 @@ public:
 
   std::unique_ptr<loaded_kernel> load(const kernel_source& source) override {
     const context_scope scope(m_gpu.primary);
-    return std::make_unique<kernel>(m_gpu.modules, m_description, source);
+    return std::make_unique<kernel>(m_gpu.primary, m_description, source);
   }
 
   std::unique_ptr<lane> open_lane(native_handle adopted) override {

@@ -85,7 +85,7 @@ void filler::fill_by_kernel(CUdeviceptr destination, std::span<const std::byte> 
                             CUstream stream) {
   {
     const std::scoped_lock lock(m_mutex);
-    if (m_module == nullptr) m_module = m_modules.load(fill_ptx);
+    if (m_module == nullptr) m_module = std::make_unique<module>(m_context, fill_ptx);
     if (m_function == nullptr) m_function = m_module->function("falx_fill");
   }
   auto low = word_of<std::uint64_t>(unit);

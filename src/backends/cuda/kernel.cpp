@@ -1,11 +1,11 @@
 #include "backends/cuda/kernel.hpp"
 
-#include "backends/cuda/grid.hpp"
-
 namespace falx::backends::cuda {
 namespace {
 
 constexpr std::uint64_t registers_per_block = 65536;
+/// Enough for a program that tries each power of two as its group size.
+constexpr std::size_t max_variants = 8;
 
 int attribute(CUfunction function, CUfunction_attribute which) {
   int value = 0;
@@ -21,19 +21,22 @@ unsigned register_limit_for(std::uint64_t threads) {
 
 } // namespace
 
-kernel::kernel(module_cache& modules, const selection::device_description& device, const kernel_source& source)
-    : m_modules(modules), m_device(device), m_ptx(source.module), m_symbol(source.code.symbol),
-      m_kind(source.kernel.kind), m_flags(image::ptx_flags::decode(source.code.flags)), m_usual(load(0)) {
+kernel::kernel(context& where, const selection::device_description& device, const kernel_source& source)
+    : m_context(where), m_device(device), m_ptx(source.module), m_symbol(source.code.symbol),
+      m_kind(source.kernel.kind), m_flags(image::ptx_flags::decode(source.code.flags)), m_steady(m_ptx) {
   max_group_size = device.limits.max_group_size;
   sub_group_size = image::ptx_sub_group_size;
-  static_local_bytes = m_flags.launch_holds_static_memory
-                           ? source.code.static_local_bytes
-                           : attribute(m_usual.function, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES);
-  private_bytes = attribute(m_usual.function, CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES);
+  static_local_bytes = source.code.static_local_bytes;
 }
 
-kernel::entry_point kernel::load(unsigned register_limit) const {
-  entry_point result{m_modules.load(m_ptx, register_limit)};
+std::uint64_t kernel::query_private_bytes() {
+  const context_scope scope(m_context);
+  const std::scoped_lock lock(m_mutex);
+  return attribute(general_function(1), CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES);
+}
+
+kernel::entry_point kernel::compile(std::string_view ptx, unsigned register_limit) const {
+  entry_point result{std::make_unique<module>(m_context, ptx, register_limit)};
   result.function = result.owner->function(m_symbol.c_str());
   result.max_threads = attribute(result.function, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK);
   if (m_kind == image::kernel_kind::nd_range) {
@@ -45,14 +48,37 @@ kernel::entry_point kernel::load(unsigned register_limit) const {
   return result;
 }
 
-CUfunction kernel::function_for(std::uint64_t threads) {
-  if (threads <= m_usual.max_threads) [[likely]]
-    return m_usual.function;
-  const unsigned limit = register_limit_for(threads);
-  const std::scoped_lock lock(m_frugal_mutex);
-  entry_point& frugal = m_frugal[limit];
-  if (frugal.function == nullptr) frugal = load(limit);
-  return frugal.function;
+CUfunction kernel::general_function(unsigned threads) {
+  const auto with_limit = [&](unsigned limit) -> const entry_point& {
+    entry_point& known = m_general[limit];
+    if (known.function == nullptr) known = compile(m_ptx, limit);
+    return known;
+  };
+  const entry_point& usual = with_limit(0);
+  return threads <= usual.max_threads ? usual.function : with_limit(register_limit_for(threads)).function;
+}
+
+CUfunction kernel::function_for(const void* arguments, const grid& launch) {
+  const unsigned threads = launch.block_size[0] * launch.block_size[1] * launch.block_size[2];
+  const auto suits = [&](const variant& known) {
+    return threads <= known.code.max_threads && m_steady.hold(known.values, arguments, launch);
+  };
+  if (const variant* latest = m_latest.load(std::memory_order_acquire); latest != nullptr && suits(*latest)) [[likely]]
+    return latest->code.function;
+
+  const std::scoped_lock lock(m_mutex);
+  auto found = std::ranges::find_if(m_variants, suits);
+  if (found == m_variants.end()) {
+    const bool continues = std::ranges::max(launch.geometry.first) != 0;
+    if (continues || m_variants.size() == max_variants) return general_function(threads);
+    variant made{m_steady.read(arguments, launch)};
+    const std::string ptx = m_steady.specialise(made.values);
+    made.code = compile(ptx, 0);
+    if (threads > made.code.max_threads) made.code = compile(ptx, register_limit_for(threads));
+    found = m_variants.insert(found, std::move(made));
+  }
+  m_latest.store(&*found, std::memory_order_release);
+  return found->code.function;
 }
 
 void kernel::run(const launch& command, CUstream stream) {
@@ -60,9 +86,9 @@ void kernel::run(const launch& command, CUstream stream) {
   const extents& global_size = m_kind == image::kernel_kind::single_task ? extents{1, 1, 1} : command.global_size;
   const grid_plan plan = grouped ? plan_nd_range(global_size, command.local_size)
                                  : plan_range(global_size, m_flags.items_per_thread, m_device.compute_units);
-  CUfunction function = function_for(plan.block_size[0] * plan.block_size[1] * plan.block_size[2]);
   const unsigned local_bytes = command.local_bytes + (m_flags.launch_holds_static_memory ? static_local_bytes : 0);
   for_each_grid(plan, [&](grid each) {
+    CUfunction function = function_for(command.arguments, each);
     void* parameters[] = {const_cast<void*>(command.arguments), &each.geometry};
     FALX_CUDA(cuLaunchKernel, function, each.blocks[0], each.blocks[1], each.blocks[2], each.block_size[0],
               each.block_size[1], each.block_size[2], local_bytes, stream, parameters, nullptr);

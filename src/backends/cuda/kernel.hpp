@@ -2,37 +2,54 @@
 
 #include "backends/backend.hpp"
 #include "backends/cuda/module.hpp"
-#include "image/ptx_abi.hpp"
+#include "backends/cuda/specialising.hpp"
+
+#include <atomic>
+#include <deque>
+#include <map>
+#include <mutex>
 
 namespace falx::backends::cuda {
 
+/// The driver compiles it at its first launch, and again when the steady values change, until that has happened too
+/// often: then it gets code that takes any values.
 class kernel final : public loaded_kernel {
 public:
-  /// The context must be current, here and in `run`.
-  kernel(module_cache& modules, const selection::device_description& device, const kernel_source& source);
+  kernel(context& where, const selection::device_description& device, const kernel_source& source);
 
+  /// The context must be current.
   void run(const launch& command, CUstream stream);
+  std::uint64_t query_private_bytes() override;
 
 private:
   struct entry_point {
-    std::shared_ptr<const module> owner;
+    std::unique_ptr<module> owner;
     CUfunction function = nullptr;
     std::uint64_t max_threads = 0;
   };
 
-  entry_point load(unsigned register_limit) const;
-  CUfunction function_for(std::uint64_t threads);
+  struct variant {
+    steady_places::values values;
+    entry_point code;
+  };
 
-  module_cache& m_modules;
+  entry_point compile(std::string_view ptx, unsigned register_limit) const;
+  CUfunction general_function(unsigned threads);
+  CUfunction function_for(const void* arguments, const grid& launch);
+
+  context& m_context;
   const selection::device_description& m_device;
   std::string_view m_ptx;
   std::string m_symbol;
   image::kernel_kind m_kind;
   image::ptx_flags m_flags;
-  entry_point m_usual;
-  /// Compiled again with fewer registers, for work-groups too large for the usual code. By that limit.
-  std::map<unsigned, entry_point> m_frugal;
-  std::mutex m_frugal_mutex;
+  steady_places m_steady;
+
+  std::atomic<const variant*> m_latest = nullptr;
+  std::mutex m_mutex;
+  std::deque<variant> m_variants;
+  /// By the limit on registers that large work-groups need; 0 for none.
+  std::map<unsigned, entry_point> m_general;
 };
 
 } // namespace falx::backends::cuda

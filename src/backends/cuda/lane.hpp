@@ -12,9 +12,8 @@ struct gpu {
   explicit gpu(CUdevice device) : primary(device) {}
 
   context primary;
-  module_cache modules{primary};
   marker_source markers{primary};
-  filler fills{modules};
+  filler fills{primary};
   staging pageable_copies{primary};
 };
 

@@ -44,13 +44,4 @@ CUfunction module::function(const char* symbol) const {
   return result;
 }
 
-std::shared_ptr<const module> module_cache::load(std::string_view ptx, unsigned register_limit) {
-  refuse_after_fork();
-  const std::scoped_lock lock(m_mutex);
-  std::weak_ptr<const module>& known = m_modules[{ptx.data(), register_limit}];
-  std::shared_ptr<const module> result = known.lock();
-  if (result == nullptr) known = result = std::make_shared<module>(m_context, ptx, register_limit);
-  return result;
-}
-
 } // namespace falx::backends::cuda

@@ -2,8 +2,7 @@
 
 #include "backends/cuda/context.hpp"
 
-#include <map>
-#include <mutex>
+#include <string_view>
 
 namespace falx::backends::cuda {
 
@@ -11,7 +10,7 @@ namespace falx::backends::cuda {
 class module {
 public:
   /// `ptx` is followed by a zero byte. A `register_limit` of 0 leaves the choice to the driver.
-  module(context& where, std::string_view ptx, unsigned register_limit);
+  module(context& where, std::string_view ptx, unsigned register_limit = 0);
   module(const module&) = delete;
   module& operator=(const module&) = delete;
   /// Waits for the GPU, which may still be running this code.
@@ -22,20 +21,6 @@ public:
 private:
   context& m_context;
   CUmodule m_handle = nullptr;
-};
-
-/// Shares one GPU's modules among their kernels. A module is unloaded when its last user lets go.
-class module_cache {
-public:
-  explicit module_cache(context& where) : m_context(where) {}
-
-  /// A text is known by its address, and must outlive the result.
-  std::shared_ptr<const module> load(std::string_view ptx, unsigned register_limit = 0);
-
-private:
-  context& m_context;
-  std::mutex m_mutex;
-  std::map<std::pair<const char*, unsigned>, std::weak_ptr<const module>> m_modules;
 };
 
 } // namespace falx::backends::cuda

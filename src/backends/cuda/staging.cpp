@@ -8,7 +8,7 @@
 namespace falx::backends::cuda {
 namespace {
 
-// Tuned with the pageable copies of bench/, on an H100 behind PCIe 5.
+// Measured by the pageable copies of bench/, on an H100.
 constexpr std::uint64_t piece_bytes = 1 << 20;
 constexpr std::uint64_t smallest_staged_copy = 16 << 20;
 constexpr unsigned max_threads = 6;

@@ -9,3 +9,5 @@ message(STATUS "Maths on NVIDIA GPUs comes from ${FALX_PTX_MATHS}")
 set(library "${FALX_BUILD_RESOURCE_DIR}/ptx-maths.bc")
 configure_file("${FALX_PTX_MATHS}" "${library}" COPYONLY NO_SOURCE_PERMISSIONS)
 install(FILES "${library}" DESTINATION ${FALX_RESOURCE_DIR})
+
+falx_add_builtins(ptx print.cpp -fno-builtin)

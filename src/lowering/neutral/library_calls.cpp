@@ -1,14 +1,12 @@
 #include "lowering/builtins.hpp"
 #include "lowering/c_maths.hpp"
+#include "lowering/libraries.hpp"
 #include "lowering/neutral/steps.hpp"
 
 #include <llvm/ADT/StringSwitch.h>
-#include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
-#include <llvm/Linker/Linker.h>
-#include <llvm/Support/MemoryBuffer.h>
 
 namespace falx::lowering::neutral {
 namespace {
@@ -77,8 +75,8 @@ void neutralise_native(llvm::Function& function, llvm::StringRef name) {
 
 void describe_builtin(llvm::Function& function) {
   const auto which = builtin_of(function);
-  const bool scoped = function.getName() == "__falx_scoped";
-  if (scoped || (which && class_of(*which) <= builtin_class::group_query) ||
+  const bool returns_operand = function.getName() == "__falx_scoped" || function.getName().starts_with("__falx_steady");
+  if (returns_operand || (which && class_of(*which) <= builtin_class::group_query) ||
       function.getName() == "__falx_local_memory") {
     promise_no_side_effects(function, llvm::MemoryEffects::none());
     return;
@@ -102,12 +100,7 @@ void unfortify_printf(llvm::Module& module) {
 
 /// The library names each function `falx_c_NAME`, so that its compiler does not take it for the C library's.
 void link_common_library(llvm::Module& module, const options& settings) {
-  const std::string path = settings.resource_directory + "/common-builtins.bc";
-  auto file = llvm::MemoryBuffer::getFile(path);
-  if (!file) llvm::reportFatalUsageError("falx: cannot read " + llvm::Twine(path) + ": " + file.getError().message());
-  auto library = llvm::cantFail(llvm::getOwningLazyBitcodeModule(std::move(*file), module.getContext()));
-  library->setTargetTriple(module.getTargetTriple());
-
+  std::unique_ptr<llvm::Module> library = open_library(module, settings, "common-builtins.bc");
   bool wanted = false;
   for (llvm::Function& function : module) {
     const std::string name = ("falx_c_" + function.getName()).str();
@@ -116,9 +109,7 @@ void link_common_library(llvm::Module& module, const options& settings) {
     wanted = true;
   }
   if (!wanted) return;
-  llvm::cantFail(library->materializeMetadata());
-  if (auto* flags = library->getModuleFlagsMetadata()) flags->eraseFromParent();
-  llvm::Linker::linkModules(module, std::move(library), llvm::Linker::LinkOnlyNeeded);
+  link_library(module, std::move(library));
   remove_host_details(module);
 }
 

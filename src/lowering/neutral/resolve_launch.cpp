@@ -74,6 +74,19 @@ void resolve_axis(llvm::CallInst& call, builtin which, unsigned dimensions) {
   replace(call, result);
 }
 
+/// A value that does not come straight from the arguments gets no mark.
+void resolve_steady(llvm::CallInst& call) {
+  llvm::Value* value = call.getArgOperand(0);
+  const auto* narrowed = llvm::dyn_cast<llvm::TruncInst>(value);
+  auto* load = llvm::dyn_cast<llvm::LoadInst>(narrowed != nullptr ? narrowed->getOperand(0) : value);
+  if (load != nullptr && argument_offset(*load)) {
+    load = builder(load).CreateAlignedLoad(call.getType(), load->getPointerOperand(), load->getAlign());
+    load->setMetadata(steady_argument, llvm::MDNode::get(call.getContext(), {}));
+    value = load;
+  }
+  replace(call, value);
+}
+
 bool takes_axis(builtin which) {
   return llvm::is_contained({builtin::global_id, builtin::global_size, builtin::local_id, builtin::local_size,
                              builtin::group_id, builtin::group_count},
@@ -95,6 +108,8 @@ void resolve_call(llvm::CallInst& call, const image::kernel& described) {
     resolve_axis(call, *which, described.dimensions);
   else if (name == "__falx_scoped")
     resolve_scoped(call);
+  else if (name.starts_with("__falx_steady"))
+    resolve_steady(call);
   else if (name == "__falx_fence")
     resolve_fence(call);
   else if (name == "__falx_local_memory")

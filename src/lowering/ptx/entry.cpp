@@ -1,6 +1,7 @@
 // The entry point: which work-items a thread runs, and the answers to their questions about where they are.
 
 #include "lowering/builtins.hpp"
+#include "lowering/ptx/steady.hpp"
 #include "lowering/ptx/steps.hpp"
 
 #include <llvm/ADT/PostOrderIterator.h>
@@ -24,8 +25,8 @@ constexpr registers block_ids{intrinsic::nvvm_read_ptx_sreg_ctaid_x, intrinsic::
                               intrinsic::nvvm_read_ptx_sreg_ctaid_z};
 
 /// A thread of a short range kernel runs this many work-items in step, so that their loads are in flight together.
-constexpr unsigned wide_items = 4;
-constexpr std::size_t longest_wide_body = 96;
+/// By the longest body that has so many.
+constexpr std::pair<std::uint64_t, unsigned> wide_items[] = {{96, 4}, {320, 2}};
 constexpr std::size_t longest_symbol = 200;
 
 /// Profilers show this name.
@@ -36,24 +37,31 @@ std::string symbol_for(llvm::StringRef name) {
   return symbol;
 }
 
-bool suits_wide_threads(const kernel& source) {
+unsigned items_per_thread(const kernel& source) {
   const llvm::Function& body = *source.function;
-  const auto is_plain = [](const llvm::Instruction& instruction) {
-    if (const auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction))
-      return call->doesNotAccessMemory() && !needs_maths_library(*call);
-    return !instruction.isAtomic() && !instruction.isVolatile() && !llvm::isa<llvm::AllocaInst>(instruction);
-  };
-  return source.description.kind == image::kernel_kind::range && body.size() == 1 &&
-         llvm::isa<llvm::ReturnInst>(body.front().getTerminator()) && body.front().size() <= longest_wide_body &&
-         llvm::all_of(body.front(), is_plain);
+  if (source.description.kind != image::kernel_kind::range || body.size() != 1 ||
+      !llvm::isa<llvm::ReturnInst>(body.front().getTerminator()))
+    return 1;
+  std::uint64_t size = 0;
+  for (const llvm::Instruction& instruction : body.front()) {
+    const auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
+    if (call != nullptr
+            ? !call->doesNotAccessMemory()
+            : instruction.isAtomic() || instruction.isVolatile() || llvm::isa<llvm::AllocaInst>(instruction))
+      return 1;
+    size += size_of(instruction);
+  }
+  for (const auto [longest, items] : wide_items)
+    if (size <= longest) return items;
+  return 1;
 }
 
 class entry_builder {
 public:
   entry_builder(const kernel& source, const options& settings)
       : m_kernel(source.description), m_settings(settings), m_out(source.function->getContext()),
-        m_items(settings.optimisation >= 2 && suits_wide_threads(source) ? wide_items : 1),
-        m_entry(take_body(*source.function)) {}
+        m_items(settings.optimisation >= 2 ? items_per_thread(source) : 1), m_entry(take_body(*source.function)),
+        m_steady(*m_entry) {}
 
   entry_point build() && {
     if (m_kernel.kind == image::kernel_kind::range) guard_range();
@@ -66,6 +74,7 @@ public:
       m_out.SetInsertPoint(call);
       replace(*call, answer(*call));
     }
+    m_steady.mark_arguments();
     return {m_entry, static_cast<std::uint8_t>(m_items)};
   }
 
@@ -119,7 +128,16 @@ private:
   }
 
   Value* size(unsigned axis) { return geometry(offsetof(image::ptx_geometry, size), axis, largest_size()); }
-  Value* first(unsigned axis) { return geometry(offsetof(image::ptx_geometry, first), axis, largest_size()); }
+  Value* first(unsigned axis) {
+    return m_steady.read(image::ptx_source::geometry, offsetof(image::ptx_geometry, first) + 8 * axis, 8, 0,
+                         largest_size());
+  }
+  /// Lets the driver drop the upper half of the arithmetic.
+  Value* masked(Value* id) {
+    if (m_settings.ids_fit_in_int) return id;
+    Value* mask = m_steady.read(image::ptx_source::geometry, offsetof(image::ptx_geometry, id_mask), 8);
+    return m_out.CreateAnd(id, mask);
+  }
   Value* read(const registers& which, unsigned axis) { return m_out.CreateIntrinsic(which[axis], {}); }
   Value* wide(Value* value) { return m_out.CreateZExt(value, m_out.getInt64Ty()); }
   Value* narrow(Value* value) { return m_out.CreateTrunc(value, m_out.getInt32Ty()); }
@@ -127,7 +145,9 @@ private:
   Value* times(Value* a, Value* b) { return m_out.CreateMul(a, b, "", true, true); }
 
   Value* block_size(unsigned axis) {
-    return has_fixed_groups() ? m_out.getInt32(m_kernel.required_group_size[axis]) : read(block_sizes, axis);
+    if (has_fixed_groups()) return m_out.getInt32(m_kernel.required_group_size[axis]);
+    if (m_kernel.kind != image::kernel_kind::nd_range) return read(block_sizes, axis);
+    return m_steady.read(image::ptx_source::block_size, 4 * axis, 4, 1, image::ptx_max_group_size);
   }
 
   Value* group_id(unsigned axis) {
@@ -156,28 +176,31 @@ private:
       m_out.CreateCondBr(condition, next, otherwise);
       m_out.SetInsertPoint(next);
     };
+    Value* inside = m_out.getTrue();
     const auto place = [&](Value* block, unsigned axis) {
-      m_range_ids[axis] = add(first(axis), position(block, axis));
-      leave_unless(m_out.CreateICmpULT(m_range_ids[axis], size(axis)), done);
+      m_range_ids[axis] = masked(add(first(axis), position(block, axis)));
+      inside = m_out.CreateAnd(inside, m_out.CreateICmpULT(m_range_ids[axis], masked(size(axis))));
     };
     for (unsigned axis = 1; axis < m_kernel.dimensions; ++axis) place(read(block_ids, axis), axis);
 
     Value* block = wide(read(block_ids, 0));
     if (m_items > 1) {
+      leave_unless(inside, done);
       Value* wide_blocks = geometry(offsetof(image::ptx_geometry, wide_blocks), 0, INT32_MAX);
       llvm::BasicBlock* rest = new_block();
       leave_unless(m_out.CreateICmpULT(block, wide_blocks), rest);
-      copy_in_step(body, add(first(0), position(times(block, m_out.getInt64(m_items)), 0)));
+      copy_in_step(body, masked(add(first(0), position(times(block, m_out.getInt64(m_items)), 0))));
       m_out.SetInsertPoint(rest);
       block = add(block, times(wide_blocks, m_out.getInt64(m_items - 1)));
     }
     place(block, 0);
+    leave_unless(inside, done);
     m_out.CreateBr(&body);
   }
 
   /// Work-items cannot rely on one another's order, so each instruction may be run for all before the next.
   void copy_in_step(llvm::BasicBlock& body, Value* first_id) {
-    std::array<llvm::ValueToValueMapTy, wide_items> copies;
+    std::vector<llvm::ValueToValueMapTy> copies(m_items);
     for (llvm::Instruction& original : llvm::drop_end(body))
       for (const auto [item, values] : llvm::enumerate(copies)) {
         if (builtin_called(original) == builtin::global_id && axis_of(llvm::cast<llvm::CallInst>(original)) == 0) {
@@ -203,7 +226,7 @@ private:
   Value* global_size(unsigned axis) {
     switch (m_kernel.kind) {
     case image::kernel_kind::single_task: return m_out.getInt64(1);
-    case image::kernel_kind::range: return size(axis);
+    case image::kernel_kind::range: return masked(size(axis));
     case image::kernel_kind::nd_range: return times(size(axis), wide(block_size(axis)));
     }
   }
@@ -241,6 +264,7 @@ private:
   builder m_out;
   unsigned m_items;
   llvm::Function* m_entry;
+  steady_values m_steady;
   std::array<Value*, 3> m_range_ids{};
 };
 

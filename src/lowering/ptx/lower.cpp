@@ -114,13 +114,16 @@ private:
     llvm::Module& module = *entry.getParent();
     const bool thorough = m_settings.optimisation >= 2;
     assume_global_arguments(entry);
-    for (llvm::Function& function : module) lower_reports(function);
+    lower_reports(module, m_settings);
     // Maths is hoisted and merged while each function is still one instruction.
-    m_passes.run(module, "function(infer-address-spaces,early-cse,loop-mssa(licm))");
+    // A few more instructions cost less than a branch that a warp may split at.
+    m_passes.run(module,
+                 "function(infer-address-spaces,early-cse,simplifycfg<bonus-inst-threshold=4>,loop-mssa(licm))");
     if (thorough)
       for (llvm::Function& function : module) request_unrolling(function);
     lower_maths(module, m_settings);
     m_passes.run(module, thorough ? "default<O3>,function(infer-address-spaces)" : "default<O1>");
+    simplify_shuffles(entry);
     widen_odd_variables(module);
     write_circular_constants(entry);
     mark_read_only_loads(entry);

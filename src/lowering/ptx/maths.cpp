@@ -2,12 +2,10 @@
 
 #include "lowering/builtins.hpp"
 #include "lowering/c_maths.hpp"
+#include "lowering/libraries.hpp"
 #include "lowering/ptx/steps.hpp"
 
 #include <llvm/ADT/SmallVectorExtras.h>
-#include <llvm/IRReader/IRReader.h>
-#include <llvm/Linker/Linker.h>
-#include <llvm/Support/SourceMgr.h>
 
 #include <numbers>
 
@@ -70,7 +68,7 @@ public:
     llvm::SmallVector<llvm::Instruction*> all;
     for (llvm::Function& function : m_module) all.append(instructions_of<llvm::Instruction>(function));
     for (llvm::Instruction* instruction : all) lower(*instruction);
-    if (m_library != nullptr) link();
+    if (m_library != nullptr) link_library(m_module, std::move(m_library));
     if (!m_settings.fast_math) return;
     m_module.addModuleFlag(llvm::Module::Override, "nvvm-reflect-ftz", 1);
     for (llvm::Function& function : m_module)
@@ -156,27 +154,8 @@ private:
   }
 
   llvm::Module& library() {
-    if (m_library != nullptr) return *m_library;
-    const std::string path = m_settings.resource_directory + "/ptx-maths.bc";
-    llvm::SMDiagnostic error;
-    m_library = llvm::getLazyIRFileModule(path, error, m_module.getContext());
-    if (m_library == nullptr) llvm::reportFatalUsageError("falx: cannot read " + path + ": " + error.getMessage());
+    if (m_library == nullptr) m_library = open_library(m_module, m_settings, "ptx-maths.bc");
     return *m_library;
-  }
-
-  void link() {
-    m_library->setTargetTriple(m_module.getTargetTriple());
-    m_library->setDataLayout(m_module.getDataLayout());
-    llvm::cantFail(m_library->materializeMetadata());
-    while (!m_library->named_metadata_empty()) m_library->named_metadata_begin()->eraseFromParent();
-    llvm::Linker::linkModules(m_module, std::move(m_library), llvm::Linker::LinkOnlyNeeded);
-    for (llvm::GlobalObject& object : m_module.global_objects()) {
-      auto* function = llvm::dyn_cast<llvm::Function>(&object);
-      if (object.isDeclaration() || (function && function->getCallingConv() == llvm::CallingConv::PTX_Kernel)) continue;
-      object.setVisibility(llvm::GlobalValue::DefaultVisibility);
-      object.setLinkage(llvm::GlobalValue::InternalLinkage);
-      if (function != nullptr) function->removeFnAttr("target-features");
-    }
   }
 
   llvm::Module& m_module;

@@ -108,7 +108,7 @@ local_memory_layout place_local_memory(llvm::Module& module) {
     variable->replaceAllUsesWith(out.CreatePtrAdd(memory, out.getInt64(offset)));
     variable->eraseFromParent();
   }
-  return {held_by_launch ? rounded : end, held_by_launch};
+  return {rounded, held_by_launch};
 }
 
 void assume_global_arguments(llvm::Function& entry) {

@@ -1,9 +1,13 @@
+#include "lowering/libraries.hpp"
 #include "lowering/ptx/steps.hpp"
 
 #include <llvm/ADT/SmallVectorExtras.h>
+#include <llvm/Analysis/ValueTracking.h>
 
 namespace falx::lowering::ptx {
 namespace {
+
+constexpr const char* adapter = "__falx_ptx_print";
 
 /// vprintf takes its values as the members of a structure.
 llvm::Value* print(llvm::CallInst& call) {
@@ -20,8 +24,11 @@ llvm::Value* print(llvm::CallInst& call) {
     for (const auto [index, value] : llvm::enumerate(values))
       out.CreateStore(value, out.CreateStructGEP(type, packed, index));
   }
-  const auto vprintf =
-      call.getModule()->getOrInsertFunction("vprintf", out.getInt32Ty(), out.getPtrTy(), out.getPtrTy());
+  llvm::StringRef format;
+  const bool as_it_is =
+      llvm::getConstantStringInfo(call.getArgOperand(0), format) && image::ptx_takes_format(format.str().c_str());
+  const auto vprintf = call.getModule()->getOrInsertFunction(as_it_is ? "vprintf" : adapter, out.getInt32Ty(),
+                                                             out.getPtrTy(), out.getPtrTy());
   return out.CreateCall(vprintf, {call.getArgOperand(0), packed});
 }
 
@@ -37,14 +44,16 @@ llvm::Value* fail_assertion(llvm::CallInst& call) {
 
 } // namespace
 
-void lower_reports(llvm::Function& function) {
-  for (llvm::CallInst* call : instructions_of<llvm::CallInst>(function)) {
-    const llvm::StringRef name = call->getCalledOperand()->getName();
-    if (name == "printf")
-      replace(*call, print(*call));
-    else if (name == "__assert_fail")
-      replace(*call, fail_assertion(*call));
-  }
+void lower_reports(llvm::Module& module, const options& settings) {
+  for (llvm::Function& function : module)
+    for (llvm::CallInst* call : instructions_of<llvm::CallInst>(function)) {
+      const llvm::StringRef name = call->getCalledOperand()->getName();
+      if (name == "printf")
+        replace(*call, print(*call));
+      else if (name == "__assert_fail")
+        replace(*call, fail_assertion(*call));
+    }
+  if (module.getFunction(adapter) != nullptr) link_library(module, open_library(module, settings, "ptx-builtins.bc"));
 }
 
 } // namespace falx::lowering::ptx

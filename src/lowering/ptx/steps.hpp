@@ -37,7 +37,7 @@ entry_point make_entry(const kernel& source, const options& settings);
 /// Tells LLVM that the pointers among the arguments lead to global memory.
 void assume_global_arguments(llvm::Function& entry);
 /// printf and failed assertions become the driver's.
-void lower_reports(llvm::Function& function);
+void lower_reports(llvm::Module& module, const options& settings);
 /// Asks for loops of constant length to be unrolled, up to a larger size than LLVM would by itself.
 void request_unrolling(llvm::Function& function);
 /// Maths that the GPU has no instruction for becomes calls into the maths library, which is linked in.
@@ -45,6 +45,8 @@ void lower_maths(llvm::Module& module, const options& settings);
 
 // After optimisation.
 
+/// A lane that is named relative to the caller's needs no arithmetic of its own.
+void simplify_shuffles(llvm::Function& entry);
 /// The back end would declare a variable with a type such as `.u40`, which the optimiser makes and PTX lacks.
 void widen_odd_variables(llvm::Module& module);
 /// PTX cannot spell constants that lead back to themselves, so each thread writes those before it starts.
@@ -56,6 +58,8 @@ void lower_atomics(llvm::Function& function);
 
 // What the steps share.
 
+/// Roughly how many of the GPU's instructions this becomes.
+std::uint64_t size_of(const llvm::Instruction& instruction);
 /// Whether `lower_maths` will make a call into the library of this.
 bool needs_maths_library(const llvm::CallInst& call);
 /// The body of a sub-group built-in or a barrier. `group_size` and `position` are linear, in 32 bits.

@@ -10,20 +10,12 @@
 namespace falx::lowering::ptx {
 namespace {
 
-// In instructions. The first is what the tiled product of bench/ needs to match nvcc on an H100.
+// In instructions.
 constexpr std::uint64_t largest_unrolled_loop = 1500;
 constexpr std::uint64_t size_of_a_call = 30;
 /// A short loop of unknown length is unrolled so often that several of its loads are in flight at once.
 constexpr std::uint64_t largest_short_loop = 64;
 constexpr unsigned short_loop_copies = 4;
-
-std::uint64_t size_of(const llvm::Instruction& instruction) {
-  const auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
-  const bool is_long = call != nullptr ? !call->getCalledFunction() || !call->getCalledFunction()->isIntrinsic() ||
-                                             needs_maths_library(*call)
-                                       : instruction.getOpcode() == llvm::Instruction::FDiv;
-  return is_long ? size_of_a_call : 1;
-}
 
 /// Finding the length of a loop whose step is a variable takes a division.
 bool has_costly_length(const llvm::Loop& loop, llvm::ScalarEvolution& evolution) {
@@ -31,6 +23,27 @@ bool has_costly_length(const llvm::Loop& loop, llvm::ScalarEvolution& evolution)
     const auto* division = llvm::dyn_cast<llvm::SCEVUDivExpr>(part);
     return division != nullptr && !llvm::isa<llvm::SCEVConstant>(division->getRHS());
   });
+}
+
+/// The driver knows such a length, and unrolls the loop without a remainder.
+bool has_steady_length(const llvm::Loop& loop, llvm::ScalarEvolution& evolution) {
+  const auto depends_on = [&](bool steady) {
+    return llvm::SCEVExprContains(evolution.getBackedgeTakenCount(&loop), [&](const llvm::SCEV* part) {
+      const auto* leaf = llvm::dyn_cast<llvm::SCEVUnknown>(part);
+      const auto* call = leaf != nullptr ? llvm::dyn_cast<llvm::CallInst>(leaf->getValue()) : nullptr;
+      return leaf != nullptr && (call != nullptr && call->isInlineAsm()) == steady;
+    });
+  };
+  return depends_on(true) && !depends_on(false);
+}
+
+/// LLVM would otherwise mark the loop that it has unrolled with "nounroll".
+void let_driver_unroll_further(llvm::Loop& loop) {
+  llvm::LLVMContext& context = loop.getHeader()->getContext();
+  auto* progress = llvm::MDNode::get(context, llvm::MDString::get(context, "llvm.loop.mustprogress"));
+  auto* after =
+      llvm::MDNode::get(context, {llvm::MDString::get(context, "llvm.loop.unroll.followup_unrolled"), progress});
+  loop.setLoopID(llvm::makePostTransformationMetadata(context, loop.getLoopID(), {}, {after}));
 }
 
 /// Returns the size that the loop will have.
@@ -47,13 +60,25 @@ std::uint64_t consider(llvm::Loop& loop, const llvm::LoopInfo& loops, llvm::Scal
     llvm::addStringMetadataToLoop(&loop, "llvm.loop.unroll.count", trips);
     return trips * size;
   }
-  const bool counted = !llvm::isa<llvm::SCEVCouldNotCompute>(evolution.getBackedgeTakenCount(&loop));
-  if (counted && loop.isInnermost() && size <= largest_short_loop && !has_costly_length(loop, evolution))
+  if (llvm::isa<llvm::SCEVCouldNotCompute>(evolution.getBackedgeTakenCount(&loop))) return size;
+  if (has_steady_length(loop, evolution)) {
+    llvm::addStringMetadataToLoop(&loop, "llvm.loop.unroll.runtime.disable", 1);
+  } else if (loop.isInnermost() && size <= largest_short_loop && !has_costly_length(loop, evolution)) {
     llvm::addStringMetadataToLoop(&loop, "llvm.loop.unroll.count", short_loop_copies);
+    let_driver_unroll_further(loop);
+  }
   return size;
 }
 
 } // namespace
+
+std::uint64_t size_of(const llvm::Instruction& instruction) {
+  const auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
+  const bool is_long = call != nullptr ? !call->getCalledFunction() || !call->getCalledFunction()->isIntrinsic() ||
+                                             needs_maths_library(*call)
+                                       : instruction.getOpcode() == llvm::Instruction::FDiv;
+  return is_long ? size_of_a_call : 1;
+}
 
 void request_unrolling(llvm::Function& function) {
   if (function.isDeclaration()) return;

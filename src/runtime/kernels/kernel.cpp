@@ -24,7 +24,7 @@ const falx::image::kernel& described_on(const kernel& object, const device& wher
   return record.description;
 }
 
-const falx::backends::loaded_kernel& loaded_on(const kernel& object, const device& where) {
+falx::backends::loaded_kernel& loaded_on(const kernel& object, const device& where) {
   described_on(object, where);
   return *record_of(object).prepare(impl_of(where)).loaded;
 }
@@ -90,7 +90,7 @@ std::size_t preferred_work_group_size_multiple::query(const sycl::kernel& object
 }
 
 std::size_t private_mem_size::query(const sycl::kernel& object, const sycl::device& where) {
-  return loaded_on(object, where).private_bytes;
+  return loaded_on(object, where).query_private_bytes();
 }
 
 std::uint32_t max_num_sub_groups::query(const sycl::kernel& object, const sycl::device& where) {

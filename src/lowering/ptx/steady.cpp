@@ -1,0 +1,39 @@
+#include "lowering/ptx/steady.hpp"
+
+#include <fmt/core.h>
+#include <llvm/IR/InlineAsm.h>
+
+namespace falx::lowering::ptx {
+
+llvm::Value* steady_values::read(image::ptx_source source, std::uint64_t offset, unsigned bytes, std::uint64_t least,
+                                 std::uint64_t most) {
+  llvm::Value*& known = m_known[{source, offset, bytes}];
+  if (known != nullptr) return known;
+
+  const unsigned bits = 8 * bytes;
+  const auto number = static_cast<unsigned>(source);
+  const std::string reading =
+      source == image::ptx_source::block_size
+          ? fmt::format("mov.u32 $0, %ntid.{};", "xyz"[offset / 4])
+          : fmt::format("ld.param.b{} $0, [{}_param_{}+{}];", bits, m_entry.getName().str(), number, offset);
+  builder out(&m_entry.getEntryBlock(), m_entry.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+  llvm::CallInst* call = out.CreateCall(
+      llvm::InlineAsm::get(llvm::FunctionType::get(out.getIntNTy(bits), false),
+                           fmt::format("{} {}{} {} {} $0", reading, image::ptx_steady_mark, number, offset, bytes),
+                           bytes == 4 ? "=r" : "=l", false));
+  call->setDoesNotAccessMemory();
+  call->setDoesNotThrow();
+  call->addFnAttr(llvm::Attribute::WillReturn);
+  if (most != UINT64_MAX) call->addRangeRetAttr({llvm::APInt(bits, least), llvm::APInt(bits, most + 1)});
+  return known = call;
+}
+
+void steady_values::mark_arguments() {
+  for (llvm::LoadInst* load : instructions_of<llvm::LoadInst>(m_entry)) {
+    if (!load->hasMetadata(steady_argument) || !load->getType()->isIntegerTy()) continue;
+    if (const auto offset = argument_offset(*load))
+      replace(*load, read(image::ptx_source::arguments, *offset, load->getType()->getIntegerBitWidth() / 8));
+  }
+}
+
+} // namespace falx::lowering::ptx
