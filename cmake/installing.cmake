@@ -19,7 +19,8 @@ function(falx_depend_on_folder target folder)
 endfunction()
 
 # Builds all that is installed.
-add_custom_target(falx_product)
+add_custom_target(falx_product ALL)
+add_dependencies(falx_product falx_compiler)
 falx_depend_on_folder(falx_product "${PROJECT_SOURCE_DIR}/src")
 
 install(TARGETS falx LIBRARY DESTINATION lib)

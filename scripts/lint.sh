@@ -15,11 +15,17 @@ check() {
 
 check '\.(c|h|cpp|hpp|cu|cuh)$' "$(tool clang-format)" --dry-run --Werror
 check '\.sh$|^dev$|^\.ci/run$' shellcheck --external-sources
+if command -v ruff >/dev/null; then
+  check '\.py$' ruff check --quiet --no-cache
+  check '\.py$' ruff format --quiet --no-cache --diff
+fi
 check '\.py$' mypy --strict --cache-dir build/mypy --no-error-summary
 
 # clang-tidy takes what the build compiles, and through that the headers. Tests' inputs, some wrong on purpose, are not.
 compiled=$(sed -n 's/^ *"file": "\(.*\)",\{0,1\}$/\1/p' build/compile_commands.json)
 mapfile -t files < <(realpath --no-symlinks -- "${files[@]}" | grep -xFf <(echo "$compiled") || true)
-check '\.cpp$' --max-procs "$(nproc)" --max-args 1 "$(tool clang-tidy)" -p build --quiet
+# falx++ adds flags of its own to the header that it precompiles. Warnings are the build's to give.
+check '\.cpp$' --max-procs "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" --max-args 1 "$(tool clang-tidy)" -p build --quiet \
+  --load build/tests/lint/falx_lint.so --extra-arg=-Xclang --extra-arg=-fno-validate-pch --extra-arg=-w
 
 exit "$status"

@@ -67,6 +67,16 @@ END
   export PATH=$toolchain/bin:$PATH CMAKE_PREFIX_PATH=$toolchain
 }
 
+# Debian 12 has no ruff.
+set_up_ruff() {
+  command -v ruff >/dev/null && return
+  if install_from_conda "$deps/ruff" ruff=0.16; then
+    export PATH=$PATH:$deps/ruff/bin
+  else
+    say "ruff could not be installed (that needs micromamba, mamba or conda), so only mypy checks the Python"
+  fi
+}
+
 # Gives the tests an OpenCL driver that takes SPIR-V, beside the system's own. Debian 12's PoCL does not.
 set_up_opencl() {
   [[ -z ${OCL_ICD_VENDORS:-} ]] || return 0
