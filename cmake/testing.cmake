@@ -18,9 +18,8 @@ function(falx_register_test name label)
   add_test(NAME ${name} COMMAND ${name})
   set_tests_properties(${name} PROPERTIES LABELS ${label} TIMEOUT 300)
   add_dependencies(falx_${label}_tests ${name})
-  # The tests of what runs in users' processes are the ones to sanitize.
-  get_target_property(libraries ${name} LINK_LIBRARIES)
-  if(libraries MATCHES "(^|;)falx(_backend_[a-z]+|_selection|_image)?(;|$)" AND NOT libraries MATCHES "llvm|lowering")
+  # The tests of libfalx, as against those of the code that kernels become, are the ones to sanitize.
+  if(name MATCHES "^(runtime|selection)_|_backend_tests$|^image_table$|^device_(queues|buffers|devices)$")
     set_property(TEST ${name} APPEND PROPERTY LABELS runtime)
     add_dependencies(falx_runtime_tests ${name})
   endif()

@@ -51,6 +51,17 @@ gdb_stops_in_a_kernel_and_prints_its_variables() {
   gdb -batch -ex "break debugged.cpp:$line if index == 3" -ex run -ex 'print twice' ./program 2>&1 | says '^[$]1 = 6$'
 }
 
+profilers_get_readable_names_and_ptx_gets_lines() {
+  FALX_TARGETS=cuda falx++ -g -c "$inputs/debugged.cpp"
+  local line
+  line=$(grep -n 'The line to find' "$inputs/debugged.cpp" | cut -d: -f1)
+  llvm-objcopy --dump-section .falx.images=images debugged.o
+  strings images | says "\.loc\s+[0-9]+ $line "
+  strings images | says '\.file\s.*debugged\.cpp'
+  strings images | says '\.entry .*main.*debugged'
+  llvm-nm --demangle debugged.o | says ' t .*main.*debugged'
+}
+
 sanitizers_report_a_kernels_overrun_with_its_line() {
   falx++ -O0 -g -fsanitize=address,undefined -fprofile-instr-generate "$inputs/debugged.cpp" -o program
   ./program

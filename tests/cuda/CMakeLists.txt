@@ -5,3 +5,5 @@ set_target_properties(stand_in_cuda PROPERTIES
   OUTPUT_NAME cuda SOVERSION 1 LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/stand_in_cuda")
 target_compile_options(stand_in_cuda PRIVATE -O0)
 target_link_libraries(stand_in_cuda PRIVATE falx_internal)
+
+falx_add_unit_test(cuda_backend_tests SOURCES back_end.cpp LIBRARIES falx_backend_cuda stand_in_cuda)

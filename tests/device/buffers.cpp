@@ -1,13 +1,12 @@
 // Buffers and accessors, and random graphs of commands over every device at once.
 
 #include "support/device_test.hpp"
+#include "support/random_graph.hpp"
 #include "support/throws.hpp"
 
-#include <cstdlib>
 #include <future>
 #include <iterator>
 #include <numeric>
-#include <random>
 #include <sstream>
 #include <thread>
 
@@ -249,88 +248,8 @@ DEVICE_TEST(buffer, serves_many_threads_and_queues) {
   EXPECT_EQ(contents(shared)[7], 220U);
 }
 
-namespace {
-
-/// Random commands on overlapping parts of a few buffers, beside a model that does each at once.
-class random_graph {
-public:
-  random_graph(unsigned seed, std::vector<sycl::queue> queues) : m_random(seed), m_queues(std::move(queues)) {
-    for (std::size_t i = 0; i < buffer_count; ++i) {
-      m_models.push_back(counting(2 * part_size));
-      m_buffers.emplace_back(m_models.back().begin(), m_models.back().end());
-    }
-  }
-
-  void step() {
-    const std::size_t first = pick(buffer_count);
-    part to = pick_part(first);
-    part from = pick_part((first + 1 + pick(buffer_count - 1)) % buffer_count);
-    const auto kind = static_cast<action>(pick(6));
-    const auto value = static_cast<unsigned>(m_random());
-    if (kind == action::inspect) {
-      ASSERT_EQ(contents(from.real), numbers(from.model, from.model + part_size));
-      return;
-    }
-    m_events.push_back(m_queues[pick(m_queues.size())].submit([&](sycl::handler& h) {
-      if (!m_events.empty() && pick(4) == 0) h.depends_on(m_events[pick(m_events.size())]);
-      record(h, kind, to.real, from.real, value);
-    }));
-    for (std::size_t i = 0; i < part_size; ++i)
-      to.model[i] = kind == action::copy   ? from.model[i]
-                    : kind == action::fill ? value
-                                           : mix(to.model[i], from.model[i]);
-  }
-
-  void check() {
-    for (std::size_t i = 0; i < buffer_count; ++i) EXPECT_EQ(contents(m_buffers[i]), m_models[i]);
-  }
-
-private:
-  static constexpr std::size_t buffer_count = 4;
-  static constexpr std::size_t part_size = 64;
-  enum class action { kernel, other_kernel, host_task, copy, fill, inspect };
-
-  struct part {
-    buffer real;
-    unsigned* model;
-  };
-
-  static unsigned mix(unsigned old, unsigned other) { return old * 31 + other + 1; }
-
-  static void record(sycl::handler& h, action kind, buffer& to, buffer& from, unsigned value) {
-    const sycl::accessor out(to, h);
-    if (kind == action::fill) return h.fill(out, value);
-    const sycl::accessor in(from, h, sycl::read_only);
-    if (kind == action::copy) return h.copy(in, out);
-    if (kind != action::host_task)
-      return h.parallel_for(part_size, [=](sycl::id<1> i) { out[i] = mix(out[i], in[i]); });
-    h.host_task([=] { std::transform(out.begin(), out.end(), in.begin(), out.begin(), mix); });
-  }
-
-  std::size_t pick(std::size_t count) { return m_random() % count; }
-
-  part pick_part(std::size_t index) {
-    const std::size_t start = pick(3) * part_size / 2;
-    return {buffer(m_buffers[index], start, part_size), m_models[index].data() + start};
-  }
-
-  std::mt19937 m_random;
-  std::vector<sycl::queue> m_queues;
-  std::vector<numbers> m_models;
-  std::vector<buffer> m_buffers;
-  std::vector<sycl::event> m_events;
-};
-
-} // namespace
-
 DEVICE_TEST(task_graph, random_ones_over_every_device_match_running_in_order) {
   std::vector<sycl::queue> queues{q, sycl::queue(q.get_device(), sycl::property::queue::in_order{})};
   for (const sycl::device& device : sycl::device::get_devices()) queues.emplace_back(device);
-  const char* asked = std::getenv("FALX_TEST_GRAPHS");
-  for (unsigned seed = 0; seed < (asked != nullptr ? std::stoul(asked) : 20) && !testing::Test::HasFailure(); ++seed) {
-    SCOPED_TRACE("seed " + std::to_string(seed));
-    random_graph graph(seed, queues);
-    for (int i = 0; i < 200; ++i) graph.step();
-    graph.check();
-  }
+  falx::test::check_random_graphs(queues, queues);
 }

@@ -10,11 +10,11 @@ if(NOT FALX_SANITIZE)
   add_dependencies(runtime_library falx_compiler)
 endif()
 
-falx_add_sycl_program(runtime_process process.cpp)
-target_compile_options(runtime_process PRIVATE -O1)
+falx_add_sycl_program(runtime_process process.cpp drivers.cpp)
+falx_use_header_set(runtime_process device_test)
+target_include_directories(runtime_process PRIVATE "${PROJECT_SOURCE_DIR}/src")
 target_compile_definitions(runtime_process PRIVATE FALX_TEST_LIBRARY="${library}")
-target_link_libraries(runtime_process PRIVATE GTest::gtest_main ${CMAKE_DL_LIBS})
-add_dependencies(runtime_process runtime_library stand_in_cuda falx_stand_in_opencl)
+# Once loaded, the stand-ins are what the drivers' names lead to.
+target_link_libraries(runtime_process PRIVATE GTest::gtest_main stand_in_cuda falx_stand_in_opencl falx_opencl_headers)
+add_dependencies(runtime_process runtime_library)
 falx_register_test(runtime_process unit)
-set_tests_properties(runtime_process PROPERTIES ENVIRONMENT
-  "LD_LIBRARY_PATH=$<TARGET_FILE_DIR:stand_in_cuda>:$<TARGET_FILE_DIR:falx_stand_in_opencl>")

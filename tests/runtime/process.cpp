@@ -1,58 +1,15 @@
-// The runtime as a guest in a process. Each scenario runs in a child, so the test's own process never starts Falx.
-// CUDA and OpenCL are the stand-in drivers, whose kernels do nothing.
+// The runtime as a guest in a process.
 
-#include "support/throws.hpp"
-
-#include <sycl/sycl.hpp>
+#include "scenario.hpp"
 
 #include <dlfcn.h>
 #include <malloc.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 #include <atomic>
-#include <fstream>
-#include <sstream>
-#include <thread>
 
 namespace {
 
-using namespace std::chrono_literals;
-using sycl::backend;
-
 std::atomic<long> allocations = 0;
-
-/// Runs the statements in a child that then exits normally, and expects this pattern on its standard error.
-#define EXPECT_CLEAN_EXIT(pattern, ...)                                                                                \
-  EXPECT_EXIT(                                                                                                         \
-      {                                                                                                                \
-        alarm(60);                                                                                                     \
-        ([&] { __VA_ARGS__; })();                                                                                      \
-        std::exit(0);                                                                                                  \
-      },                                                                                                               \
-      testing::ExitedWithCode(0), pattern)
-
-sycl::queue queue_on(backend wanted, const sycl::property_list& properties = sycl::property::queue::in_order{}) {
-  return sycl::queue([=](const sycl::device& device) { return device.get_backend() == wanted ? 1 : -1; }, properties);
-}
-
-void increment(sycl::queue& q, int* number) {
-  q.single_task([=] { ++*number; });
-}
-
-void increment(sycl::queue& q, sycl::buffer<int>& number) {
-  q.submit([&](sycl::handler& h) { h.single_task([view = sycl::accessor(number, h)] { ++view[0]; }); });
-}
-
-sycl::event on_host(sycl::queue& q, const std::function<void()>& function) {
-  return q.submit([&](sycl::handler& h) { h.host_task(function); });
-}
-
-sycl::event pause(sycl::queue& q) {
-  return on_host(q, [] { std::this_thread::sleep_for(30ms); });
-}
-
-int* shared_zero(sycl::queue& q) { return new (sycl::malloc_shared<int>(1, q)) int(0); }
 
 /// Leaves a pause, a kernel and a report of its result pending.
 void start_counting(sycl::queue& q) {
@@ -61,13 +18,6 @@ void start_counting(sycl::queue& q) {
   increment(q, number);
   on_host(q, [=] { std::cerr << "counted " << *number << "\n"; });
 }
-
-struct scratch_file {
-  ~scratch_file() { std::remove(path.c_str()); }
-  std::string text() const { return (std::ostringstream() << std::ifstream(path).rdbuf()).str(); }
-
-  std::string path = testing::TempDir() + "falx-runtime-" + std::to_string(getpid());
-};
 
 TEST(exit, finishes_pending_work) {
   EXPECT_CLEAN_EXIT("counted 1", sycl::queue q = queue_on(backend::host); start_counting(q));
@@ -204,80 +154,14 @@ TEST(trace, lists_kernels_copies_and_host_tasks) {
   for (const char* part : {R"("cat":"kernel")", R"("bytes":4)", R"("cat":"host_task")", "host:0"})
     EXPECT_NE(text.find(part), std::string::npos) << part << " is not in " << text;
   EXPECT_TRUE(text.starts_with("{\"traceEvents\":[") && text.ends_with("]}\n"));
+  EXPECT_CLEAN_EXIT("^1", {
+    setenv("FALX_TRACE", (file.path + "-%p").c_str(), 1);
+    queue_on(backend::host);
+    std::cerr << (std::remove((file.path + "-" + std::to_string(getpid())).c_str()) == 0);
+  });
   EXPECT_CLEAN_EXIT(
       "^1", setenv("FALX_TRACE", "/no/such/folder/trace", 1);
       std::cerr << bool(falx::test::throws(sycl::errc::runtime, "/no/such", [] { queue_on(backend::host); })));
-}
-
-TEST(pool, reuses_memory_and_gives_it_back_before_an_allocation_fails) {
-  EXPECT_CLEAN_EXIT("^110", {
-    setenv("STAND_IN_CUDA_MIB", "64", 1);
-    const sycl::queue q = queue_on(backend::cuda);
-    void* small = sycl::malloc_device(3 << 20, q);
-    sycl::free(small, q);
-    void* again = sycl::malloc_device(3 << 20, q);
-    sycl::free(again, q);
-    std::cerr << (again == small) << (sycl::malloc_device(63 << 20, q) != nullptr);
-    std::cerr << (sycl::malloc_device(2 << 20, q) != nullptr);
-  });
-}
-
-/// Uses every kind of driver call. Prints "right" or the first error, and never a wrong result in silence.
-void use_driver(backend wanted) try {
-  sycl::queue q = queue_on(wanted, sycl::property::queue::enable_profiling{});
-  sycl::queue other = queue_on(wanted);
-  const auto free = [&](int* memory) { sycl::free(memory, q); };
-  const std::unique_ptr<int, decltype(free)> memory(sycl::malloc_device<int>(4, q), free);
-  if (!memory) throw sycl::exception(sycl::errc::memory_allocation);
-  std::array<int, 4> values{1, 2, 3, 4};
-  sycl::buffer<int> source(values.begin(), values.end());
-  sycl::buffer<int> target(4);
-  sycl::buffer<int> untouched(1);
-  const sycl::event filled = q.fill(memory.get(), 7, 4);
-  other.submit([&](sycl::handler& h) { h.depends_on(filled), h.copy(source.get_access(h), target.get_access(h)); });
-  on_host(other, [] {});
-  increment(other, untouched);
-  const int copied = target.get_host_access()[3];
-  filled.get_profiling_info<sycl::info::event_profiling::command_end>();
-  other.wait_and_throw();
-  q.wait_and_throw();
-  std::cerr << (copied == 4 ? "right" : "wrong");
-} catch (const sycl::exception& error) {
-  std::cerr << "error: " << error.what();
-}
-
-TEST(driver_failure, at_any_cuda_call_is_an_exception_and_leaks_nothing) {
-  int call = 1;
-  for (bool failed = true; failed && !HasFailure(); ++call) {
-    SCOPED_TRACE("call " + std::to_string(call));
-    const scratch_file log;
-    EXPECT_CLEAN_EXIT("right|error: ", {
-      setenv("STAND_IN_CUDA_FAIL", ("*@" + std::to_string(call)).c_str(), 1);
-      setenv("STAND_IN_CUDA_LOG", log.path.c_str(), 1);
-      use_driver(backend::cuda);
-    });
-    const std::string text = log.text();
-    failed = text.find(" fail ") != std::string::npos;
-    EXPECT_NE(text.find(" live 0 "), std::string::npos) << text;
-  }
-  EXPECT_GT(call, 20);
-}
-
-TEST(driver_failure, at_any_opencl_call_is_an_exception) {
-  const auto calls_made = [](int failing) {
-    SCOPED_TRACE("call " + std::to_string(failing));
-    const scratch_file log;
-    EXPECT_CLEAN_EXIT(failing == 0 ? "right" : "right|error: ", {
-      setenv("STAND_IN_OPENCL", "gpu", 1);
-      if (failing != 0) setenv("STAND_IN_OPENCL_FAIL", std::to_string(failing).c_str(), 1);
-      setenv("STAND_IN_OPENCL_LOG", log.path.c_str(), 1);
-      use_driver(backend::opencl);
-    });
-    return static_cast<int>(std::ranges::count(log.text(), '\n'));
-  };
-  const int calls = calls_made(0);
-  EXPECT_GT(calls, 20);
-  for (int call = 1; call <= calls && !HasFailure(); ++call) calls_made(call);
 }
 
 } // namespace

@@ -44,9 +44,13 @@ std::string use_default_queue() {
   return short_name(q.get_device());
 }
 
-/// The child outlives this process, until its input ends.
+/// The child has started when this returns. It outlives this process, until its input ends.
 void leave_child() {
-  if (fork() != 0) return;
+  int started[2];
+  if (pipe(started) != 0) std::abort();
+  const bool parent = fork() != 0;
+  close(started[1]);
+  if (char none = 0; parent && read(started[0], &none, 1) == 0) return;
   std::cin.ignore();
   _exit(0);
 }

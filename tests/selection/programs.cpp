@@ -4,6 +4,8 @@
 
 #include <gmock/gmock.h>
 
+#include <sys/file.h>
+
 #include <deque>
 #include <set>
 
@@ -38,6 +40,9 @@ outcome run_ranks(command_line words) {
                      {"HWLOC_COMPONENTS", "-opencl,-cuda,-gl"}});
 }
 
+/// Claims are the whole machine's, so two builds' tests take turns.
+const int turn = flock(open(testing::TempDir().c_str(), O_RDONLY | O_CLOEXEC), LOCK_EX);
+
 } // namespace
 
 TEST(programs, every_row_of_the_table_holds_through_the_drivers) {
@@ -55,8 +60,11 @@ TEST(programs, every_row_of_the_table_holds_through_the_drivers) {
 
 TEST(programs, four_ranks_take_four_gpus) {
   if (std::string_view(MPIRUN).ends_with("NOTFOUND")) GTEST_SKIP() << "there is no mpirun";
+  // No rank may end, and so free its GPU, before each has one.
+  const scratch_folder arrivals;
+  const char* const stay = R"("$0" queue; : >"$1/$$"; until [ $(ls "$1" | wc -l) = 4 ]; do sleep 0.05; done)";
   for (const command_line& words :
-       {command_line{PROBE, "queue"}, {FALX, "run", "--", "sh", "-c", "\"$0\" queue; sleep 1", PROBE}}) {
+       {command_line{PROBE, "queue"}, {FALX, "run", "--", "sh", "-c", stay, PROBE, arrivals.path}}) {
     const outcome ran = run_ranks(words);
     EXPECT_THAT(terms(ran.out, '\n'), UnorderedElementsAre("N0", "N1", "N2", "N3")) << ran.errors;
     EXPECT_THAT(contexts_of(ran), UnorderedElementsAre('0', '1', '2', '3'));
@@ -220,6 +228,23 @@ TEST(tool, fails_with_a_message_on_standard_error_alone) {
     EXPECT_NE(ran.errors, "");
   }
   EXPECT_EQ(run({FALX, "explain", WITHOUT_PTX}, {{"FALX_DEVICE", "gpu"}}).status, 1);
+}
+
+TEST(tool, and_the_program_itself_say_that_an_image_table_is_damaged_or_newer) {
+  const scratch_folder folder;
+  const std::string sound = (std::ostringstream() << std::ifstream(USER_CHOICE).rdbuf()).str();
+  const std::size_t table = sound.find("FALXIMG\n");
+  ASSERT_NE(table, sound.npos);
+  for (const auto& [offset, words] : {std::pair{8, "or a newer one"}, {40, "damaged"}}) {
+    std::string bytes = sound;
+    bytes[table + offset] += 1;
+    const std::string program = folder.write(std::to_string(offset), bytes);
+    std::filesystem::permissions(program, std::filesystem::perms::owner_all);
+    for (const outcome& ran : {run({program}), run({FALX, "explain", program})}) {
+      EXPECT_EQ(ran.status, 1);
+      EXPECT_THAT(ran.errors, HasSubstr(words));
+    }
+  }
 }
 
 TEST(tool, sycl_ls_prints_one_line_for_each_visible_device) {

@@ -117,9 +117,10 @@ template <typename Action> void with_timeline(Action action) {
 }
 
 timeline* open_timeline() {
-  const char* setting = std::getenv("FALX_TRACE");
-  const std::string path(support::trim(setting != nullptr ? setting : ""));
+  const char* setting = secure_getenv("FALX_TRACE");
+  std::string path(support::trim(setting != nullptr ? setting : ""));
   if (path.empty()) return nullptr;
+  if (const std::size_t at = path.find("%p"); at != path.npos) path.replace(at, 2, std::to_string(getpid()));
   std::FILE* file = std::fopen(path.c_str(), "we");
   if (file == nullptr)
     fail(sycl::errc::runtime, "FALX_TRACE={}: cannot write the file: {}", path, std::generic_category().message(errno));

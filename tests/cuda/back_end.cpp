@@ -1,0 +1,255 @@
+// The CUDA back end, driven through its interface over the stand-in driver.
+
+#include "backends/backend.hpp"
+#include "backends/cuda/declarations.hpp"
+#include "backends/cuda/diagnosis.hpp"
+#include "stand_in/stand_in.hpp"
+#include "support/throws.hpp"
+
+#include <gmock/gmock.h>
+
+#include <cstring>
+#include <numeric>
+
+namespace falx::backends {
+namespace {
+
+using image::kernel_kind;
+using sycl::errc;
+using test::throws;
+using testing::HasSubstr;
+using extents = std::array<std::uint64_t, 3>;
+using bytes = std::vector<std::byte>;
+
+constexpr std::string_view ptx = ".version 7.7\n.entry first(\n.entry second(\n";
+
+std::unique_ptr<loaded_kernel> load(device& gpu, kernel_kind kind, const char* symbol = "first",
+                                    std::string_view module = ptx, std::uint8_t items_per_thread = 1) {
+  return gpu.load({{.kind = kind}, {.symbol = symbol, .flags = image::ptx_flags{items_per_thread}.encode()}, module});
+}
+
+std::shared_ptr<std::byte[]> allocate(device& gpu, std::size_t size, memory_kind kind = memory_kind::device) {
+  const auto release = [&gpu, kind, size](std::byte* memory) {
+    // As the runtime's pool does, since the driver may have refused the context and not the memory.
+    if (throws(errc::runtime, "cuCtx", [&] { gpu.release(kind, memory, size); })) gpu.release(kind, memory, size);
+  };
+  return {static_cast<std::byte*>(gpu.allocate(kind, size, 1)), release};
+}
+
+bytes noise(std::size_t size) {
+  bytes values(size);
+  std::byte* const data = values.data();
+  for (std::size_t i = 0; i < size; ++i) data[i] = static_cast<std::byte>(i * 2654435761U >> 13);
+  return values;
+}
+
+/// Two GPUs. Every test must leave the driver with nothing.
+struct cuda_back_end : testing::Test {
+  cuda_back_end() {
+    setenv("STAND_IN_CUDA_GPUS", "2", 1);
+    unsetenv("CUDA_VISIBLE_DEVICES");
+    found = discover_cuda();
+  }
+  ~cuda_back_end() override {
+    found = {};
+    stand_in_cuda::fail("");
+    stand_in_cuda::set_kernel_registers(32);
+    stand_in_cuda::take_launches();
+    EXPECT_EQ(stand_in_cuda::live(), stand_in_cuda::live_objects{});
+  }
+  device& gpu(std::size_t index = 0) { return *found.devices.at(0).at(index); }
+
+  std::vector<stand_in_cuda::launch> launches_of(loaded_kernel& kernel, extents global, extents local = {}) {
+    const char arguments = 0;
+    gpu().open_lane(0)->run({&kernel, &arguments, global, local, 0});
+    return stand_in_cuda::take_launches();
+  }
+
+  discovery found;
+};
+
+TEST_F(cuda_back_end, describes_each_gpu_and_opens_a_context_only_on_use) {
+  const selection::device_description& facts = gpu(1).description();
+  EXPECT_EQ(facts.pci_address, "0000:11:00.0");
+  EXPECT_EQ(facts.level, 90U);
+  EXPECT_EQ(facts.isa_version, 90U);
+  EXPECT_EQ(facts.limits.local_memory_bytes, 227U << 10);
+  EXPECT_EQ(facts.unusable, "");
+  EXPECT_EQ(stand_in_cuda::live().contexts, 0);
+  gpu(1).open_lane(0);
+  EXPECT_EQ(stand_in_cuda::live().contexts, 1);
+}
+
+TEST_F(cuda_back_end, says_when_a_gpu_or_its_driver_is_too_old) {
+  for (const auto& [name, value, words] : {std::array{"STAND_IN_CUDA_LEVEL", "61", "compute capability 6.1"},
+                                           {"STAND_IN_CUDA_VERSION", "11040", "(CUDA 11.4) is too old"}}) {
+    setenv(name, value, 1);
+    EXPECT_THAT(discover_cuda().description.platforms.at(0).devices.at(0).unusable, HasSubstr(words));
+    unsetenv(name);
+  }
+}
+
+TEST_F(cuda_back_end, gives_the_remedy_for_a_driver_that_does_not_start) {
+  const auto remedy = [](const cuda::system_facts& system) {
+    return cuda::diagnose_start(CUDA_ERROR_NO_DEVICE, "", system).remedy;
+  };
+  EXPECT_THAT(remedy({true, true, true, "/dev/nvidiactl"}), HasSubstr("join the group"));
+  EXPECT_THAT(remedy({true, false, false}), HasSubstr("modprobe nvidia"));
+  EXPECT_THAT(remedy({true, true, false}), HasSubstr("nvidia-modprobe"));
+  EXPECT_THAT(cuda::diagnose_library("no such file", {true}).remedy, HasSubstr("install the NVIDIA driver;"));
+  EXPECT_FALSE(cuda::diagnose_library("no such file", {}).hardware_present);
+}
+
+TEST_F(cuda_back_end, aligns_memory_as_asked_and_gives_null_for_too_much) {
+  for (const memory_kind kind : {memory_kind::device, memory_kind::host, memory_kind::shared}) {
+    void* memory = gpu().allocate(kind, 100, 1 << 16);
+    EXPECT_TRUE(memory != nullptr && __builtin_is_aligned(memory, 1 << 16));
+    gpu().release(kind, memory, 100);
+    EXPECT_EQ(gpu().allocate(kind, std::size_t{1} << 60, 1), nullptr);
+  }
+}
+
+TEST_F(cuda_back_end, fills_with_any_pattern_at_any_address) {
+  constexpr std::size_t room = 200'000;
+  const auto memory = allocate(gpu(), room);
+  const auto lane = gpu().open_lane(0);
+  for (const std::size_t size : {1, 2, 3, 4, 8, 16, 24})
+    for (const std::size_t offset : {0, 1, 8})
+      for (const std::size_t count : {std::size_t{5}, 150'008 / size}) {
+        const bytes pattern = noise(size);
+        bytes expected(room, std::byte{0xee});
+        std::memcpy(memory.get(), expected.data(), room);
+        for (std::size_t i = 0; i < count; ++i) std::memcpy(&expected[offset + i * size], pattern.data(), size);
+        lane->fill(memory.get() + offset, pattern, count);
+        EXPECT_EQ(std::memcmp(memory.get(), expected.data(), room), 0) << count << " of " << size << " at " << offset;
+      }
+}
+
+TEST_F(cuda_back_end, copies_boxes_whatever_their_pitches) {
+  const bytes source = noise(1000);
+  using pitches = std::array<std::uint64_t, 2>;
+  constexpr pitches choices[] = {{5, 15}, {5, 20}, {8, 24}, {8, 32}, {8, 29}};
+  for (const pitches to : choices)
+    for (const pitches from : choices) {
+      bytes copied(source.size()), expected(source.size());
+      for (std::size_t z = 0; z < 4; ++z)
+        for (std::size_t y = 0; y < 3; ++y)
+          std::memcpy(&expected[z * to[1] + y * to[0]], &source[z * from[1] + y * from[0]], 5);
+      gpu().open_lane(0)->copy({copied.data(), source.data(), {5, 3, 4}, to, from});
+      EXPECT_EQ(copied, expected);
+    }
+}
+
+TEST_F(cuda_back_end, moves_large_plain_memory_there_and_back) {
+  const bytes source = noise((17 << 20) + 3);
+  bytes back(source.size());
+  const auto memory = allocate(gpu(), source.size());
+  const auto lane = gpu().open_lane(0);
+  lane->copy({memory.get(), source.data(), {source.size(), 1, 1}});
+  lane->copy({back.data(), memory.get(), {source.size(), 1, 1}});
+  lane->finish();
+  EXPECT_EQ(std::memcmp(back.data(), source.data(), source.size()), 0);
+}
+
+TEST_F(cuda_back_end, covers_any_range_exactly_in_grids_that_the_driver_takes) {
+  for (const std::uint8_t items_per_thread : {1, 4}) {
+    const auto kernel = load(gpu(), kernel_kind::range, "first", ptx, items_per_thread);
+    for (const extents size : {extents{1, 1, 1},
+                               {1000, 1, 1},
+                               {3'000'001, 1, 1},
+                               {(1ULL << 41) + 5, 1, 1},
+                               {3, 40'000'000, 1},
+                               {1, 1, 9'000'000},
+                               {1025, 777, 13}}) {
+      std::uint64_t items = 0;
+      for (const stand_in_cuda::launch& each : launches_of(*kernel, size)) {
+        std::uint64_t covered = 1;
+        for (unsigned axis = 0; axis < 3; ++axis) {
+          const std::uint64_t extra = axis == 0 ? each.geometry.wide_blocks * (items_per_thread - 1) : 0;
+          const std::uint64_t reach = (each.blocks[axis] + extra) * each.block_size[axis];
+          covered *= std::min(reach, size[axis] - each.geometry.first[axis]);
+        }
+        items += covered;
+      }
+      EXPECT_EQ(items, size[0] * size[1] * size[2]);
+    }
+  }
+}
+
+TEST_F(cuda_back_end, splits_a_tall_nd_range_over_launches) {
+  const auto launches = launches_of(*load(gpu(), kernel_kind::nd_range), {8, 140'000, 1}, {4, 2, 1});
+  ASSERT_EQ(launches.size(), 2U);
+  EXPECT_EQ(launches[1].geometry.first[1], launches[0].blocks[1]);
+  EXPECT_EQ(launches[0].blocks[1] + launches[1].blocks[1], 70'000U);
+}
+
+TEST_F(cuda_back_end, compiles_again_with_fewer_registers_only_for_a_group_that_needs_it) {
+  stand_in_cuda::set_kernel_registers(200);
+  const auto kernel = load(gpu(), kernel_kind::nd_range);
+  EXPECT_EQ(launches_of(*kernel, {256, 1, 1}, {256, 1, 1}).at(0).register_limit, 0U);
+  EXPECT_EQ(launches_of(*kernel, {1024, 1, 1}, {1024, 1, 1}).at(0).register_limit, 64U);
+}
+
+TEST_F(cuda_back_end, loads_a_module_once_for_all_its_kernels) {
+  const auto first = load(gpu(), kernel_kind::range);
+  const auto second = load(gpu(), kernel_kind::range, "second");
+  EXPECT_EQ(stand_in_cuda::live().modules, 1);
+}
+
+TEST_F(cuda_back_end, tells_bad_code_and_a_kernels_fault_apart) {
+  EXPECT_TRUE(throws(errc::build, "Missing .version", [&] { load(gpu(), kernel_kind::range, "first", "nonsense"); }));
+  const auto lane = gpu().open_lane(0);
+  stand_in_cuda::fail("cuStreamSynchronize=700");
+  EXPECT_TRUE(throws(errc::kernel, "CUDA_ERROR_ILLEGAL_ADDRESS", [&] { lane->finish(); }));
+}
+
+TEST_F(cuda_back_end, leaves_the_programs_own_context_current_and_refuses_another_gpus_stream) {
+  const native_handle own = gpu(1).native_context();
+  const auto lane = gpu(0).open_lane(0);
+  CUcontext current = nullptr;
+  cuCtxGetCurrent(&current);
+  EXPECT_EQ(reinterpret_cast<native_handle>(current), own);
+  EXPECT_TRUE(throws(errc::invalid, "does not belong", [&] { gpu(1).open_lane(lane->native()); }));
+  EXPECT_EQ(gpu(0).open_lane(lane->native())->native(), lane->native());
+}
+
+TEST_F(cuda_back_end, a_failure_at_any_call_has_the_drivers_name_and_leaks_nothing) {
+  const bytes pattern = noise(16);
+  // Unloaded after the failure: a module whose context cannot be reached just then is left to go with that context.
+  std::unique_ptr<loaded_kernel> kernel;
+  const auto use_everything = [&] {
+    const auto memory = allocate(gpu(), 100'000);
+    const auto pinned = allocate(gpu(1), 64, memory_kind::host);
+    const auto shared = allocate(gpu(), 64, memory_kind::shared);
+    const auto lane = gpu().open_lane(0);
+    lane->fill(memory.get(), pattern, 5000);
+    lane->copy({pinned.get(), memory.get(), {4, 2, 1}, {8, 16}, {16, 32}});
+    lane->prefetch(shared.get(), 64);
+    kernel = load(gpu(), kernel_kind::nd_range);
+    launches_of(*kernel, {4, 1, 1}, {2, 1, 1});
+    const auto marker = lane->mark(true);
+    gpu(1).open_lane(0)->follow(*marker);
+    marker->wait();
+    marker->time();
+    lane->finish();
+  };
+  int call = 1;
+  for (bool reached = true; reached; ++call) {
+    found = discover_cuda();
+    stand_in_cuda::fail("*@" + std::to_string(call));
+    try {
+      use_everything();
+    } catch (const sycl::exception& error) {
+      EXPECT_THAT(error.what(), HasSubstr("CUDA_ERROR_UNKNOWN"));
+    }
+    reached = stand_in_cuda::has_failed();
+    stand_in_cuda::fail("");
+    kernel.reset();
+    found = {};
+    ASSERT_EQ(stand_in_cuda::live(), stand_in_cuda::live_objects{}) << "call " << call;
+  }
+  EXPECT_GT(call, 50);
+}
+
+} // namespace
+} // namespace falx::backends

@@ -1,0 +1,170 @@
+// The runtime over vendors' drivers that run out of memory, fail, or are left behind by a fork.
+
+#include "cuda/stand_in/stand_in.hpp"
+#include "scenario.hpp"
+#include "stand_in_opencl/machine.hpp"
+#include "support/random_graph.hpp"
+
+#include <gmock/gmock.h>
+
+namespace {
+
+TEST(pool, reuses_memory_and_gives_it_back_before_an_allocation_fails) {
+  EXPECT_CLEAN_EXIT("^110", {
+    setenv("STAND_IN_CUDA_MIB", "64", 1);
+    const sycl::queue q = queue_on(backend::cuda);
+    void* small = sycl::malloc_device(3 << 20, q);
+    sycl::free(small, q);
+    void* again = sycl::malloc_device(3 << 20, q);
+    sycl::free(again, q);
+    std::cerr << (again == small) << (sycl::malloc_device(63 << 20, q) != nullptr);
+    std::cerr << (sycl::malloc_device(2 << 20, q) != nullptr);
+  });
+}
+
+/// Uses every kind of driver call. Returns "right", "wrong" or the first error, which may leave work pending in `used`.
+std::string use_driver(backend wanted, std::vector<sycl::queue>* used = nullptr) try {
+  sycl::queue q = queue_on(wanted, sycl::property::queue::enable_profiling{});
+  sycl::queue other = queue_on(wanted);
+  if (used != nullptr) *used = {q, other};
+  const auto free = [&](int* memory) { sycl::free(memory, q); };
+  const std::unique_ptr<int, decltype(free)> memory(sycl::malloc_device<int>(4, q), free);
+  if (!memory) throw sycl::exception(sycl::errc::memory_allocation);
+  std::array<int, 4> values{1, 2, 3, 4};
+  sycl::buffer<int> source(values.begin(), values.end());
+  sycl::buffer<int> target(4);
+  sycl::buffer<int> untouched(1);
+  const sycl::event filled = q.fill(memory.get(), 7, 4);
+  other.submit([&](sycl::handler& h) { h.depends_on(filled), h.copy(source.get_access(h), target.get_access(h)); });
+  on_host(other, [] {});
+  increment(other, untouched);
+  const int copied = target.get_host_access()[3];
+  filled.get_profiling_info<sycl::info::event_profiling::command_end>();
+  other.wait_and_throw();
+  q.wait_and_throw();
+  return copied == 4 ? "right" : "wrong";
+} catch (const sycl::exception& error) {
+  return error.what();
+}
+
+constexpr int never = 1'000'000;
+
+struct driver {
+  backend which;
+  /// A regex for its name for the failure. Looking up a function gives no result, only null.
+  const char* failure;
+  /// Makes that call from now fail, counting from 1.
+  void (*fail_at)(int call);
+  bool (*has_failed)(int call);
+  long (*live_objects)();
+};
+
+const driver cuda{backend::cuda, "CUDA_ERROR_UNKNOWN",
+                  [](int call) { stand_in_cuda::fail("*@" + std::to_string(call)); },
+                  [](int) { return stand_in_cuda::has_failed(); },
+                  [] {
+                    const auto live = stand_in_cuda::live();
+                    return live.allocations + live.streams + live.events + live.modules + live.contexts;
+                  }};
+
+const driver opencl{backend::opencl, "CL_OUT_OF_RESOURCES|lacks cl[A-Za-z]+",
+                    [](int call) {
+                      setenv("STAND_IN_OPENCL", "gpu", 1);
+                      setenv("STAND_IN_OPENCL_FAIL", std::to_string(call).c_str(), 1);
+                      stand_in_opencl_restart_count();
+                    },
+                    [](int call) { return stand_in_opencl_restart_count() >= call; }, stand_in_opencl_live_objects};
+
+struct on_driver : testing::TestWithParam<driver> {
+  /// Whether there was such a call. A wrong result, or an error without the driver's name, ends the process.
+  static bool survives_failure_at(int call, std::vector<sycl::queue>* used = nullptr) {
+    GetParam().fail_at(call);
+    const std::string outcome = use_driver(GetParam().which, used);
+    if (outcome != "right" && !testing::Value(outcome, testing::ContainsRegex(GetParam().failure))) {
+      std::cerr << "call " << call << ": " << outcome << '\n';
+      _exit(1);
+    }
+    return GetParam().has_failed(call);
+  }
+};
+
+// Under LeakSanitizer this finds leaks too, since the stand-ins' objects are on the heap.
+TEST_P(on_driver, a_failure_at_any_call_from_the_start_is_an_exception_with_its_name) {
+  int call = 1;
+  for (bool reached = true; reached && !HasFailure(); ++call) {
+    const scratch_file verdict;
+    EXPECT_CLEAN_EXIT("", std::ofstream(verdict.path) << survives_failure_at(call));
+    reached = verdict.text() == "1";
+  }
+  EXPECT_GT(call, 40);
+}
+
+TEST_P(on_driver, failures_leak_nothing_and_leave_the_device_working) {
+  EXPECT_CLEAN_EXIT("grew by 0, right", {
+    const auto live_after_sweeps = [](int sweeps) {
+      for (int sweep = 0; sweep < sweeps; ++sweep)
+        for (int call = 1, reached = 1; reached != 0; ++call) {
+          std::vector<sycl::queue> used;
+          reached = survives_failure_at(call, &used);
+          // Pending work holds objects too.
+          GetParam().fail_at(never);
+          for (sycl::queue& q : used) falx::test::throws(sycl::errc::runtime, "", [&] { q.wait(); });
+        }
+      return GetParam().live_objects();
+    };
+    survives_failure_at(never);
+    // Caches fill up by chance, to some twenty objects. A leak at any one call gives one for each sweep.
+    constexpr int sweeps = 100;
+    const long warm = live_after_sweeps(2);
+    const long growth = std::max(live_after_sweeps(sweeps) - warm, 0L);
+    GetParam().fail_at(never);
+    std::cerr << "grew by " << growth / (sweeps / 2) << ", " << use_driver(GetParam().which);
+  });
+}
+
+#if !__has_feature(thread_sanitizer)
+TEST_P(on_driver, a_forked_child_is_refused_with_advice_and_keeps_the_cpu) {
+  EXPECT_CLEAN_EXIT("^111 child counted 1, ended with 0, parent right", {
+    sycl::queue inherited = queue_on(GetParam().which);
+    int* number = shared_zero(inherited);
+    increment(inherited, number);
+    if (fork() == 0) {
+      alarm(60);
+      const auto refused = [](const std::function<void()>& action) {
+        std::cerr << bool(falx::test::throws(sycl::errc::runtime, "call exec in the child", action));
+      };
+      refused([&] { increment(inherited, number); });
+      refused([&] { inherited.wait(); });
+      refused([&] { queue_on(GetParam().which).fill(number, 0, 1); });
+      sycl::queue cpu = queue_on(backend::host);
+      int* own = shared_zero(cpu);
+      increment(cpu, own);
+      cpu.wait();
+      std::cerr << " child counted " << *own;
+      return;
+    }
+    int status = -1;
+    wait(&status);
+    std::cerr << ", ended with " << status << ", parent " << use_driver(GetParam().which);
+  });
+}
+#endif
+
+INSTANTIATE_TEST_SUITE_P(drivers, on_driver, testing::Values(cuda, opencl),
+                         [](const auto& each) { return each.index == 0 ? "cuda" : "opencl"; });
+
+TEST(task_graph, random_ones_that_move_buffers_between_drivers_match_running_in_order) {
+  EXPECT_CLEAN_EXIT("^6 devices, right", {
+    setenv("STAND_IN_CUDA_GPUS", "2", 1);
+    setenv("STAND_IN_OPENCL", "gpu,svm", 1);
+    std::vector<sycl::queue> queues;
+    for (const sycl::device& device : sycl::device::get_devices()) {
+      queues.emplace_back(device);
+      queues.emplace_back(device, sycl::property::queue::in_order{});
+    }
+    falx::test::check_random_graphs(queues, {queue_on(backend::host), queue_on(backend::host, {})});
+    std::cerr << queues.size() / 2 << " devices, " << (HasFailure() ? "wrong" : "right");
+  });
+}
+
+} // namespace
