@@ -36,6 +36,8 @@ enum class spirv_switch : std::uint8_t {
   flat,
   /// Use OpAtomicFAddEXT, and not a loop. Without this, the back end may take that instruction out of the module.
   float_atomics,
+  /// Work around the faults of PoCL's compiler for CPUs.
+  pocl,
 };
 
 inline constexpr std::uint64_t spirv_local_alignment = 128;

@@ -61,6 +61,7 @@ private:
     m_out.vendor_id = get<cl_uint>(CL_DEVICE_VENDOR_ID);
     m_out.version = ask().text(CL_DEVICE_VERSION);
     m_out.driver_version = ask().text(CL_DRIVER_VERSION);
+    m_facts.is_pocl_cpu = m_out.type == device_type::cpu && m_out.version.find("PoCL") != std::string::npos;
     m_out.extensions = ask().words(CL_DEVICE_EXTENSIONS);
     m_out.integrated = m_out.type == device_type::gpu && get<cl_bool>(CL_DEVICE_HOST_UNIFIED_MEMORY) != 0;
     m_out.memory_bytes = get<cl_ulong>(CL_DEVICE_GLOBAL_MEM_SIZE);

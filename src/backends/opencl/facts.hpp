@@ -18,6 +18,7 @@ struct device_facts {
   std::uint32_t imposed_sub_group_size = 0;
   bool has_float_atomics = false;
   bool takes_wrap_decorations = false;
+  bool is_pocl_cpu = false;
 };
 
 device_facts facts_of(cl_device_id device);

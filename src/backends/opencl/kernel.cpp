@@ -75,6 +75,7 @@ kernel::variant kernel::build(cl_context context, bool flat) const {
       fit_module(m_module, {.sub_group_size = size_matters && facts.can_require_sub_group_size ? sub_group_size : 0,
                             .flat = flat,
                             .float_atomics = facts.has_float_atomics,
+                            .pocl = facts.is_pocl_cpu,
                             .keep_wrap_decorations = facts.takes_wrap_decorations});
   variant result{.context = retain(context), .flat = flat};
   cl_int status = CL_SUCCESS;

@@ -71,7 +71,12 @@ public:
 
 private:
   bool is_on(image::spirv_switch which) const {
-    return which == image::spirv_switch::flat ? m_fit.flat : m_fit.float_atomics;
+    switch (which) {
+    case image::spirv_switch::flat: return m_fit.flat;
+    case image::spirv_switch::float_atomics: return m_fit.float_atomics;
+    case image::spirv_switch::pocl: return m_fit.pocl;
+    }
+    return false;
   }
 
   bool is_unwanted(instruction words) const {

@@ -10,8 +10,9 @@ namespace falx::backends::opencl {
 
 struct module_fit {
   std::uint32_t sub_group_size = 0; ///< 0 leaves it to the driver.
-  bool flat = false;                ///< These two are the values of `image::spirv_switch`es.
+  bool flat = false;                ///< These three are the values of `image::spirv_switch`es.
   bool float_atomics = false;
+  bool pocl = false;
   bool keep_wrap_decorations = true;
 };
 

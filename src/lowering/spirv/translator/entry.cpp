@@ -6,11 +6,6 @@
 namespace falx::lowering::spirv {
 namespace {
 
-// SPIR-V's scopes, and the memory semantics that order all local and global memory.
-constexpr unsigned work_group_scope = 2;
-constexpr unsigned sub_group_scope = 3;
-constexpr unsigned orders_all_memory = 0x310;
-
 bool concerns_sub_groups(const llvm::Function& function) {
   const auto which = builtin_of(function);
   return which && *which >= builtin::sub_group_id && *which != builtin::barrier && !function.use_empty();
@@ -45,8 +40,8 @@ public:
     case builtin::shuffle_32:
     case builtin::shuffle_64: return shuffle(call.getArgOperand(0), call.getArgOperand(1));
     case builtin::ballot: return ballot(call.getArgOperand(0));
-    case builtin::barrier: return barrier(work_group_scope);
-    case builtin::sub_group_barrier: return barrier(sub_group_scope);
+    case builtin::barrier: return call_barrier(m_out, work_group_scope);
+    case builtin::sub_group_barrier: return call_barrier(m_out, sub_group_scope);
     default: return nullptr;
     }
   }
@@ -68,9 +63,7 @@ public:
   }
 
 private:
-  llvm::Value* ask(const char* variable, unsigned axis) {
-    return call_builtin(m_out, llvm::Twine("__spirv_BuiltIn") + variable, m_out.getInt64Ty(), {m_out.getInt32(axis)});
-  }
+  llvm::Value* ask(const char* variable, unsigned axis) { return read_variable(m_out, variable, axis); }
   llvm::Value* ask(const char* variable) {
     return call_builtin(m_out, llvm::Twine("__spirv_BuiltIn") + variable, m_out.getInt32Ty(), {});
   }
@@ -143,12 +136,6 @@ private:
                                       {m_out.getInt32(sub_group_scope), predicate}, effect::convergent);
     llvm::Value* absent = m_out.CreateZExt(m_out.CreateSub(m_out.getInt32(64), sub_group_size()), m_out.getInt64Ty());
     return m_out.CreateAnd(votes, m_out.CreateLShr(m_out.getInt64(-1), absent));
-  }
-
-  llvm::Value* barrier(unsigned scope) {
-    return call_builtin(m_out, "__spirv_ControlBarrier", m_out.getVoidTy(),
-                        {m_out.getInt32(scope), m_out.getInt32(scope), m_out.getInt32(orders_all_memory)},
-                        effect::convergent);
   }
 
   builder m_out;

@@ -50,6 +50,16 @@ llvm::Value* call_for_two(builder& out, llvm::CallInst& call, llvm::StringRef na
   return first;
 }
 
+/// PoCL loses the sign of a result that underflows. It is negative where the argument's floor is odd.
+llvm::Value* sign_zero_of_gamma(builder& out, llvm::Value* x, llvm::Value* gamma) {
+  llvm::Type* type = x->getType();
+  llvm::Value* half =
+      out.CreateFMul(call_builtin(out, "__spirv_ocl_floor", type, {x}), llvm::ConstantFP::get(type, 0.5));
+  llvm::Value* is_odd = out.CreateFCmpONE(half, call_builtin(out, "__spirv_ocl_floor", type, {half}));
+  llvm::Value* is_zero = out.CreateFCmpOEQ(gamma, llvm::ConstantFP::getZero(type));
+  return out.CreateSelect(out.CreateAnd(is_zero, is_odd), llvm::ConstantFP::getNegativeZero(type), gamma);
+}
+
 llvm::Value* lower(llvm::CallInst& call, llvm::StringRef name) {
   builder out(&call);
   llvm::SmallVector<llvm::Value*> operands(call.args());
@@ -60,6 +70,7 @@ llvm::Value* lower(llvm::CallInst& call, llvm::StringRef name) {
   // The host's FP_ILOGBNAN is what the source compares with.
   if (name == "ilogb")
     return out.CreateSelect(out.CreateFCmpUNO(operands[0], operands[0]), out.getInt32(FP_ILOGBNAN), result);
+  if (name == "tgamma") return sign_zero_of_gamma(out, operands[0], result);
   return result;
 }
 

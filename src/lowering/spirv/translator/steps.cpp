@@ -57,6 +57,16 @@ llvm::Function* declare_mangled(llvm::Module& module, const llvm::Function& buil
   return function;
 }
 
+llvm::Value* read_variable(builder& out, const char* name, unsigned axis) {
+  return call_builtin(out, llvm::Twine("__spirv_BuiltIn") + name, out.getInt64Ty(), {out.getInt32(axis)});
+}
+
+llvm::Value* call_barrier(builder& out, execution_scope scope) {
+  constexpr unsigned orders_all_memory = 0x310;
+  return call_builtin(out, "__spirv_ControlBarrier", out.getVoidTy(),
+                      {out.getInt32(scope), out.getInt32(scope), out.getInt32(orders_all_memory)}, effect::convergent);
+}
+
 llvm::Value* read_switch(builder& out, image::spirv_switch which) {
   // One call for the whole function, since each would declare the constant again.
   llvm::Function& function = *out.GetInsertBlock()->getParent();

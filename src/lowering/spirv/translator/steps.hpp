@@ -64,6 +64,8 @@ void split_integers(llvm::Function& function);
 void read_argument_words(llvm::Function& entry);
 /// Answers `is_local` and `is_private`.
 void resolve_space_queries(llvm::Function& entry);
+/// Under `spirv_switch::pocl`, the kernel starts with a loop that never runs, and that changes how PoCL compiles it.
+void add_decoy_loop(llvm::Function& entry);
 
 struct rebuilt_kernel {
   std::unique_ptr<llvm::Module> module;
@@ -79,6 +81,9 @@ rebuilt_kernel rebuild(llvm::Function& entry, unsigned dimensions);
 
 using builder = llvm::IRBuilder<>;
 
+/// As SPIR-V numbers them.
+enum execution_scope : std::uint8_t { work_group_scope = 2, sub_group_scope = 3 };
+
 enum class effect : std::uint8_t { none, memory, convergent };
 
 /// Calls a function that the back end knows by this name. `rebuild` mangles it; a pointer operand points to `pointee`.
@@ -89,6 +94,10 @@ llvm::CallInst* call_builtin(builder& out, const llvm::Twine& name, llvm::Type* 
 llvm::StringRef builtin_name(const llvm::Function& function);
 /// Declares a function of `call_builtin`'s as the back end wants it, for operands of these types.
 llvm::Function* declare_mangled(llvm::Module& module, const llvm::Function& builtin, llvm::FunctionType* type);
+/// One axis of a built-in variable, named as in "WorkgroupId".
+llvm::Value* read_variable(builder& out, const char* name, unsigned axis);
+/// Orders all local and global memory.
+llvm::Value* call_barrier(builder& out, execution_scope scope);
 /// The value of one of the module's specialization constants, which is 0 or 1.
 llvm::Value* read_switch(builder& out, image::spirv_switch which);
 

@@ -43,6 +43,7 @@ rebuilt_kernel legalise(const kernel& source, const options& settings, pass_runn
   verify(*module, "legalise for SPIR-V");
   passes.run(*module, tidying);
   for_each_body(*module, {expand_constant_expressions});
+  add_decoy_loop(*copy.function);
 
   rebuilt_kernel result = rebuild(*copy.function, source.description.dimensions);
   result.flags |= flags;
@@ -68,7 +69,6 @@ void validate(const std::string& bytes) {
 
 std::string generate(const rebuilt_kernel& kernel, const options& settings) {
   llvm::Module& module = *kernel.module;
-  // A machine keeps the types of the last module that it made, so each gets its own.
   const auto machine =
       make_machine(kernel.level == 13 ? "spirv64v1.3-unknown-unknown" : "spirv64v1.2-unknown-unknown", "", "", 0);
   module.setTargetTriple(machine->getTargetTriple());

@@ -5,10 +5,13 @@
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IRReader/IRReader.h>
 #include <llvm/Support/CommandLine.h>
+#include <llvm/Support/Errno.h>
 #include <llvm/Support/Process.h>
 #include <llvm/Support/SourceMgr.h>
+#include <llvm/Target/TargetMachine.h>
 
 #include <sys/time.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include <csignal>
@@ -26,6 +29,26 @@ void start_time_limit() {
   });
   const itimerval limit{.it_value = {.tv_sec = 120}};
   setitimer(ITIMER_PROF, &limit, nullptr);
+}
+
+/// LLVM 22's back end keeps the ids of blocks in a static table, by the address of their function, and never clears it.
+/// A later module would get those ids wherever an address is used again, so each kernel has a process of its own.
+bool translate_apart(const kernel& source, const options& settings, pass_runner& passes) {
+  const pid_t child = fork();
+  if (child == 0) {
+    start_time_limit();
+    const spirv::translated result = spirv::translate(source, settings, passes);
+    llvm::outs().write(reinterpret_cast<const char*>(&result.facts), sizeof result.facts) << result.bytes;
+    llvm::outs().flush();
+    _exit(llvm::outs().has_error() ? 1 : 0);
+  }
+  int status = 0;
+  if (child < 0 || llvm::sys::RetryAfterSignal(-1, waitpid, child, &status, 0) < 0) {
+    std::perror("falx-spirv");
+    return false;
+  }
+  if (WIFSIGNALED(status)) llvm::errs() << strsignal(WTERMSIG(status)) << '\n';
+  return status == 0;
 }
 
 } // namespace
@@ -52,12 +75,11 @@ int main(int argc, char** argv) {
   llvm::StripDebugInfo(*module);
   pass_runner passes(nullptr);
   const std::vector<kernel> kernels = kernels_of(*module);
-  for (const kernel& each : llvm::drop_begin(kernels, std::min(first, kernels.size()))) {
-    start_time_limit();
-    const spirv::translated result = spirv::translate(each, settings, passes);
-    llvm::outs().write(reinterpret_cast<const char*>(&result.facts), sizeof result.facts) << result.bytes;
-    llvm::outs().flush();
-  }
+  // Registers the targets, once for all kernels.
+  make_machine("spirv64-unknown-unknown", "", "", 0);
+  std::signal(SIGCHLD, SIG_DFL);
+  const bool complete = llvm::all_of(llvm::drop_begin(kernels, std::min(first, kernels.size())),
+                                     [&](const kernel& each) { return translate_apart(each, settings, passes); });
   // The compiler is waiting, and has no use for the memory that destructors would free.
-  _exit(llvm::outs().has_error() ? 1 : 0);
+  _exit(complete ? 0 : 1);
 }

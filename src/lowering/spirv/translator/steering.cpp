@@ -1,0 +1,61 @@
+// PoCL 7 has two ways to run a group's work-items on one thread. Its usual one puts barriers of its own into loops and
+// then copies the code that follows each. That gives wrong answers for some kernels, and never finishes for others.
+// It takes the other way, which is sound, for a kernel in which a loop with a barrier has two exits.
+
+#include "lowering/spirv/translator/steps.hpp"
+
+#include <llvm/Analysis/CFG.h>
+
+namespace falx::lowering::spirv {
+namespace {
+
+bool is_at_risk(const llvm::Function& function) {
+  if (function.isDeclaration()) return function.isConvergent() && !builtin_name(function).empty();
+  llvm::SmallVector<std::pair<const llvm::BasicBlock*, const llvm::BasicBlock*>> loops;
+  llvm::FindFunctionBackedges(function, loops);
+  return !loops.empty();
+}
+
+} // namespace
+
+void add_decoy_loop(llvm::Function& entry) {
+  if (llvm::none_of(*entry.getParent(), is_at_risk)) return;
+  const auto block = [&] { return llvm::BasicBlock::Create(entry.getContext(), "", &entry); };
+  llvm::BasicBlock& start = entry.getEntryBlock();
+  builder out(start.getTerminator());
+  // The switches must stay in the first block, with the variables.
+  const auto stays = [](const llvm::Instruction& instruction) {
+    const auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
+    return llvm::isa<llvm::AllocaInst>(instruction) ||
+           (call != nullptr && builtin_name(*call->getCalledFunction()) == "__spirv_SpecConstant");
+  };
+  llvm::Instruction* const first_other = &*llvm::find_if_not(start, stays);
+  for (llvm::Instruction& instruction :
+       llvm::make_early_inc_range(llvm::make_range(first_other->getIterator(), start.end())))
+    if (stays(instruction)) instruction.moveBefore(first_other->getIterator());
+  llvm::BasicBlock* body = start.splitBasicBlock(first_other);
+  llvm::BasicBlock* test = block();
+  llvm::BasicBlock* first_half = block();
+  llvm::BasicBlock* second_half = block();
+  llvm::BasicBlock* leave = block();
+
+  out.SetInsertPoint(start.getTerminator());
+  out.CreateCondBr(read_switch(out, image::spirv_switch::pocl), test, body);
+  start.getTerminator()->eraseFromParent();
+  // No launch has zero groups, which the driver's optimiser cannot know.
+  out.SetInsertPoint(test);
+  out.CreateCondBr(out.CreateIsNull(read_variable(out, "NumWorkgroups", 0)), first_half, body);
+
+  out.SetInsertPoint(first_half);
+  llvm::PHINode* count = out.CreatePHI(out.getInt64Ty(), 2);
+  count->addIncoming(out.getInt64(0), test);
+  call_barrier(out, work_group_scope);
+  out.CreateCondBr(out.CreateICmpEQ(count, read_variable(out, "WorkgroupId", 0)), leave, second_half);
+  out.SetInsertPoint(second_half);
+  call_barrier(out, work_group_scope);
+  count->addIncoming(out.CreateAdd(count, out.getInt64(1)), second_half);
+  out.CreateCondBr(out.CreateICmpEQ(count, read_variable(out, "WorkgroupId", 1)), leave, first_half);
+  builder(leave).CreateRetVoid();
+}
+
+} // namespace falx::lowering::spirv
