@@ -1,18 +1,22 @@
 #pragma once
 
-// Interoperation with a back end's own objects. Its header specialises `backend_traits`.
+// Interoperation with a back end's own objects.
 
+#include <sycl/backend/cuda.hpp>
+#include <sycl/backend/opencl.hpp>
 #include <sycl/detail/native_handle.hpp>
-#include <sycl/queue.hpp>
 
 namespace falx::detail {
 
+// Where the back end counts references, each adds one for the caller.
+FALX_EXPORT native_handle native_of(const sycl::platform& platform);
 FALX_EXPORT native_handle native_of(const sycl::device& device);
 FALX_EXPORT native_handle native_of(const sycl::context& context);
 FALX_EXPORT native_handle native_of(const sycl::queue& queue);
 FALX_EXPORT native_handle native_of(const sycl::event& event);
 
 // Each throws `errc::invalid` if the handle belongs to no visible device.
+FALX_EXPORT sycl::platform adopt_platform(sycl::backend backend, native_handle platform);
 FALX_EXPORT sycl::device adopt_device(sycl::backend backend, native_handle device);
 FALX_EXPORT sycl::context adopt_context(sycl::backend backend, native_handle context,
                                         const sycl::async_handler& handler);
@@ -25,8 +29,11 @@ namespace sycl {
 
 template <backend Backend, typename SyclType> backend_return_t<Backend, SyclType> get_native(const SyclType& object) {
   falx::detail::expect_backend(Backend, object.get_backend());
-  return falx::detail::native_ownership<Backend>::share(
-      falx::detail::to_native<backend_return_t<Backend, SyclType>>(falx::detail::native_of(object)));
+  return falx::detail::to_native<backend_return_t<Backend, SyclType>>(falx::detail::native_of(object));
+}
+
+template <backend Backend> platform make_platform(const backend_input_t<Backend, platform>& native) {
+  return falx::detail::adopt_platform(Backend, falx::detail::from_native(native));
 }
 
 template <backend Backend> device make_device(const backend_input_t<Backend, device>& native) {
@@ -38,7 +45,7 @@ context make_context(const backend_input_t<Backend, context>& native, const asyn
   return falx::detail::adopt_context(Backend, falx::detail::from_native(native), handler);
 }
 
-/// The queue is in order. The native one stays the caller's, and must outlive it.
+/// The queue is in order. A CUDA stream stays the caller's, and must outlive it.
 template <backend Backend>
 queue make_queue(const backend_input_t<Backend, queue>& native, const context& owner,
                  const async_handler& handler = {}) {

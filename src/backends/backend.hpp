@@ -23,6 +23,11 @@ namespace falx::backends {
 /// The vendor's own handle, for interoperation; 0 on the host.
 using native_handle = std::uintptr_t;
 
+enum class native_kind : std::uint8_t { device, context, queue, event };
+
+/// A native object, which lasts while this does.
+using held_native = std::shared_ptr<void>;
+
 /// A point in a lane. It stays valid after the lane is gone.
 class marker {
 public:
@@ -131,14 +136,21 @@ public:
   virtual native_handle native() = 0;
   /// Opens the context, and makes it the calling thread's where the driver has such a notion.
   virtual native_handle native_context() = 0;
-  /// Whether the device can work in the user's native context.
-  virtual bool accepts_context(native_handle context) { return native_context() == context; }
-  /// The vendor's handle for some device memory, valid while the result lives.
-  virtual std::shared_ptr<void> native_memory(void* start, std::size_t /*bytes*/) {
-    return {std::shared_ptr<void>(), start};
+  virtual native_handle native_platform() { return 0; }
+  /// Adds a reference to an object, where the driver counts them.
+  virtual void retain(native_kind /*kind*/, native_handle /*object*/) {}
+  /// The user's native context, or null if the device cannot work in it. Opens no other.
+  virtual held_native adopt_context(native_handle /*context*/) { return {}; }
+  /// A new native queue in a context from `adopt_context`. Null where the device's own lanes are in that context.
+  virtual held_native new_queue_in(native_handle /*context*/) { return {}; }
+  /// What `open_lane` takes for the user's native queue or stream, or 0 if that is not of this device. Opens no
+  /// context.
+  virtual native_handle adopt_queue(native_handle /*queue*/) { return 0; }
+  /// The vendor's handle for some device memory, to be used in a native context. What was written through it is in the
+  /// memory once that work has finished and the result is gone.
+  virtual held_native native_memory(native_handle /*context*/, void* start, std::size_t /*bytes*/) {
+    return {held_native(), start};
   }
-  /// Whether the user's native queue or stream is one of this device. Opens no context.
-  virtual bool owns_lane(native_handle /*queue*/) { return true; }
   /// Nothing where the driver does not tell.
   virtual std::optional<std::uint64_t> free_memory() { return {}; }
   /// Whether kernels here could use the device memory of `peer`, which is of the same back end.

@@ -6,3 +6,4 @@ foreach(source IN LISTS sources)
 endforeach()
 # It defines a macro before it includes sycl.hpp.
 set_source_files_properties(value_types.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+target_link_libraries(device_interop PRIVATE falx_opencl_headers falx_support)

@@ -82,6 +82,7 @@ COUNTED(cl_kernel, Kernel)
     STAND_IN_CALL();                                                                                                   \
     return object->reply(key, size, value, needed);                                                                    \
   }
+QUERY(clGetContextInfo, cl_context object)
 QUERY(clGetCommandQueueInfo, cl_command_queue object)
 QUERY(clGetEventInfo, cl_event object)
 QUERY(clGetEventProfilingInfo, cl_event object)
@@ -93,6 +94,7 @@ QUERY(clGetKernelWorkGroupInfo, cl_kernel object, cl_device_id)
     STAND_IN_CALL();                                                                                                   \
     return CL_SUCCESS;                                                                                                 \
   }
+NOTHING_TO_DO(clRetainDevice, cl_device_id)
 NOTHING_TO_DO(clFlush, cl_command_queue)
 NOTHING_TO_DO(clFinish, cl_command_queue)
 NOTHING_TO_DO(clWaitForEvents, cl_uint, const cl_event*)

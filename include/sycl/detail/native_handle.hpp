@@ -28,11 +28,6 @@ template <typename Native> native_handle from_native(Native native) {
     return static_cast<native_handle>(native);
 }
 
-/// A back end whose objects are counted specialises this, to add the reference that `get_native` gives its caller.
-template <sycl::backend Backend> struct native_ownership {
-  template <typename Native> static Native share(Native native) { return native; }
-};
-
 /// Throws `errc::backend_mismatch` unless they are the same.
 FALX_EXPORT void expect_backend(sycl::backend asked, sycl::backend actual);
 

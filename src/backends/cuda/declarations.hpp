@@ -147,6 +147,7 @@ struct CUDA_MEMCPY3D {
   X(cuDevicePrimaryCtxRelease_v2, CUdevice)                                                                            \
   X(cuCtxGetCurrent, CUcontext*)                                                                                       \
   X(cuCtxSetCurrent, CUcontext)                                                                                        \
+  X(cuCtxGetDevice, CUdevice*)                                                                                         \
   X(cuCtxSynchronize, void)                                                                                            \
   X(cuCtxEnablePeerAccess, CUcontext, unsigned)                                                                        \
   X(cuModuleLoadDataEx, CUmodule*, const void*, unsigned, CUjit_option*, void**)                                       \

@@ -12,6 +12,10 @@ namespace {
 /// Of every allocation that the driver makes.
 constexpr std::size_t driver_alignment = 256;
 
+/// CU_STREAM_LEGACY and CU_STREAM_PER_THREAD.
+constexpr native_handle legacy_stream = 1;
+constexpr native_handle per_thread_stream = 2;
+
 std::uint64_t host_memory_bytes() {
   struct sysinfo facts{};
   sysinfo(&facts);
@@ -90,6 +94,24 @@ public:
     return reinterpret_cast<native_handle>(handle);
   }
 
+  held_native adopt_context(native_handle context) override {
+    const auto handle = reinterpret_cast<CUcontext>(context);
+    if (handle == nullptr || !is_on_this_gpu(handle) || handle != m_gpu.primary.handle()) return {};
+    return {held_native(), handle};
+  }
+
+  /// The null stream is the default one of the calling thread's context, or failing that, of this GPU.
+  native_handle adopt_queue(native_handle queue) override {
+    CUcontext owner = nullptr;
+    if (queue > per_thread_stream)
+      FALX_CUDA(cuStreamGetCtx, reinterpret_cast<CUstream>(queue), &owner);
+    else
+      FALX_CUDA(cuCtxGetCurrent, &owner);
+    if (queue == per_thread_stream)
+      fail(sycl::errc::invalid, "make_queue: a queue is used by several threads, so it cannot be a per-thread stream");
+    return owner == nullptr || is_on_this_gpu(owner) ? std::max(queue, legacy_stream) : 0;
+  }
+
   std::optional<std::uint64_t> free_memory() override {
     const context_scope scope(m_gpu.primary);
     std::size_t free = 0;
@@ -112,6 +134,13 @@ public:
   }
 
 private:
+  bool is_on_this_gpu(CUcontext context) const {
+    const context_scope scope(context);
+    CUdevice owner = 0;
+    FALX_CUDA(cuCtxGetDevice, &owner);
+    return owner == m_gpu.primary.device();
+  }
+
   std::uint64_t capacity(memory_kind kind) const {
     return (kind == memory_kind::host ? 0 : m_description.memory_bytes) +
            (kind == memory_kind::device ? 0 : host_memory_bytes());

@@ -16,6 +16,7 @@ public:
   /// Only during discovery.
   void include(cl_device_id device, const device_facts& facts);
 
+  cl_platform_id id() const { return m_platform; }
   cl_context get() { return open().context.get(); }
   opencl::memory& memory() { return *open().memory; }
   /// A new context for a device that the driver does not count into this one.

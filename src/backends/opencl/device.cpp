@@ -68,11 +68,6 @@ std::unique_ptr<backends::lane> device::open_lane(native_handle adopted) {
   return std::make_unique<lane>(*this, its_context, owned_queue(queue), in_order);
 }
 
-bool device::owns_lane(native_handle queue) {
-  const auto handle = reinterpret_cast<cl_command_queue>(queue);
-  return FALX_OPENCL_QUERY(clGetCommandQueueInfo, handle).get<cl_device_id>(CL_QUEUE_DEVICE) == m_id;
-}
-
 partition_support device::partitions() {
   const auto ask = FALX_OPENCL_QUERY(clGetDeviceInfo, m_id);
   partition_support result{.max_sub_devices = ask.get_or<cl_uint>(CL_DEVICE_PARTITION_MAX_SUB_DEVICES, 0)};

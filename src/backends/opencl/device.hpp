@@ -14,11 +14,16 @@ public:
   void release(memory_kind kind, void* memory, std::size_t bytes) override;
   std::unique_ptr<loaded_kernel> load(const kernel_source& source) override;
   std::unique_ptr<backends::lane> open_lane(native_handle adopted) override;
-  bool owns_lane(native_handle queue) override;
   partition_support partitions() override;
   std::vector<std::unique_ptr<backends::device>> split(const partition& request) override;
   native_handle native() override { return reinterpret_cast<native_handle>(m_id); }
   native_handle native_context() override { return reinterpret_cast<native_handle>(context()); }
+  native_handle native_platform() override { return reinterpret_cast<native_handle>(m_platform->id()); }
+  void retain(native_kind kind, native_handle object) override;
+  held_native adopt_context(native_handle context) override;
+  held_native new_queue_in(native_handle context) override;
+  native_handle adopt_queue(native_handle queue) override;
+  held_native native_memory(native_handle context, void* start, std::size_t bytes) override;
 
   cl_device_id id() const { return m_id; }
   const device_facts& facts() const { return m_facts; }

@@ -25,7 +25,8 @@
   X(clCreateBuffer) X(clReleaseMemObject) X(clSVMAlloc) X(clSVMFree) X(clEnqueueSVMMemcpy) X(clEnqueueSVMMemFill)      \
   X(clCreateProgramWithIL) X(clBuildProgram) X(clGetProgramBuildInfo) X(clReleaseProgram)                              \
   X(clCreateKernel) X(clGetKernelWorkGroupInfo) X(clGetKernelSubGroupInfo) X(clSetKernelArg) X(clSetKernelExecInfo)    \
-  X(clEnqueueNDRangeKernel) X(clReleaseKernel)
+  X(clEnqueueNDRangeKernel) X(clReleaseKernel)                                                                         \
+  X(clRetainDevice) X(clRetainEvent) X(clGetContextInfo)
 // clang-format on
 
 namespace falx::backends::opencl {

@@ -19,6 +19,8 @@ public:
   /// Empty where the user gave none.
   const sycl::async_handler handler;
   const sycl::property_list properties;
+  /// The user's native context that it stands for, if any. `make_context` sets it before anyone else sees the context.
+  backends::held_native adopted;
 };
 
 } // namespace falx::detail

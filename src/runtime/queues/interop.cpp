@@ -9,13 +9,7 @@
 namespace falx::detail {
 namespace {
 
-struct adopted_context {
-  std::weak_ptr<context_impl> context;
-  native_handle native;
-};
-
-constinit std::mutex adoption_mutex;
-[[clang::no_destroy]] constinit std::vector<adopted_context> adopted_contexts;
+using backends::native_kind;
 
 std::string name_of(sycl::backend backend) { return (std::ostringstream() << backend).str(); }
 
@@ -23,6 +17,17 @@ std::vector<sycl::device> devices_of(sycl::backend backend) {
   auto devices = sycl::device::get_devices();
   std::erase_if(devices, [&](const sycl::device& device) { return device.get_backend() != backend; });
   return devices;
+}
+
+native_handle handle_of(const backends::held_native& object) { return reinterpret_cast<native_handle>(object.get()); }
+
+native_handle shared(device_impl& owner, native_kind kind, native_handle object) {
+  owner.backend.retain(kind, object);
+  return object;
+}
+
+bool lists(const std::vector<std::string>& extensions, const std::string& extension) {
+  return std::ranges::count(extensions, extension) != 0;
 }
 
 } // namespace
@@ -33,14 +38,22 @@ void expect_backend(sycl::backend asked, sycl::backend actual) {
          name_of(asked), name_of(actual));
 }
 
-native_handle native_of(const sycl::device& device) { return impl_of(device).backend.native(); }
-native_handle native_of(const sycl::queue& queue) { return impl_of(queue).lanes->first().expose(); }
+native_handle native_of(const sycl::platform& platform) {
+  return impl_of(platform).devices.front()->backend.native_platform();
+}
+
+native_handle native_of(const sycl::device& device) {
+  return shared(impl_of(device), native_kind::device, impl_of(device).backend.native());
+}
 
 native_handle native_of(const sycl::context& context) {
-  const std::lock_guard lock(adoption_mutex);
-  for (const adopted_context& each : adopted_contexts)
-    if (each.context.lock().get() == &impl_of(context)) return each.native;
-  return main_device(impl_of(context)).backend.native_context();
+  const backends::held_native& adopted = impl_of(context).adopted;
+  device_impl& device = main_device(impl_of(context));
+  return shared(device, native_kind::context, adopted ? handle_of(adopted) : device.backend.native_context());
+}
+
+native_handle native_of(const sycl::queue& queue) {
+  return shared(impl_of(queue).device.device, native_kind::queue, impl_of(queue).lanes->first().expose());
 }
 
 native_handle native_of(const sycl::event& event) {
@@ -48,34 +61,46 @@ native_handle native_of(const sycl::event& event) {
   if (own != nullptr) own->wait_until_under_way();
   const native_handle handle = own != nullptr && own->where != nullptr ? own->where->native_marker(*own) : 0;
   if (handle == 0) fail(sycl::errc::invalid, "the event has no native event: no device ran its command");
-  return handle;
+  return shared(own->where->owner.device, native_kind::event, handle);
+}
+
+sycl::platform adopt_platform(sycl::backend backend, native_handle native) {
+  for (const sycl::device& device : devices_of(backend))
+    if (impl_of(device).backend.native_platform() == native) return device.get_platform();
+  fail(sycl::errc::invalid, "make_platform: the native platform has no visible {} device", name_of(backend));
 }
 
 sycl::device adopt_device(sycl::backend backend, native_handle native) {
   for (const sycl::device& device : devices_of(backend))
-    if (native_of(device) == native) return device;
+    if (impl_of(device).backend.native() == native) return device;
   fail(sycl::errc::invalid, "make_device: the native device is none of the visible {} devices", name_of(backend));
 }
 
 sycl::context adopt_context(sycl::backend backend, native_handle native, const sycl::async_handler& handler) {
-  auto devices = devices_of(backend);
-  std::erase_if(devices, [&](const sycl::device& device) { return !impl_of(device).backend.accepts_context(native); });
-  if (devices.empty())
-    fail(sycl::errc::invalid, "make_context: no visible {} device can work in the native context", name_of(backend));
-  sycl::context made(devices, handler);
-  const std::lock_guard lock(adoption_mutex);
-  std::erase_if(adopted_contexts, [](const adopted_context& each) { return each.context.expired(); });
-  adopted_contexts.push_back({impl_of(made).weak_from_this(), native});
+  std::vector<sycl::device> members;
+  backends::held_native adopted;
+  for (const sycl::device& device : devices_of(backend)) {
+    if (backends::held_native held = impl_of(device).backend.adopt_context(native)) {
+      members.push_back(device);
+      adopted = std::move(held);
+    }
+  }
+  if (members.empty())
+    fail(sycl::errc::invalid,
+         "make_context: no visible {} device can work in the native context. Use the one that sycl::get_native gives "
+         "for a sycl::context",
+         name_of(backend));
+  sycl::context made(members, handler);
+  impl_of(made).adopted = std::move(adopted);
   return made;
 }
 
 sycl::queue adopt_queue(native_handle native, const sycl::context& context, const sycl::async_handler& handler) {
-  const auto& devices = impl_of(context).devices;
-  const auto owner =
-      std::ranges::find_if(devices, [&](device_impl* device) { return device->backend.owns_lane(native); });
-  if (owner == devices.end()) fail(sycl::errc::invalid, "make_queue: the native queue is of no device of the context");
-  return sycl::queue(
-      std::make_shared<queue_impl>(context, sycl::device(**owner), handler, sycl::property::queue::in_order{}, native));
+  for (device_impl* device : impl_of(context).devices)
+    if (const native_handle adopted = device->backend.adopt_queue(native))
+      return sycl::queue(std::make_shared<queue_impl>(context, sycl::device(*device), handler,
+                                                      sycl::property::queue::in_order{}, adopted));
+  fail(sycl::errc::invalid, "make_queue: the native queue is of no device of the context");
 }
 
 } // namespace falx::detail
@@ -84,6 +109,16 @@ namespace sycl {
 
 using falx::detail::expect_backend;
 using falx::detail::native_handle;
+
+bool opencl::has_extension(const platform& owner, const std::string& extension) {
+  expect_backend(backend::opencl, owner.get_backend());
+  return falx::detail::lists(falx::detail::impl_of(owner).description.extensions, extension);
+}
+
+bool opencl::has_extension(const device& owner, const std::string& extension) {
+  expect_backend(backend::opencl, owner.get_backend());
+  return falx::detail::lists(falx::detail::impl_of(owner).description.extensions, extension);
+}
 
 backend interop_handle::get_backend() const noexcept { return m_state->backend; }
 
@@ -94,8 +129,9 @@ native_handle interop_handle::native_memory(backend asked, const falx::detail::a
     falx::fail(errc::invalid, "get_native_mem: the accessor is not a device accessor of the host task's command group");
   falx::detail::device_state& device = m_state->lanes->device;
   char* start = record->memory->address_on(&device) + record->range.begin;
-  m_state->native_memories.push_back(device.device.backend.native_memory(start, record->range.size()));
-  return reinterpret_cast<native_handle>(m_state->native_memories.back().get());
+  m_state->native_memories.push_back(
+      device.device.backend.native_memory(native_context(asked), start, record->range.size()));
+  return falx::detail::handle_of(m_state->native_memories.back());
 }
 
 native_handle interop_handle::native_queue(backend asked) const {
@@ -111,7 +147,9 @@ native_handle interop_handle::native_device(backend asked) const {
 
 native_handle interop_handle::native_context(backend asked) const {
   expect_backend(asked, get_backend());
-  return m_state->lanes->device.device.backend.native_context();
+  // Asked in any case, since CUDA's becomes the thread's by this.
+  const native_handle own = m_state->lanes->device.device.backend.native_context();
+  return m_state->adopted_context ? falx::detail::handle_of(m_state->adopted_context) : own;
 }
 
 } // namespace sycl

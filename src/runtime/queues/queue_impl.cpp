@@ -19,13 +19,23 @@ device_state& checked_device(const sycl::context& owner, const sycl::device& whe
   return state_of(device);
 }
 
+/// A queue of a context that the user made natively has its native queue in that context too.
+std::shared_ptr<lane_set> make_lanes(const context_impl& context, device_state& device, bool in_order,
+                                     backends::native_handle adopted) {
+  backends::held_native made;
+  if (adopted == 0 && context.adopted != nullptr)
+    made = device.device.backend.new_queue_in(reinterpret_cast<backends::native_handle>(context.adopted.get()));
+  if (made != nullptr) adopted = reinterpret_cast<backends::native_handle>(made.get());
+  return std::make_shared<lane_set>(device, in_order || adopted != 0, adopted);
+}
+
 } // namespace
 
 queue_impl::queue_impl(sycl::context owner, const sycl::device& where, const sycl::async_handler& handler,
                        sycl::property_list given, backends::native_handle adopted)
     : context(std::move(owner)), device(checked_device(context, where, given)), properties(std::move(given)),
       errors(std::make_shared<error_sink>(handler ? handler : impl_of(context).handler, where.get_backend())),
-      lanes(std::make_shared<lane_set>(device, properties.has_property<queue_property::in_order>(), adopted)),
+      lanes(make_lanes(impl_of(context), device, properties.has_property<queue_property::in_order>(), adopted)),
       m_in_order(properties.has_property<queue_property::in_order>()),
       m_profiling(properties.has_property<queue_property::enable_profiling>()) {}
 

@@ -104,9 +104,10 @@ inline recording& recording_of(sycl::handler& handler) { return static_cast<reco
 struct interop_state {
   std::shared_ptr<lane_set> lanes;
   sycl::backend backend;
+  backends::held_native adopted_context;
   std::vector<counted<access_record>> accesses;
   mutable bool used_native_queue = false;
-  mutable std::vector<std::shared_ptr<void>> native_memories;
+  mutable std::vector<backends::held_native> native_memories;
 };
 
 } // namespace falx::detail

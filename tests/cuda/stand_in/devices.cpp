@@ -163,6 +163,12 @@ CUresult cuCtxSetCurrent(CUcontext context) {
   return CUDA_SUCCESS;
 }
 
+CUresult cuCtxGetDevice(CUdevice* device) {
+  ENTER(context);
+  *device = static_cast<CUdevice>(current_context - the_state().visible.data());
+  return CUDA_SUCCESS;
+}
+
 CUresult cuCtxSynchronize() {
   ENTER(context);
   return CUDA_SUCCESS;

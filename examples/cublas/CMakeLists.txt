@@ -1,0 +1,10 @@
+find_package(CUDAToolkit QUIET)
+if(NOT TARGET CUDA::cublas)
+  message(STATUS "No CUDA toolkit with cuBLAS was found, so the cublas example is left out")
+  return()
+endif()
+
+falx_add_sycl_program(cublas_example cublas.cpp)
+target_link_libraries(cublas_example PRIVATE CUDA::cublas)
+add_test(NAME example_cublas COMMAND cublas_example)
+set_tests_properties(example_cublas PROPERTIES SKIP_REGULAR_EXPRESSION "^skipped")
