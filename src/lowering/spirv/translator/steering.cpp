@@ -1,6 +1,7 @@
 // PoCL 7 has two ways to run a group's work-items on one thread. Its usual one puts barriers of its own into loops and
 // then copies the code that follows each. That gives wrong answers for some kernels, and never finishes for others.
-// It takes the other way, which is sound, for a kernel in which a loop with a barrier has two exits.
+// It takes the other way for a kernel in which a loop with a barrier has two exits. That one has a fault too: all
+// work-items share a private variable that is reached, beyond a barrier, only by pointers that were made before it.
 
 #include "lowering/spirv/translator/steps.hpp"
 
@@ -9,37 +10,41 @@
 namespace falx::lowering::spirv {
 namespace {
 
-bool is_at_risk(const llvm::Function& function) {
-  if (function.isDeclaration()) return function.isConvergent() && !builtin_name(function).empty();
+bool is_barrier(const llvm::Function& function) { return function.isConvergent() && !builtin_name(function).empty(); }
+
+bool has_loops(const llvm::Function& function) {
   llvm::SmallVector<std::pair<const llvm::BasicBlock*, const llvm::BasicBlock*>> loops;
-  llvm::FindFunctionBackedges(function, loops);
+  if (!function.isDeclaration()) llvm::FindFunctionBackedges(function, loops);
   return !loops.empty();
 }
 
-} // namespace
-
-void add_decoy_loop(llvm::Function& entry) {
-  if (llvm::none_of(*entry.getParent(), is_at_risk)) return;
-  const auto block = [&] { return llvm::BasicBlock::Create(entry.getContext(), "", &entry); };
-  llvm::BasicBlock& start = entry.getEntryBlock();
-  builder out(start.getTerminator());
-  // The switches must stay in the first block, with the variables.
+/// Ends the first block after the variables and switches, which must be there. Returns the rest.
+llvm::BasicBlock* split_off_body(llvm::BasicBlock& start) {
   const auto stays = [](const llvm::Instruction& instruction) {
     const auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
     return llvm::isa<llvm::AllocaInst>(instruction) ||
            (call != nullptr && builtin_name(*call->getCalledFunction()) == "__spirv_SpecConstant");
   };
-  llvm::Instruction* const first_other = &*llvm::find_if_not(start, stays);
-  for (llvm::Instruction& instruction :
-       llvm::make_early_inc_range(llvm::make_range(first_other->getIterator(), start.end())))
-    if (stays(instruction)) instruction.moveBefore(first_other->getIterator());
-  llvm::BasicBlock* body = start.splitBasicBlock(first_other);
+  const auto body = llvm::find_if_not(start, stays);
+  for (llvm::Instruction& instruction : llvm::make_early_inc_range(llvm::make_range(body, start.end())))
+    if (stays(instruction)) instruction.moveBefore(body);
+  return start.splitBasicBlock(body);
+}
+
+} // namespace
+
+void add_decoy_loop(llvm::Function& entry) {
+  const bool has_barriers = llvm::any_of(*entry.getParent(), is_barrier);
+  if (!has_barriers && llvm::none_of(*entry.getParent(), has_loops)) return;
+  const auto block = [&] { return llvm::BasicBlock::Create(entry.getContext(), "", &entry); };
+  llvm::BasicBlock& start = entry.getEntryBlock();
+  llvm::BasicBlock* body = split_off_body(start);
   llvm::BasicBlock* test = block();
   llvm::BasicBlock* first_half = block();
   llvm::BasicBlock* second_half = block();
   llvm::BasicBlock* leave = block();
 
-  out.SetInsertPoint(start.getTerminator());
+  builder out(start.getTerminator());
   out.CreateCondBr(read_switch(out, image::spirv_switch::pocl), test, body);
   start.getTerminator()->eraseFromParent();
   // No launch has zero groups, which the driver's optimiser cannot know.
@@ -50,6 +55,9 @@ void add_decoy_loop(llvm::Function& entry) {
   llvm::PHINode* count = out.CreatePHI(out.getInt64Ty(), 2);
   count->addIncoming(out.getInt64(0), test);
   call_barrier(out, work_group_scope);
+  if (has_barriers)
+    for (llvm::AllocaInst* variable : instructions_of<llvm::AllocaInst>(entry))
+      out.CreateLoad(out.getInt8Ty(), variable, /*isVolatile=*/true);
   out.CreateCondBr(out.CreateICmpEQ(count, read_variable(out, "WorkgroupId", 0)), leave, second_half);
   out.SetInsertPoint(second_half);
   call_barrier(out, work_group_scope);
