@@ -69,6 +69,7 @@ struct launch {
   std::array<std::uint64_t, 3> global_size;
   std::array<std::uint64_t, 3> local_size; ///< Only for nd_range kernels.
   std::uint64_t local_bytes;
+  const void* result = nullptr; ///< A hint that the kernel is long, and ends by writing here.
 };
 
 /// A box of bytes. Each side is any memory of this back end, or plain host memory. The two do not overlap.

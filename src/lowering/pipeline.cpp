@@ -36,6 +36,11 @@ llvm::PipelineTuningOptions tuning_options(const pipeline_tuning& tuning) {
   return result;
 }
 
+/// LLVM warns of each loop that it did not unroll on request, and most of those requests are ours.
+struct errors_only : llvm::DiagnosticHandler {
+  bool handleDiagnostics(const llvm::DiagnosticInfo& info) override { return info.getSeverity() != llvm::DS_Error; }
+};
+
 struct error_collector : llvm::DiagnosticHandler {
   std::string& errors;
   explicit error_collector(std::string& text) : errors(text) {}
@@ -83,7 +88,11 @@ struct pass_runner::state {
   template <typename Unit> void run(Unit& unit, std::string_view pipeline, llvm::AnalysisManager<Unit>& analyses) {
     llvm::PassManager<Unit> passes;
     if (auto error = builder.parsePassPipeline(passes, pipeline)) llvm::reportFatalInternalError(std::move(error));
+    llvm::LLVMContext& context = unit.getContext();
+    auto previous_handler = context.getDiagnosticHandler();
+    context.setDiagnosticHandler(std::make_unique<errors_only>());
     passes.run(unit, analyses);
+    context.setDiagnosticHandler(std::move(previous_handler));
     loops.clear();
     functions.clear();
     components.clear();

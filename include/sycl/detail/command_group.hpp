@@ -68,6 +68,9 @@ public:
     set_scratch(static_cast<std::size_t>(offset), bytes);
   }
 
+  /// A hint that the group's kernel, which is a long one, ends by writing here.
+  void expect_result(const void* pointer);
+
   /// Device memory for the group's kernel, whose first `zeroed` bytes start as zeros. After the kernel, and before its
   /// event completes, `consume` gets a copy of it on a host thread.
   using output_consumer = void (*)(const void* copy, std::size_t bytes);

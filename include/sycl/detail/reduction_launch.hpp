@@ -41,6 +41,13 @@ struct reduction_body<Walk, F, std::index_sequence<Index...>, Variables...> : in
   Walk walk; ///< Last, so that its offset lies where nd_range_body's does.
 };
 
+template <int D> std::size_t item_count(const sycl::range<D>& space) { return space.size(); }
+template <int D> std::size_t item_count(const sycl::nd_range<D>& space) { return space.get_global_range().size(); }
+
+template <typename Target> void expect_result(command_group& commands, const Target& target) {
+  if constexpr (std::is_pointer_v<Target>) commands.expect_result(target);
+}
+
 template <typename Name, typename Space, typename F, typename... Variables>
 void launch_reduction_of(command_group& commands, const Space& space, const F& function,
                          const Variables&... variables) {
@@ -57,6 +64,8 @@ void launch_reduction_of(command_group& commands, const Space& space, const F& f
   const body_type body{{variables}..., function, {groups, (Variables::extent + ...)}, walk};
   commands.launch<name>(body, geometry, body.tree.scratch,
                         body.tree.result_count() * sizeof(group_results<indices, Variables...>));
+  constexpr std::size_t long_launch_items = 1 << 22;
+  if (detail::item_count(space) >= long_launch_items) (detail::expect_result(commands, variables.target), ...);
 }
 
 template <typename Name, typename Space, typename Arguments, std::size_t... Index>

@@ -35,6 +35,14 @@ CUDA_MEMCPY3D::side side_of(const transfer& box, const void* start, const std::a
           .height = box.extent[2] == 1 ? box.extent[1] : pitch[1] / pitch[0]};
 }
 
+bool is_managed(const void* pointer) {
+  unsigned managed = 0;
+  CUpointer_attribute attribute = CU_POINTER_ATTRIBUTE_IS_MANAGED;
+  void* value = &managed;
+  FALX_CUDA(cuPointerGetAttributes, 1, &attribute, &value, address_of(pointer));
+  return managed != 0;
+}
+
 class stream_lane final : public lane {
 public:
   stream_lane(gpu& where, CUstream stream, owned_stream owned)
@@ -43,6 +51,7 @@ public:
   void run(const launch& command) override {
     const context_scope scope(m_gpu.primary);
     static_cast<kernel*>(command.kernel)->run(command, m_stream);
+    if (command.result != nullptr && is_managed(command.result)) fetch_meanwhile(command.result);
   }
 
   void copy(const transfer& command) override {
@@ -57,9 +66,7 @@ public:
 
   void prefetch(const void* memory, std::uint64_t bytes) override {
     const context_scope scope(m_gpu.primary);
-    const CUresult result = driver().cuMemPrefetchAsync(address_of(memory), bytes, m_gpu.primary.device(), m_stream);
-    // These say that the memory or the GPU does not take such hints.
-    if (result != CUDA_ERROR_INVALID_VALUE && result != CUDA_ERROR_INVALID_DEVICE) check(result, "cuMemPrefetchAsync");
+    prefetch_on(m_stream, memory, bytes);
   }
 
   std::unique_ptr<marker> mark(bool timed) override {
@@ -81,6 +88,18 @@ public:
   native_handle native() override { return reinterpret_cast<native_handle>(m_stream); }
 
 private:
+  void prefetch_on(CUstream stream, const void* memory, std::uint64_t bytes) {
+    const CUresult result = driver().cuMemPrefetchAsync(address_of(memory), bytes, m_gpu.primary.device(), stream);
+    // These say that the memory or the GPU does not take such hints.
+    if (result != CUDA_ERROR_INVALID_VALUE && result != CUDA_ERROR_INVALID_DEVICE) check(result, "cuMemPrefetchAsync");
+  }
+
+  /// The host has usually touched a reduction's variable last. Faulting on it would add 0.1 ms to the kernel's end.
+  void fetch_meanwhile(const void* result) {
+    if (m_side_stream == nullptr) m_side_stream = make_stream();
+    prefetch_on(m_side_stream.get(), result, 1);
+  }
+
   void copy_box(const transfer& box) {
     if (box.extent[1] == 1 && box.extent[2] == 1) {
       if (!m_gpu.pageable_copies.copy(box.destination, box.source, box.extent[0], m_stream))
@@ -109,6 +128,7 @@ private:
   gpu& m_gpu;
   CUstream m_stream;
   owned_stream m_owned; ///< Null where the stream is the user's.
+  owned_stream m_side_stream;
 };
 
 } // namespace

@@ -53,6 +53,8 @@ void command_group::set_scratch(std::size_t pointer_offset, std::size_t bytes) {
   self(*this).set_scratch(pointer_offset, bytes);
 }
 
+void command_group::expect_result(const void* pointer) { self(*this).expect_result(pointer); }
+
 recording::accessed* recording::find(const access_record& access) {
   const auto found =
       std::ranges::find_if(m_accesses, [&](const accessed& each) { return each.access.get() == &access; });
@@ -154,6 +156,10 @@ void recording::set_kernel(kernel_record& kernel, std::span<const std::byte> bod
   }
   m_request.what.action = kernel_work{&prepared, geometry, local_bytes};
   m_request.what.bytes = bytes;
+}
+
+void recording::expect_result(const void* pointer) {
+  if (auto* launch = std::get_if<kernel_work>(&m_request.what.action)) launch->result = pointer;
 }
 
 void recording::set_scratch(std::size_t pointer_offset, std::size_t bytes) {

@@ -38,6 +38,7 @@ public:
   void place_at(placement where) { m_placement = where; }
   void set_kernel(kernel_record& kernel, std::span<const std::byte> body, const launch_geometry& geometry);
   void set_scratch(std::size_t pointer_offset, std::size_t bytes);
+  void expect_result(const void* pointer);
   void set_host_task(std::unique_ptr<host_function> function);
   void set_copy(const memory_layout& destination, const memory_layout& source);
   void set_fill(const memory_layout& destination, std::span<const std::byte> pattern);

@@ -85,7 +85,8 @@ void lane::perform(const kernel_work& launch, std::span<std::byte> bytes) {
                  bytes.data(),
                  {global[0], global[1], global[2]},
                  {local[0], local[1], local[2]},
-                 launch.local_bytes});
+                 launch.local_bytes,
+                 launch.result});
 }
 
 void lane::perform(const copy_work& copy, std::span<std::byte>) {

@@ -26,6 +26,7 @@ struct kernel_work {
   /// Where in the arguments the address of the scratch memory goes.
   std::optional<std::size_t> scratch_offset;
   std::size_t scratch_bytes = 0;
+  const void* result = nullptr; ///< As in `backends::launch`.
 };
 
 /// The destination is no smaller than the source.
