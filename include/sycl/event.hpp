@@ -31,22 +31,24 @@ FALX_DESCRIPTOR(event, command_end, std::uint64_t)
 
 class FALX_EXPORT event {
 public:
-  event() noexcept = default;
-  explicit event(falx::detail::command& command) noexcept : m_command(&command) { retain(); }
-  event(const event& other) noexcept : m_command(other.m_command) {
-    if (m_command != nullptr) retain();
+  event() noexcept;
+  explicit event(falx::detail::command& command) noexcept : m_identity(reinterpret_cast<std::uintptr_t>(&command)) {
+    retain();
   }
-  event(event&& other) noexcept : m_command(std::exchange(other.m_command, nullptr)) {}
+  event(const event& other) noexcept : m_identity(other.m_identity) {
+    if (command_of(*this) != nullptr) retain();
+  }
+  event(event&& other) noexcept : m_identity(std::exchange(other.m_identity, 0)) {}
   event& operator=(event other) noexcept {
-    std::swap(m_command, other.m_command);
+    std::swap(m_identity, other.m_identity);
     return *this;
   }
   ~event() {
-    if (m_command != nullptr) release();
+    if (command_of(*this) != nullptr) release();
   }
 
-  friend bool operator==(const event& a, const event& b) noexcept { return a.m_command == b.m_command; }
-  friend bool operator!=(const event& a, const event& b) noexcept { return a.m_command != b.m_command; }
+  friend bool operator==(const event& a, const event& b) noexcept { return a.m_identity == b.m_identity; }
+  friend bool operator!=(const event& a, const event& b) noexcept { return a.m_identity != b.m_identity; }
 
   backend get_backend() const noexcept;
   std::vector<event> get_wait_list() const;
@@ -62,13 +64,18 @@ public:
   template <typename Param> typename Param::return_type get_profiling_info() const { return Param::query(*this); }
 
   /// Null for a default-constructed event.
-  friend falx::detail::command* command_of(const event& e) noexcept { return e.m_command; }
+  friend falx::detail::command* command_of(const event& e) noexcept {
+    return e.m_identity % 2 == 0 ? reinterpret_cast<falx::detail::command*>(e.m_identity) : nullptr;
+  }
 
 private:
   void retain() noexcept;
   void release() noexcept;
 
-  falx::detail::command* m_command = nullptr;
+  friend std::hash<event>;
+
+  /// Its command's address, or an odd number that only the copies of one default-constructed event share.
+  std::uintptr_t m_identity;
 };
 
 } // namespace sycl
@@ -94,5 +101,5 @@ private:
 } // namespace falx::detail
 
 template <> struct std::hash<sycl::event> {
-  size_t operator()(const sycl::event& e) const noexcept { return hash<const void*>{}(command_of(e)); }
+  size_t operator()(const sycl::event& e) const noexcept { return e.m_identity; }
 };

@@ -9,7 +9,9 @@
 namespace falx::detail {
 
 template <typename Group, typename T, typename Op> scan_result<T> scan_group(const T& value, const Op& op) {
-  if constexpr (is_sub_group_v<Group>) {
+  if constexpr (is_lone_v<Group>) {
+    return {value, value, value};
+  } else if constexpr (is_sub_group_v<Group>) {
     return detail::scan_sub_group(value, op);
   } else {
     return detail::scan_work_group(value, op);
@@ -27,10 +29,12 @@ template <typename Op, typename T> constexpr T required_identity() {
 namespace sycl {
 
 template <typename Group> falx::detail::if_group<Group, bool> any_of_group(Group, bool predicate) {
-  const bool in_sub_group = __falx_ballot(predicate) != 0;
-  if constexpr (falx::detail::is_sub_group_v<Group>) {
-    return in_sub_group;
+  if constexpr (falx::detail::is_lone_v<Group>) {
+    return predicate;
+  } else if constexpr (falx::detail::is_sub_group_v<Group>) {
+    return __falx_ballot(predicate) != 0;
   } else {
+    const bool in_sub_group = __falx_ballot(predicate) != 0;
     return falx::detail::combine_sub_groups<false>(std::uint32_t{in_sub_group}, bit_or<>()).total != 0;
   }
 }
@@ -56,7 +60,9 @@ falx::detail::if_group<Group, bool> none_of_group(Group g, T x, Predicate predic
 
 template <typename Group, typename T, typename BinaryOperation>
 falx::detail::if_group<Group, T> reduce_over_group(Group, T x, BinaryOperation op) {
-  if constexpr (falx::detail::is_sub_group_v<Group>) {
+  if constexpr (falx::detail::is_lone_v<Group>) {
+    return x;
+  } else if constexpr (falx::detail::is_sub_group_v<Group>) {
     return falx::detail::reduce_lanes(x, op);
   } else {
     return falx::detail::reduce_work_group(x, op);
@@ -70,7 +76,9 @@ falx::detail::if_group<Group, T> reduce_over_group(Group g, V x, T init, BinaryO
 
 template <typename Group, typename T, typename BinaryOperation>
 falx::detail::if_group<Group, T> inclusive_scan_over_group(Group, T x, BinaryOperation op) {
-  if constexpr (falx::detail::is_sub_group_v<Group>) {
+  if constexpr (falx::detail::is_lone_v<Group>) {
+    return x;
+  } else if constexpr (falx::detail::is_sub_group_v<Group>) {
     return falx::detail::scan_lanes(x, op);
   } else {
     return falx::detail::scan_work_group(x, op).inclusive;

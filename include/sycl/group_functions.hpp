@@ -3,6 +3,7 @@
 // Barriers, and the ways for work-items to pass values to each other.
 
 #include <sycl/detail/work_group_collectives.hpp>
+#include <sycl/ext/oneapi/experimental/opportunistic_group.hpp>
 #include <sycl/group.hpp>
 #include <sycl/sub_group.hpp>
 
@@ -13,6 +14,7 @@ namespace sycl {
 template <typename T> struct is_group : std::false_type {};
 template <int Dimensions> struct is_group<group<Dimensions>> : std::true_type {};
 template <> struct is_group<sub_group> : std::true_type {};
+template <> struct is_group<ext::oneapi::experimental::opportunistic_group> : std::true_type {};
 template <typename T> inline constexpr bool is_group_v = is_group<T>::value;
 
 } // namespace sycl
@@ -22,7 +24,11 @@ namespace falx::detail {
 template <typename Group, typename Result> using if_group = std::enable_if_t<sycl::is_group_v<Group>, Result>;
 
 template <typename Group> inline constexpr bool is_sub_group_v = std::is_same_v<Group, sycl::sub_group>;
-template <typename Group, typename Result> using if_sub_group = std::enable_if_t<is_sub_group_v<Group>, Result>;
+/// A group that always has one work-item.
+template <typename Group>
+inline constexpr bool is_lone_v = std::is_same_v<Group, sycl::ext::oneapi::experimental::opportunistic_group>;
+template <typename Group, typename Result>
+using if_sub_group = std::enable_if_t<is_sub_group_v<Group> || is_lone_v<Group>, Result>;
 
 } // namespace falx::detail
 
@@ -34,7 +40,7 @@ falx::detail::if_group<Group, void> group_barrier(Group, memory_scope fence_scop
   if (is_wider) __falx_fence(memory_order::acq_rel, fence_scope);
   if constexpr (falx::detail::is_sub_group_v<Group>) {
     __falx_sub_group_barrier();
-  } else {
+  } else if constexpr (!falx::detail::is_lone_v<Group>) {
     __falx_barrier();
   }
   if (is_wider) __falx_fence(memory_order::acquire, fence_scope);
@@ -42,7 +48,9 @@ falx::detail::if_group<Group, void> group_barrier(Group, memory_scope fence_scop
 
 template <typename Group, typename T>
 falx::detail::if_group<Group, T> group_broadcast(Group g, T x, typename Group::linear_id_type local_linear_id = 0) {
-  if constexpr (falx::detail::is_sub_group_v<Group>) {
+  if constexpr (falx::detail::is_lone_v<Group>) {
+    return x;
+  } else if constexpr (falx::detail::is_sub_group_v<Group>) {
     return falx::detail::shuffle(x, local_linear_id);
   } else {
     return falx::detail::broadcast_in_work_group(x, g.get_local_linear_id() == local_linear_id);
@@ -57,22 +65,26 @@ falx::detail::if_group<Group, T> group_broadcast(Group g, T x, typename Group::i
 
 template <typename Group, typename T>
 falx::detail::if_sub_group<Group, T> select_from_group(Group g, T x, typename Group::id_type remote_local_id) {
-  return g.shuffle(x, remote_local_id);
+  if constexpr (falx::detail::is_sub_group_v<Group>) x = g.shuffle(x, remote_local_id);
+  return x;
 }
 
 template <typename Group, typename T>
 falx::detail::if_sub_group<Group, T> shift_group_left(Group g, T x, typename Group::linear_id_type delta = 1) {
-  return g.shuffle_down(x, delta);
+  if constexpr (falx::detail::is_sub_group_v<Group>) x = g.shuffle_down(x, delta);
+  return x;
 }
 
 template <typename Group, typename T>
 falx::detail::if_sub_group<Group, T> shift_group_right(Group g, T x, typename Group::linear_id_type delta = 1) {
-  return g.shuffle_up(x, delta);
+  if constexpr (falx::detail::is_sub_group_v<Group>) x = g.shuffle_up(x, delta);
+  return x;
 }
 
 template <typename Group, typename T>
 falx::detail::if_sub_group<Group, T> permute_group_by_xor(Group g, T x, typename Group::linear_id_type mask) {
-  return g.shuffle_xor(x, mask);
+  if constexpr (falx::detail::is_sub_group_v<Group>) x = g.shuffle_xor(x, mask);
+  return x;
 }
 
 } // namespace sycl

@@ -54,6 +54,10 @@ public:
   template <typename Param> typename Param::return_type get_info(const device& where) const {
     return Param::query(*this, where);
   }
+  template <typename Param, typename... Args>
+  typename Param::return_type ext_oneapi_get_info(const Args&... launch) const {
+    return Param::query(*this, launch...);
+  }
   template <typename Param> typename Param::return_type get_backend_info() const { return Param::query(*this); }
 
   friend bool operator==(const kernel& a, const kernel& b) noexcept {

@@ -12,6 +12,7 @@
 #define __SYCL_UNNAMED_LAMBDA__ 1
 #endif
 #define SYCL_FEATURE_SET_FULL 1
+#define __SYCL_SINGLE_SOURCE__ 1
 
 // Programs have come to expect these from this header.
 #include <algorithm>
@@ -34,6 +35,7 @@
 #include <sycl/event.hpp>
 #include <sycl/exception.hpp>
 #include <sycl/ext/oneapi/device_global.hpp>
+#include <sycl/ext/oneapi/experimental/launch_queries.hpp>
 #include <sycl/ext/oneapi/filter_selector.hpp>
 #include <sycl/handler.hpp>
 #include <sycl/host_accessor.hpp>

@@ -130,6 +130,11 @@ public:
   virtual void release(memory_kind kind, void* memory, std::size_t bytes) = 0;
   /// Builds on first use. The caller keeps the result for as long as it launches the kernel.
   virtual std::unique_ptr<loaded_kernel> load(const kernel_source& source) = 0;
+  /// How many work-groups of a kernel that it loaded one compute unit holds at once. The sizes are within the limits.
+  virtual std::uint64_t groups_per_compute_unit(loaded_kernel& /*kernel*/, std::uint64_t /*items*/,
+                                                std::uint64_t /*local_bytes*/) {
+    return 1;
+  }
   /// With a handle, wraps that native queue or stream of the user's.
   virtual std::unique_ptr<lane> open_lane(native_handle adopted) = 0;
   virtual partition_support partitions() = 0;

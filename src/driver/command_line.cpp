@@ -51,8 +51,7 @@ const names flags_that_stop_before_linking = {"-c",           "-S", "-E",  "-M",
                                               "--precompile", "-r", "-###"};
 
 /// Other SYCL compilers' flags that ask for what Falx does anyway, or that tune a step which it does not have.
-const names ignored_flags = {"-fsycl",
-                             "-fsycl-unnamed-lambda",
+const names ignored_flags = {"-fsycl-unnamed-lambda",
                              "-fno-sycl-unnamed-lambda",
                              "-fsycl-rdc",
                              "-fno-sycl-rdc",
@@ -136,7 +135,9 @@ private:
   bool take_sycl_flag(StringRef flag) {
     StringRef value = flag;
     if (llvm::is_contained(ignored_flags, flag) || !consume_any(value, ignored_prefixes).empty()) return true;
-    if (const StringRef origin = consume_any(value, target_flags); !origin.empty())
+    if (flag == "-fsycl")
+      m_announces_sycl = true;
+    else if (const StringRef origin = consume_any(value, target_flags); !origin.empty())
       m_targets.add(value, origin.drop_back(), m_plan.warnings);
     else if (!consume_any(value, architecture_flags).empty())
       m_architectures.push_back(value);
@@ -219,6 +220,8 @@ private:
                                  where.resource_directory + "/include",
                                  "-fplugin=" + plugin,
                                  "-fpass-plugin=" + plugin};
+    // Code for DPC++ tests this to learn whether it may include <sycl/sycl.hpp>.
+    if (m_announces_sycl) own.emplace_back("-DSYCL_LANGUAGE_VERSION=202012L");
     llvm::append_range(m_options, m_targets.plugin_options());
     m_options.push_back("resource_directory=" + where.resource_directory);
     for (const std::string& option : m_options) own.push_back("-fplugin-arg-falx-" + option);
@@ -238,6 +241,7 @@ private:
   std::vector<StringRef> m_architectures;
   std::vector<std::string> m_options;
   StringRef m_output = "a.out";
+  bool m_announces_sycl = false;
   bool m_links = true;
   bool m_has_input = false;
 };

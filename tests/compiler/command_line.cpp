@@ -70,6 +70,11 @@ TEST(command_line, other_compilers_flags_are_translated_or_dropped) {
             (words{"-ffp-model=precise", "-fopenmp", "-O3", "-D", "-fsycl"}));
 }
 
+TEST(command_line, the_flag_for_sycl_defines_the_version_before_any_header) {
+  EXPECT_THAT(plan_of({"-fsycl", "a.cpp"}).arguments, Contains(StartsWith("-DSYCL_LANGUAGE_VERSION=")));
+  EXPECT_THAT(plan_of({"a.cpp"}).arguments, Not(Contains(HasSubstr("SYCL_LANGUAGE_VERSION"))));
+}
+
 TEST(command_line, only_a_link_gets_the_libraries) {
   EXPECT_EQ(plan_of({"a.o"}).linked_file, "a.out");
   EXPECT_EQ(plan_of({"-shared", "a.o", "-olibx.so"}).linked_file, "libx.so");

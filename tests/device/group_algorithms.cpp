@@ -171,3 +171,22 @@ DEVICE_TEST(sub_groups, pass_values_of_any_size_between_lanes) {
    }).wait();
   EXPECT_EQ(failures, make_shared_vector<int>(q, 128, 0));
 }
+
+DEVICE_TEST(opportunistic_groups, hand_out_distinct_places_within_a_branch) {
+  constexpr int items = 192;
+  auto places = make_shared_vector<int>(q, items + 1, 0);
+  q.parallel_for(sycl::nd_range<1>(items, 64), [out = places.data()](sycl::nd_item<1> item) {
+     if (item.get_global_id(0) % 3 != 0) return;
+     const auto together = sycl::ext::oneapi::experimental::this_kernel::get_opportunistic_group();
+     const int count = sycl::reduce_over_group(together, 1, sycl::plus<>());
+     int first = 0;
+     if (together.leader())
+       first =
+           sycl::atomic_ref<int, sycl::memory_order::relaxed, sycl::memory_scope::device>(out[items]).fetch_add(count);
+     sycl::group_barrier(together);
+     out[sycl::group_broadcast(together, first) + sycl::exclusive_scan_over_group(together, 1, sycl::plus<>())] +=
+         sycl::all_of_group(together, sycl::select_from_group(together, count, 0) == count);
+   }).wait();
+  EXPECT_EQ(places[items], items / 3);
+  for (int i = 0; i < items; ++i) ASSERT_EQ(places[i], i < items / 3) << i;
+}

@@ -1,4 +1,5 @@
 #include "support/device_test.hpp"
+#include "support/throws.hpp"
 
 #include <algorithm>
 
@@ -71,4 +72,29 @@ DEVICE_TEST(kernel_attributes, device_has_keeps_a_kernel_from_other_devices) {
     launch();
   else
     EXPECT_THROW(launch(), sycl::exception);
+}
+
+DEVICE_TEST(launch_queries, agree_with_the_launch_and_the_limits) {
+  namespace query = sycl::ext::oneapi::experimental::info::kernel_queue_specific;
+  auto seen = make_shared_vector<std::uint32_t>(q, 2);
+  q.parallel_for<class queried>(sycl::nd_range<1>(64, 64), [out = seen.data()](sycl::nd_item<1> item) {
+     if (!item.get_group().leader()) return;
+     out[0] = item.get_sub_group().get_max_local_range()[0];
+     out[1] = item.get_sub_group().get_group_linear_range();
+   }).wait();
+  const sycl::device device = q.get_device();
+  const sycl::kernel kernel =
+      sycl::get_kernel_bundle<queried, sycl::bundle_state::executable>(q.get_context(), {device}).get_kernel<queried>();
+  EXPECT_EQ(kernel.ext_oneapi_get_info<query::max_sub_group_size>(q, sycl::range(64)), seen[0]);
+  EXPECT_EQ(kernel.ext_oneapi_get_info<query::num_sub_groups>(q, sycl::range(2, 32)), seen[1]);
+
+  const auto groups = [&](std::size_t items, std::size_t bytes) {
+    return kernel.ext_oneapi_get_info<query::max_num_work_groups>(q, items, bytes);
+  };
+  const std::size_t local_bytes = device.get_info<sycl::info::device::local_mem_size>();
+  EXPECT_EQ(groups(64, local_bytes), device.get_info<sycl::info::device::max_compute_units>());
+  EXPECT_GE(groups(64, 0), groups(64, local_bytes));
+  EXPECT_EQ(groups(64, local_bytes + 1), 0U);
+  EXPECT_EQ(groups(kernel.ext_oneapi_get_info<query::max_work_group_size>(q) + 1, 0), 0U);
+  EXPECT_TRUE(falx::test::throws(sycl::errc::invalid, "no work-items", [&] { groups(0, 0); }));
 }

@@ -153,6 +153,15 @@ DEVICE_TEST(event, times_are_in_order_and_need_a_profiling_queue) {
       throws(errc::invalid, "enable_profiling", [&] { on_host(q, [] {}).get_profiling_info<time::command_end>(); }));
 }
 
+TEST(event, each_default_one_is_its_own_and_complete) {
+  const sycl::event first;
+  const std::vector<sycl::event> copy_and_other{first, {}};
+  EXPECT_EQ(copy_and_other[0], first);
+  EXPECT_NE(copy_and_other[1], first);
+  EXPECT_EQ(copy_and_other[0].get_info<sycl::info::event::command_execution_status>(),
+            sycl::info::event_command_status::complete);
+}
+
 DEVICE_TEST(launch, bad_sizes_are_refused_with_their_values) {
   const auto most = q.get_device().get_info<sycl::info::device::max_work_group_size>();
   const auto local = q.get_device().get_info<sycl::info::device::local_mem_size>();

@@ -155,6 +155,7 @@ struct CUDA_MEMCPY3D {
   X(cuModuleGetFunction, CUfunction*, CUmodule, const char*)                                                           \
   X(cuFuncGetAttribute, int*, CUfunction_attribute, CUfunction)                                                        \
   X(cuFuncSetAttribute, CUfunction, CUfunction_attribute, int)                                                         \
+  X(cuOccupancyMaxActiveBlocksPerMultiprocessor, int*, CUfunction, int, std::size_t) \
   X(cuLaunchKernel, CUfunction, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, CUstream,        \
     void**, void**)                                                                                                    \
   X(cuMemGetInfo_v2, std::size_t*, std::size_t*)                                                                       \

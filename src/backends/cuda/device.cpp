@@ -76,6 +76,12 @@ public:
     return std::make_unique<kernel>(m_gpu.primary, m_description, source);
   }
 
+  std::uint64_t groups_per_compute_unit(loaded_kernel& loaded, std::uint64_t items,
+                                        std::uint64_t local_bytes) override {
+    const context_scope scope(m_gpu.primary);
+    return static_cast<kernel&>(loaded).resident_blocks(items, local_bytes);
+  }
+
   std::unique_ptr<lane> open_lane(native_handle adopted) override {
     return make_lane(m_gpu, reinterpret_cast<CUstream>(adopted));
   }

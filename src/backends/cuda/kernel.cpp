@@ -81,12 +81,20 @@ CUfunction kernel::function_for(const void* arguments, const grid& launch) {
   return found->code.function;
 }
 
+std::uint64_t kernel::resident_blocks(std::uint64_t threads, std::uint64_t local_bytes) {
+  const std::scoped_lock lock(m_mutex);
+  int blocks = 0;
+  FALX_CUDA(cuOccupancyMaxActiveBlocksPerMultiprocessor, &blocks, general_function(threads), static_cast<int>(threads),
+            dynamic_shared_bytes(local_bytes));
+  return blocks;
+}
+
 void kernel::run(const launch& command, CUstream stream) {
   const bool grouped = m_kind == image::kernel_kind::nd_range;
   const extents& global_size = m_kind == image::kernel_kind::single_task ? extents{1, 1, 1} : command.global_size;
   const grid_plan plan = grouped ? plan_nd_range(global_size, command.local_size)
                                  : plan_range(global_size, m_flags.items_per_thread, m_device.compute_units);
-  const unsigned local_bytes = command.local_bytes + (m_flags.launch_holds_static_memory ? static_local_bytes : 0);
+  const unsigned local_bytes = dynamic_shared_bytes(command.local_bytes);
   for_each_grid(plan, [&](grid each) {
     CUfunction function = function_for(command.arguments, each);
     void* parameters[] = {const_cast<void*>(command.arguments), &each.geometry};

@@ -19,6 +19,8 @@ public:
 
   /// The context must be current.
   void run(const launch& command, CUstream stream);
+  /// On one multiprocessor, for the code that takes any values. The context must be current.
+  std::uint64_t resident_blocks(std::uint64_t threads, std::uint64_t local_bytes);
   std::uint64_t query_private_bytes() override;
 
 private:
@@ -36,6 +38,9 @@ private:
   entry_point compile(std::string_view ptx, unsigned register_limit) const;
   CUfunction general_function(unsigned threads);
   CUfunction function_for(const void* arguments, const grid& launch);
+  std::uint64_t dynamic_shared_bytes(std::uint64_t local_bytes) const {
+    return local_bytes + (m_flags.launch_holds_static_memory ? static_local_bytes : 0);
+  }
 
   context& m_context;
   const selection::device_description& m_device;

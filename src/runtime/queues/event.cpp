@@ -48,18 +48,23 @@ void deliver_errors(command* awaited) {
 
 } // namespace
 
+event::event() noexcept {
+  static std::atomic<std::uintptr_t> next = 1;
+  m_identity = next.fetch_add(2, std::memory_order_relaxed);
+}
+
 void event::retain() noexcept {
-  m_command->retain();
-  m_command->add_handle();
+  command_of(*this)->retain();
+  command_of(*this)->add_handle();
 }
 
 void event::release() noexcept {
-  m_command->remove_handle();
-  m_command->release();
+  command_of(*this)->remove_handle();
+  command_of(*this)->release();
 }
 
 backend event::get_backend() const noexcept {
-  if (m_command != nullptr) return m_command->errors->backend;
+  if (command_of(*this) != nullptr) return command_of(*this)->errors->backend;
   try {
     return device().get_backend();
   } catch (const exception&) {
@@ -70,29 +75,29 @@ backend event::get_backend() const noexcept {
 
 std::vector<event> event::get_wait_list() const {
   std::vector<event> events;
-  if (m_command != nullptr)
-    for (const auto& earlier : m_command->wait_list()) events.emplace_back(*earlier);
+  if (command_of(*this) != nullptr)
+    for (const auto& earlier : command_of(*this)->wait_list()) events.emplace_back(*earlier);
   return events;
 }
 
 void event::wait() const {
-  wait_for(m_command);
-  if (m_command != nullptr) m_command->errors->throw_unhandled();
+  wait_for(command_of(*this));
+  if (command_of(*this) != nullptr) command_of(*this)->errors->throw_unhandled();
 }
 
 void event::wait_and_throw() const {
-  wait_for(m_command);
-  deliver_errors(m_command);
+  wait_for(command_of(*this));
+  deliver_errors(command_of(*this));
 }
 
 void event::wait(const std::vector<event>& events) {
-  for (const event& each : events) wait_for(each.m_command);
+  for (const event& each : events) wait_for(command_of(each));
   for (const event& each : events) each.wait();
 }
 
 void event::wait_and_throw(const std::vector<event>& events) {
-  for (const event& each : events) wait_for(each.m_command);
-  for (const event& each : events) deliver_errors(each.m_command);
+  for (const event& each : events) wait_for(command_of(each));
+  for (const event& each : events) deliver_errors(command_of(each));
 }
 
 info::event_command_status info::event::command_execution_status::query(const sycl::event& object) {

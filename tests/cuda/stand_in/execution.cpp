@@ -91,6 +91,14 @@ CUresult cuFuncSetAttribute(CUfunction function, CUfunction_attribute which, int
   return CUDA_SUCCESS;
 }
 
+CUresult cuOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, CUfunction /*function*/, int threads,
+                                                     std::size_t /*local_bytes*/) {
+  ENTER(context);
+  if (threads <= 0) return CUDA_ERROR_INVALID_VALUE;
+  *blocks = std::min(2048 / threads, 32);
+  return CUDA_SUCCESS;
+}
+
 CUresult cuLaunchKernel(CUfunction function, unsigned blocks_x, unsigned blocks_y, unsigned blocks_z, unsigned size_x,
                         unsigned size_y, unsigned size_z, unsigned local_bytes, CUstream stream, void** parameters,
                         void** /*extra*/) {

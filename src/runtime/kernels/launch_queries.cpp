@@ -1,0 +1,48 @@
+#include "runtime/errors/fail.hpp"
+#include "runtime/kernels/kernel_record.hpp"
+
+#include <sycl/ext/oneapi/experimental/launch_queries.hpp>
+
+namespace sycl::ext::oneapi::experimental::info::kernel_queue_specific {
+namespace {
+
+using falx::backends::loaded_kernel;
+using falx::detail::group_shape;
+
+/// Null where the kernel cannot run there with groups of that size.
+loaded_kernel* runnable(const sycl::kernel& object, const queue& q, group_shape group) {
+  if (group.items == 0) falx::fail(errc::invalid, "ext_oneapi_get_info: the work-group size has no work-items");
+  auto& record = record_of(object);
+  auto& where = falx::detail::impl_of(q.get_device());
+  if (!record.obstacle(where).empty()) return nullptr;
+  loaded_kernel* loaded = record.prepare(where).loaded.get();
+  return group.items <= loaded->max_group_size ? loaded : nullptr;
+}
+
+} // namespace
+
+std::size_t max_work_group_size::query(const sycl::kernel& object, const queue& q) {
+  const loaded_kernel* loaded = runnable(object, q, 1);
+  return loaded != nullptr ? loaded->max_group_size : 0;
+}
+
+std::size_t max_num_work_groups::query(const sycl::kernel& object, const queue& q, group_shape group,
+                                       std::size_t local_bytes) {
+  loaded_kernel* loaded = runnable(object, q, group);
+  auto& where = falx::detail::impl_of(q.get_device());
+  const std::size_t limit = where.description.limits.local_memory_bytes;
+  if (loaded == nullptr || local_bytes > limit || loaded->static_local_bytes > limit - local_bytes) return 0;
+  return where.description.compute_units * where.backend.groups_per_compute_unit(*loaded, group.items, local_bytes);
+}
+
+std::uint32_t max_sub_group_size::query(const sycl::kernel& object, const queue& q, group_shape group) {
+  const loaded_kernel* loaded = runnable(object, q, group);
+  return loaded != nullptr ? std::max(loaded->sub_group_size, 1U) : 0;
+}
+
+std::uint32_t num_sub_groups::query(const sycl::kernel& object, const queue& q, group_shape group) {
+  const std::uint32_t width = max_sub_group_size::query(object, q, group);
+  return width != 0 ? static_cast<std::uint32_t>((group.items + width - 1) / width) : 0;
+}
+
+} // namespace sycl::ext::oneapi::experimental::info::kernel_queue_specific
