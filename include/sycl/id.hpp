@@ -53,6 +53,9 @@ id(std::size_t, std::size_t, std::size_t) -> id<3>;
 
 namespace falx::detail {
 
+// Programs have functions of these names too. Argument-dependent lookup does not follow a using-directive.
+namespace indexing {
+
 /// Row-major: the last dimension varies fastest.
 template <int Dimensions>
 constexpr std::size_t linearize(const sycl::id<Dimensions>& index, const sycl::range<Dimensions>& extent) noexcept {
@@ -72,5 +75,8 @@ constexpr sycl::id<Dimensions> delinearize(std::size_t linear, const sycl::range
   index[0] = linear;
   return index;
 }
+
+} // namespace indexing
+using namespace indexing;
 
 } // namespace falx::detail

@@ -155,8 +155,15 @@ DEVICE_TEST(accessor, bad_ones_are_refused) {
   EXPECT_TRUE(throws(errc::memory_allocation, "larger than any memory", [] { (void)buffer(SIZE_MAX / 2); }));
   buffer huge(std::size_t{1} << 48);
   EXPECT_TRUE(throws(errc::memory_allocation, "1125899906842624 bytes", [&] { add(q, huge, 1); }));
-  buffer bound(1, sycl::property::buffer::context_bound(sycl::context(q.get_device())));
-  EXPECT_TRUE(throws(errc::invalid, "another context", [&] { add(q, bound, 1); }));
+}
+
+DEVICE_TEST(buffer, bound_to_one_context_still_serves_another) {
+  int value = 1;
+  {
+    buffer bound(&value, 1, sycl::property::buffer::context_bound(sycl::context(q.get_device())));
+    add(q, bound, 1);
+  }
+  EXPECT_EQ(value, 2);
 }
 
 DEVICE_TEST(host_accessor, holds_up_its_own_sub_buffer_and_no_other) {

@@ -17,6 +17,12 @@ static_assert(sycl::id(3) == 3 && 4U != sycl::id(3));
 static_assert(!std::is_convertible_v<sycl::id<2>, std::size_t>);
 static_assert(sycl::nd_range<2>({8, 6}, {4, 2}).get_group_range() == sycl::range(2, 3));
 
+// The headers' own helpers must not compete with a program's functions of the same names.
+template <int D> constexpr int linearize(const sycl::id<D>& /*index*/, const sycl::range<D>& /*extent*/) { return -1; }
+template <typename A, typename B> constexpr int assign(A& /*target*/, const B& /*value*/) { return -1; }
+constexpr sycl::int2 pair(1, 2);
+static_assert(linearize(sycl::id(1, 1), sycl::range(2, 2)) == -1 && assign(pair, pair) == -1);
+
 template <typename Vector> bool counts_from_zero(const Vector& values) {
   for (std::size_t i = 0; i < values.size(); ++i)
     if (values[i] != static_cast<int>(i)) return false;

@@ -23,7 +23,7 @@ using meeting_t =
 template <typename X> using own_t = std::enable_if_t<has_lanes_v<X>, value_t<X>>;
 template <typename X> using bare_t = std::remove_cv_t<std::remove_reference_t<X>>;
 
-template <typename V, typename X> constexpr decltype(auto) as_value(const X& x) {
+template <typename V, typename X> constexpr decltype(auto) as_lanes(const X& x) {
   if constexpr (std::is_base_of_v<V, X>)
     return static_cast<const V&>(x);
   else if constexpr (std::is_convertible_v<const X&, element_t<V>>)
@@ -39,19 +39,19 @@ template <typename V, typename X> constexpr decltype(auto) as_value(const X& x) 
   };                                                                                                                   \
   template <typename A, typename B, typename V = meeting_t<A, B>>                                                      \
   constexpr result<V> operator op(const A& a, const B& b) {                                                            \
-    return detail::map_lanes<result<V>>(name{}, lanewise::as_value<V>(a), lanewise::as_value<V>(b));                   \
+    return detail::map_lanes<result<V>>(name{}, lanewise::as_lanes<V>(a), lanewise::as_lanes<V>(b));                   \
   }
 #define FALX_ASSIGNING(op, name)                                                                                       \
   FALX_BINARY(op, name, value_t)                                                                                       \
   template <typename A, typename B, std::enable_if_t<takes_v<bare_t<A>, B>, int> = 0>                                  \
   constexpr A& operator op##=(A&& a, const B& b) {                                                                     \
     using V = value_t<bare_t<A>>;                                                                                      \
-    lanewise::assign(a, detail::map_lanes<V>(name{}, lanewise::as_value<V>(a), lanewise::as_value<V>(b)));             \
+    lanewise::assign_lanes(a, detail::map_lanes<V>(name{}, lanewise::as_lanes<V>(a), lanewise::as_lanes<V>(b)));             \
     return a;                                                                                                          \
   }
 #define FALX_STEP(op)                                                                                                  \
   template <typename A, typename V = own_t<bare_t<A>>> constexpr A& operator op(A&& a) {                               \
-    lanewise::assign(a, detail::map_lanes<V>([](auto x) { return op x; }, a));                                         \
+    lanewise::assign_lanes(a, detail::map_lanes<V>([](auto x) { return op x; }, a));                                         \
     return a;                                                                                                          \
   }                                                                                                                    \
   template <typename A, typename V = own_t<bare_t<A>>> constexpr V operator op(A&& a, int) {                           \
@@ -66,7 +66,7 @@ template <typename V, typename X> constexpr decltype(auto) as_value(const X& x) 
 // clang-format on
 
 /// A user's class that derives from vec hides the assignment that it inherits.
-template <typename A, typename V> constexpr void assign(A& target, const V& value) {
+template <typename A, typename V> constexpr void assign_lanes(A& target, const V& value) {
   static_cast<std::conditional_t<std::is_base_of_v<V, A>, V, A>&>(target) = value;
 }
 

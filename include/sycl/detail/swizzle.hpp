@@ -172,7 +172,7 @@ public:
   /// Every lane is read before any is written, so the two sides may view one vec.
   template <typename X, std::enable_if_t<lanewise::takes_v<value, X>, int> = 0>
   constexpr const swizzle_view& operator=(const X& source) const {
-    const value copy = lanewise::as_value<value>(source);
+    const value copy = lanewise::as_lanes<value>(source);
     each_lane<N>([&](std::size_t i) { (*this)[N - 1 - i] = copy[N - 1 - i]; });
     return *this;
   }

@@ -71,6 +71,8 @@ std::unique_ptr<llvm::Module> load_exports(const kept_module& kept, std::uint64_
     llvm::to_integer(variable.getAttribute(marks::address).getValueAsString(), index);
     variable.addAttribute(marks::address, std::to_string(first_address + index));
   }
+  // The linker would drop a whole group whose name the other module knows, though it holds none of its members.
+  for (llvm::GlobalObject& object : module->global_objects()) object.setComdat(nullptr);
   // Of several definitions, as of an inline function, any one serves.
   for (llvm::Function& function : *module)
     if (!function.isDeclaration() && !function.hasLocalLinkage())

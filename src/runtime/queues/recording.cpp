@@ -68,12 +68,7 @@ device_state* recording::device_for(const access_record& access) const {
 }
 
 void* recording::require(access_record& access) {
-  using sycl::property::buffer::context_bound;
   if (access.access) fail(errc::invalid, "a host accessor cannot be used by a command group");
-  const sycl::property_list& properties = access.buffer_properties;
-  if (properties.has_property<context_bound>() &&
-      properties.get_property<context_bound>().get_context() != queue.context)
-    fail(errc::invalid, "the buffer is bound to another context than the queue's");
   void* address = access.address_on(device_for(access));
   if (find(access) == nullptr) m_accesses.push_back({counted(&access)});
   return address;

@@ -1,7 +1,7 @@
 #include "compiler/linking/library.hpp"
 
 namespace {
-int helper(int x) { return x + 1; }
+int helper(int x) { return successor(x); }
 } // namespace
 
 int scaled_id(sycl::nd_item<1> item) {
