@@ -18,7 +18,7 @@ set(FALX_SANITIZE "" CACHE STRING "Sanitizers for the runtime and its tests, as 
 set(FALX_PLAIN_BUILD "${PROJECT_BINARY_DIR}" CACHE PATH "The build folder whose falx++ compiles SYCL programs")
 mark_as_advanced(FALX_PLAIN_BUILD)
 if(FALX_SANITIZE)
-  add_compile_options(-fsanitize=${FALX_SANITIZE} -fno-sanitize-recover=all -gline-tables-only -fno-omit-frame-pointer)
+  add_compile_options(-O1 -fsanitize=${FALX_SANITIZE} -fno-sanitize-recover=all -gline-tables-only -fno-omit-frame-pointer)
   add_link_options(-fsanitize=${FALX_SANITIZE})
 endif()
 

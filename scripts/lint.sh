@@ -24,8 +24,9 @@ check '\.py$' mypy --strict --cache-dir build/mypy --no-error-summary
 # clang-tidy takes what the build compiles, and through that the headers. Tests' inputs, some wrong on purpose, are not.
 compiled=$(sed -n 's/^ *"file": "\(.*\)",\{0,1\}$/\1/p' build/compile_commands.json)
 mapfile -t files < <(realpath --no-symlinks -- "${files[@]}" | grep -xFf <(echo "$compiled") || true)
-# falx++ adds flags of its own to the header that it precompiles. Warnings are the build's to give.
-check '\.cpp$' --max-procs "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" --max-args 1 "$(tool clang-tidy)" -p build --quiet \
-  --load build/tests/lint/falx_lint.so --extra-arg=-Xclang --extra-arg=-fno-validate-pch --extra-arg=-w
+# falx++ takes flags that Clang does not, and adds others to what it precompiles. Warnings are the build's to give.
+sed 's/ -fsycl[^ ]*//g' build/compile_commands.json >build/tests/lint/compile_commands.json
+check '\.cpp$' --max-procs "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" --max-args 1 "$(tool clang-tidy)" --quiet \
+  -p build/tests/lint --load build/tests/lint/falx_lint.so --extra-arg=-Xclang --extra-arg=-fno-validate-pch --extra-arg=-w
 
 exit "$status"

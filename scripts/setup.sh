@@ -57,7 +57,7 @@ set_up() {
   fi
   if ! install_from_conda "$toolchain" "${from_conda[@]}"; then
     cat >&2 <<END
-dev: could not install what Falx needs. On Debian 12, run as root:
+dev: could not install what Falx needs. On Debian 12, whose bookworm-security source has LLVM 22, run as root:
     apt-get install ${missing[*]}
 Anywhere else, put micromamba, mamba or conda on PATH, and ./dev will install from conda-forge, without root:
     ${from_conda[*]}

@@ -129,6 +129,10 @@ struct node {
   template <typename T> T as() const {
     if constexpr (std::is_same_v<T, std::string>) {
       if (!value.is_string()) reject("must be a string");
+      // The file may be a stranger's, and its texts go to a terminal.
+      std::string text = value.get<T>();
+      std::ranges::replace_if(text, [](unsigned char c) { return c < ' '; }, ' ');
+      return text;
     } else if constexpr (std::is_same_v<T, bool>) {
       if (!value.is_boolean()) reject("must be true or false");
     } else if (!value.is_number_unsigned() || value.get<std::uint64_t>() > std::numeric_limits<T>::max()) {

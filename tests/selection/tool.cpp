@@ -54,6 +54,13 @@ TEST(machine_file, a_fault_is_named_with_its_place) {
               HasSubstr("uuid must be"));
 }
 
+TEST(machine_file, control_characters_in_its_texts_become_spaces) {
+  const auto machine = falx::cli::parse_machine(R"({"format": "falx-machine", "version": 1, "backends": [
+      {"name": "cuda", "vendor_masks": ["a\u001b[2J\nb"]}]})",
+                                                "");
+  EXPECT_EQ(machine.backends[0].vendor_masks.at(0), "a [2J b");
+}
+
 TEST(ls, marks_the_default_and_tells_what_hid_each_device) {
   scene s({}, "ONEAPI_DEVICE_SELECTOR=!cuda:0");
   s.server.data.backends[2].problems = {{"a broken driver", "mend it"}};
