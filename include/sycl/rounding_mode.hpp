@@ -29,7 +29,8 @@ template <typename To, typename From> constexpr int rounding_error(To rounded, F
   if constexpr (std::is_integral_v<From>) {
     using limits = std::numeric_limits<From>;
     const working_t<To> value = rounded;
-    if (value >= working_t<To>((limits::max)() / 2 + 1) * 2) return 1;
+    constexpr From top_bit = (limits::max)() / 2 + 1;
+    if (value >= working_t<To>(top_bit) * 2) return 1;
     if (value < working_t<To>(limits::lowest())) return -1;
     return (static_cast<From>(value) > exact) - (static_cast<From>(value) < exact);
   } else {

@@ -35,7 +35,7 @@ template <typename T> void check_arithmetic(sycl::queue& q) {
     for (T seen = retried; n < 200 && !retried.compare_exchange_weak(seen, seen + 3);) {
     }
   });
-  const T triangle = items * (items - 1) / 2;
+  const T triangle = static_cast<T>(items * (items - 1)) / 2;
   EXPECT_EQ(got.sum, triangle);
   EXPECT_EQ(got.difference, T(items));
   EXPECT_EQ(got.least, T(std::is_signed_v<T> ? -9 : 9));
