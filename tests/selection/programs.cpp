@@ -112,7 +112,7 @@ TEST(programs, the_call_beats_the_environment_and_scores_follow_it) {
 }
 
 TEST(programs, a_library_counts_once_it_is_loaded) {
-  const outcome ran = run({PROBE, "default", "open=" LIBRARY, "default", "default", "gpu"});
+  const outcome ran = run({PROBE, "default", std::string("open=") + LIBRARY, "default", "default", "gpu"});
   EXPECT_EQ(ran.out, "N0\nH\nH\nN0\n");
   EXPECT_EQ(terms(ran.errors, '\n').size(), 1U);
   EXPECT_THAT(run({FALX, "explain", LINKING_PROBE}).out, StartsWith("the default selector chooses host:0"));

@@ -71,9 +71,7 @@ TEST(requests, read_each_field_as_people_write_it) {
 }
 
 TEST(config_file, reads_lines_as_editors_and_shells_leave_them) {
-  for (const char* text : {"\xef\xbb\xbf"
-                           "FALX_DEVICE=cpu",
-                           "falx_device = CPU#why", "# a\rEXPORT\tFALX_DEVICE='cpu' # it's\r",
+  for (const char* text : {"\ufeffFALX_DEVICE=cpu", "falx_device = CPU#why", "# a\rEXPORT\tFALX_DEVICE='cpu' # it's\r",
                            "SYCL_CACHE_DIR=/tmp\nFALX_DEVICE=gpus\nFalx_Device=cpu", "FALX_DEVICE=\"name=#,cpu\"",
                            "SYCL_DEVICE_ALLOWLIST=DeviceName:{{#|H}} # why"})
     EXPECT_EQ(choice_by_file(text), "H") << text;
