@@ -50,21 +50,24 @@ void fold_totals(const T* totals, std::uint32_t count, const T& carry, bool has_
 /// Local memory holds a GPU's most sub-groups, and a group with more takes several rounds. Totals and results lie
 /// apart, so two barriers also make it safe to call this again at once.
 template <bool WithPrefix, typename T, typename Op>
-prefix_and_total<T> combine_sub_groups(const T& value, const Op& op) {
+prefix_and_total<T> combine_sub_groups(const T& in_last_lane, const Op& op) {
   constexpr std::uint32_t slots = 32;
   T* const totals = local_array<T, slots>();
   T* const results = local_array<T, (WithPrefix ? slots : 1)>();
   const std::uint32_t sub_groups = __falx_sub_group_count();
-  const bool is_last_lane = __falx_sub_group_lane() == __falx_sub_group_size() - 1;
+  // On the CPU, what all lanes do alike is scalar code, which costs less than masking all but one.
+  const std::uint32_t last_lane = __falx_sub_group_size() - 1;
+  const bool acts = __falx_is_cpu() || __falx_sub_group_lane() == last_lane;
+  const T value = __falx_is_cpu() ? detail::shuffle(in_last_lane, last_lane) : in_last_lane;
 
   prefix_and_total<T> sums{value, value};
   std::uint32_t first = 0;
   do {
     const std::uint32_t count = sub_groups - first < slots ? sub_groups - first : slots;
     const std::uint32_t slot = __falx_sub_group_id() - first;
-    if (is_last_lane && slot < slots) totals[slot] = value;
+    if (acts && slot < slots) totals[slot] = value;
     __falx_barrier();
-    if (is_last_lane && slot == 0) detail::fold_totals<WithPrefix>(totals, count, sums.total, first != 0, op, results);
+    if (acts && slot == 0) detail::fold_totals<WithPrefix>(totals, count, sums.total, first != 0, op, results);
     __falx_barrier();
     if (WithPrefix && slot < slots) sums.prefix = slot == 0 ? sums.total : results[slot - 1];
     sums.total = results[WithPrefix ? count - 1 : 0];

@@ -27,10 +27,12 @@ public:
     if (name == "exp10") return exponential(x[0], std::numbers::ln10_v<long double>);
     if (name == "ldexp") return load_exponent(x[0], x[1]);
     if (m_is_float && (name == "sin" || name == "cos"))
-      return usually(name, x[0], g.CreateFCmpOLT(absolute(x[0]), real(8192)),
-                     [&] { return sine(x[0], name == "cos"); });
+      return usually(name, x, g.CreateFCmpOLT(absolute(x[0]), real(8192)), [&] { return sine(x[0], name == "cos"); });
     if (m_is_float && (name == "log" || name == "log2"))
-      return usually(name, x[0], is_positive_normal(x[0]), [&] { return logarithm(x[0], name == "log2"); });
+      return usually(name, x, is_positive_normal(x[0]), [&] { return logarithm(x[0], name == "log2"); });
+    if (m_is_float && name == "pow")
+      return usually(name, x, g.CreateAnd(is_positive_normal(x[0]), g.CreateFCmpOLT(absolute(x[1]), real(0x1p60))),
+                     [&] { return power(x[0], x[1]); });
     return from_library(name, x);
   }
 
@@ -62,13 +64,13 @@ private:
     return call_vector_library(g, g.target, name, arguments);
   }
 
-  Value* usually(llvm::StringRef name, Value* x, Value* in_range, llvm::function_ref<Value*()> quick) {
+  Value* usually(llvm::StringRef name, const values& x, Value* in_range, llvm::function_ref<Value*()> quick) {
     return g
         .choose(
             g.CreateFreeze(g.in_all_active(in_range)), [&] { return values{quick()}; },
             // A lane's result must not depend on its neighbours' arguments.
             [&] {
-              Value* slow = from_library(name, {x});
+              Value* slow = from_library(name, x);
               return values{g.CreateSelect(in_range, quick(), slow)};
             })
         .front();
@@ -85,6 +87,11 @@ private:
     const double high = m_is_float ? static_cast<float>(step) : static_cast<double>(step);
     Value* rest = fma(n, real(-high), x);
     if (step != high) rest = fma(n, real(static_cast<double>(high - step)), rest);
+    return scaled_exponential(rounded, rest, rate);
+  }
+
+  /// 2^n e^(rate rest), where `rounded` is n plus the rounder.
+  Value* scaled_exponential(Value* rounded, Value* rest, long double rate) {
     const int terms = !m_is_float ? 14 : m_approximate ? 7 : 8;
     Value* power =
         series(rest, terms, [&](int k) { return static_cast<double>(inverse_factorial(k) * std::pow(rate, k)); });
@@ -131,16 +138,46 @@ private:
     return g.CreateICmpULT(g.CreateSub(bits(x), integer(0x00800000)), integer(0x7f000000));
   }
 
-  /// For positive normal floats. With x = 2^n (1 + f) and s = f / (2 + f), log(1 + f) = 2 atanh s.
-  Value* logarithm(Value* x, bool base_two) {
+  /// A positive normal float as 2^n (1 + f). With s = f / (2 + f), log(1 + f) = 2 atanh s.
+  std::array<Value*, 3> split_for_logarithm(Value* x) {
     Value* exponent = g.CreateAShr(g.CreateSub(bits(x), bits(real(std::numbers::sqrt2 / 2))), fraction_bits());
     Value* f = g.CreateFSub(from_bits(g.CreateSub(bits(x), g.CreateShl(exponent, fraction_bits()))), real(1));
-    Value* s = g.CreateFDiv(f, g.CreateFAdd(f, real(2)));
+    return {g.CreateSIToFP(exponent, m_type), f, g.CreateFDiv(f, g.CreateFAdd(f, real(2)))};
+  }
+
+  Value* logarithm(Value* x, bool base_two) {
+    const auto [n, f, s] = split_for_logarithm(x);
     Value* square = g.CreateFMul(s, s);
     Value* tail = series(square, 4, [](int k) { return 2.0 / (2 * k + 3); });
     Value* fraction = fma(s, fma(square, tail, g.CreateFNeg(f)), f); // 2 s = f - s f
-    Value* n = g.CreateSIToFP(exponent, m_type);
     return base_two ? fma(fraction, real(std::numbers::log2e), n) : fma(n, real(std::numbers::ln2), fraction);
+  }
+
+  /// 2^(y log2 x). The exponent's error is magnified, so it is carried as the sum of a high float and a low one.
+  Value* power(Value* x, Value* y) {
+    const auto lost_in_product = [&](Value* a, Value* b, Value* product) { return fma(a, b, g.CreateFNeg(product)); };
+    const auto [n, f, s] = split_for_logarithm(x);
+    // s is short of f / (2 + f) by (f - 2 s - s f) / (2 + f), and atanh's slope makes that divisor 2 (1 + s).
+    Value* residue = fma(g.CreateFNeg(s), f, fma(s, real(-2), f));
+    Value* square = g.CreateFMul(s, s);
+    Value* tail = g.CreateFMul(g.CreateFMul(s, square), series(square, 5, [](int k) { return 1.0 / (2 * k + 3); }));
+    Value* beyond_s = fma(residue, fma(g.CreateFSub(square, s), real(0.5), real(0.5)), tail);
+
+    constexpr double factor = 2 * std::numbers::log2e;
+    Value* fraction = g.CreateFMul(s, real(factor));
+    Value* high = g.CreateFAdd(n, fraction);
+    Value* low =
+        g.CreateFAdd(g.CreateFAdd(g.CreateFSub(n, high), fraction), lost_in_product(s, real(factor), fraction));
+    low = fma(beyond_s, real(factor), fma(s, real(factor - static_cast<float>(factor)), low));
+
+    Value* exponent = g.CreateFMul(y, high);
+    Value* correction = fma(y, low, lost_in_product(y, high, exponent));
+    Value* whole = g.CreateFAdd(exponent, correction);
+    Value* limit = real(bias() + fraction_bits() + 3);
+    Value* beyond = g.CreateFCmpOGT(absolute(whole), limit);
+    Value* rounded = g.CreateFAdd(g.CreateSelect(beyond, g.CreateCopySign(limit, whole), whole), rounder());
+    Value* rest = g.CreateFAdd(g.CreateFSub(exponent, g.CreateFSub(rounded, rounder())), correction);
+    return scaled_exponential(rounded, g.CreateSelect(beyond, real(0), rest), std::numbers::ln2_v<long double>);
   }
 
   gang& g;
