@@ -98,7 +98,7 @@ public:
 
   template <typename Name = void, typename F, int D>
   void parallel_for_work_group(range<D> groups, range<D> group_size, const F& function) {
-    check_group_size(falx::detail::geometry_of(groups, group_size), D);
+    set_logical_groups(falx::detail::geometry_of(groups, group_size));
     m_group.launch<falx::detail::name_or_t<Name, F>>(falx::detail::hierarchical_body<D, F>{function, group_size},
                                                      falx::detail::geometry_of(groups, range<D>() + 1));
   }
@@ -271,7 +271,7 @@ private:
   void require(const falx::detail::accessor_handle& access);
   layout locate(const falx::detail::accessor_handle& access, bool writing);
   void* global_address(const void* variable, std::size_t variable_bytes, std::size_t start, std::size_t bytes);
-  void check_group_size(const falx::detail::launch_geometry& geometry, int dimensions);
+  void set_logical_groups(const falx::detail::launch_geometry& geometry);
   void launch_object(const kernel& object, falx::detail::kernel_kind kind, int dimensions,
                      const falx::detail::launch_geometry& geometry);
   void begin_host_task(bool interoperates);

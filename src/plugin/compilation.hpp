@@ -17,6 +17,8 @@ struct kernel_source {
   std::string name;
   std::string file;
   unsigned line = 0;
+  /// A variable that its lambda captures by reference; empty if there is none.
+  std::string referenced;
   /// The same in two parses of one file, whatever lambdas one of them skips. Only where the file is parsed twice.
   std::string identity;
   /// The names and places of all that the body holds, as far down as it goes. Only where the file is parsed twice.

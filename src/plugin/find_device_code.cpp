@@ -27,9 +27,9 @@ void read_entry(const annotation& entry, found_kernel& found) {
 /// Returns what is wrong, if anything.
 std::string read_group_size(const annotation& attribute, image::kernel& described) {
   std::vector<std::uint64_t> sizes;
-  for (std::size_t i = 0; i < attribute.arguments.size(); ++i) sizes.push_back(attribute.number(i));
-  if (llvm::any_of(sizes, [](std::uint64_t size) { return size == 0 || size > INT32_MAX; }))
-    return "has a reqd_work_group_size that is not a positive int";
+  for (std::size_t i = 0; i < attribute.arguments.size(); ++i)
+    sizes.push_back(std::min<std::uint64_t>(attribute.number(i), UINT32_MAX)); // No device takes even that many.
+  if (llvm::is_contained(sizes, 0)) return "has a reqd_work_group_size that is not a positive integer";
   if (described.kind != image::kernel_kind::nd_range) return {};
 
   // Older code always gives three sizes, with ones before or after the real ones.
@@ -45,6 +45,10 @@ std::string read_group_size(const annotation& attribute, image::kernel& describe
 
 std::string read_attribute(const annotation& attribute, found_kernel& found) {
   image::kernel& described = found.kernel.description;
+  if (attribute.name == marks::hierarchical) {
+    found.kernel.function->addFnAttr(marks::hierarchical);
+    return {};
+  }
   if (attribute.name == "falx.reqd_work_group_size") return read_group_size(attribute, described);
   if (attribute.name == "falx.reqd_sub_group_size") {
     if (attribute.arguments.size() != 1 || attribute.number(0) == 0 || attribute.number(0) > INT32_MAX)

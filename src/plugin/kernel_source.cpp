@@ -142,6 +142,10 @@ kernel_source describe_kernel(const clang::FunctionDecl& entry, bool with_identi
 
   kernel_source result{display_name(use_name ? name : context.getCanonicalTagType(users), context), place.getFilename(),
                        place.getLine()};
+  if (users != nullptr && users->isLambda())
+    for (const clang::LambdaCapture& capture : users->captures())
+      if (capture.capturesVariable() && capture.getCaptureKind() == clang::LCK_ByRef)
+        result.referenced = capture.getCapturedVar()->getName();
   if (with_identity) {
     identity_writer(result.identity).write(arguments);
     llvm::raw_string_ostream captures(result.captures);

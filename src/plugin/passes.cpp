@@ -39,9 +39,22 @@ void add_addresses(llvm::Module& host, llvm::ArrayRef<llvm::Constant*> addresses
                                                        llvm::ConstantArray::get(type, addresses), addresses_name)});
 }
 
+void warn_of_references(const device_code& code, compilation& file) {
+  for (const found_kernel& each : code.kernels) {
+    if (each.source->referenced.empty()) continue;
+    lowering::diagnostic warning =
+        error_at(each, "captures '" + each.source->referenced +
+                           "' by reference, but most devices cannot reach the host's variables; capture it by copy");
+    warning.level = lowering::diagnostic::severity::warning;
+    file.report(warning);
+  }
+}
+
 void start(llvm::Module& host, compilation& file, device_work& work) {
   device_code host_code = find_device_code(host, file.facts);
   if (host_code.kernels.empty() && host_code.exports.empty() && !file.facts.tests_device_macro) return;
+
+  warn_of_references(host_code, file);
 
   device_parse second;
   device_code code = host_code;

@@ -19,7 +19,7 @@ struct attribute_last {
 };
 void attribute_last::operator()(sycl::nd_item<2> /*item*/) const {}
 
-template <int... Sizes> auto lambda_of_size() {
+template <std::size_t... Sizes> auto lambda_of_size() {
   return [](sycl::nd_item<sizeof...(Sizes)>) noexcept [[REQUIRED_SIZE(Sizes...)]] {};
 }
 
@@ -59,6 +59,27 @@ DEVICE_TEST(kernel_attributes, a_required_group_size_binds_wherever_it_is_writte
   expect_two_by_four(q, attribute_first<2, 4>{});
   expect_two_by_four(q, attribute_last{});
   expect_two_by_four(q, lambda_of_size<2, 4>());
+}
+
+DEVICE_TEST(kernel_attributes, a_hierarchical_kernel_has_its_required_size_too) {
+  auto counts = make_shared_vector<int>(q, 12, 0);
+  const auto launch = [&, out = counts.data()](std::size_t size) {
+    q.submit([&](sycl::handler& handler) {
+       handler.parallel_for_work_group(
+           sycl::range(3), sycl::range(size), [=](sycl::group<1> group) [[sycl::reqd_work_group_size(4)]] {
+             group.parallel_for_work_item([&](sycl::h_item<1> item) { ++out[item.get_global_id(0)]; });
+           });
+     }).wait_and_throw();
+  };
+  launch(4);
+  EXPECT_EQ(std::ranges::count(counts, 1), 12);
+  EXPECT_TRUE(falx::test::throws(sycl::errc::nd_range, "requires work-groups of", [&] { launch(1); }));
+}
+
+DEVICE_TEST(kernel_attributes, a_size_that_no_device_has_compiles_and_is_refused) {
+  EXPECT_TRUE(falx::test::throws(sycl::errc::kernel_not_supported, "requires work-groups of", [&] {
+    q.parallel_for(sycl::nd_range<1>(1, 1), lambda_of_size<std::size_t{1} << 32>());
+  }));
 }
 
 DEVICE_TEST(kernel_attributes, a_required_sub_group_size_is_given_or_refused) {

@@ -92,7 +92,9 @@ template <int Dimensions, typename F> struct hierarchical_body {
   static constexpr kernel_kind kind = kernel_kind::nd_range;
   static constexpr int dimensions = Dimensions;
 
-  void operator()() const { invoke_kernel(function, sycl::group<Dimensions>{from_kernel{}, local_range}); }
+  __attribute__((annotate("falx.hierarchical"))) void operator()() const {
+    invoke_kernel(function, sycl::group<Dimensions>{from_kernel{}, local_range});
+  }
 
   F function;
   sycl::range<Dimensions> local_range;

@@ -12,6 +12,8 @@ inline constexpr const char* external = "falx.external";
 /// On a kernel: it has `device_has`, and its description's aspects are those listed there.
 inline constexpr const char* declared_aspects = "falx.declared-aspects";
 
+/// On a kernel: it is launched with one work-item for each work-group, whatever size it requires of those.
+inline constexpr const char* hierarchical = "falx.hierarchical";
 /// On a kernel: "file:line" of the user's function object.
 inline constexpr const char* location = "falx.location";
 

@@ -167,7 +167,9 @@ void resolve_launch(kernel& flattened) {
   function.removeParamAttr(0, llvm::Attribute::Alignment);
   function.addParamAttr(0, llvm::Attribute::getWithAlignment(function.getContext(),
                                                              llvm::Align(flattened.description.argument_alignment)));
-  store(flattened);
+  kernel launched = flattened;
+  if (function.hasFnAttribute(marks::hierarchical)) launched.description.required_group_size = {};
+  store(launched);
 }
 
 } // namespace falx::lowering::neutral

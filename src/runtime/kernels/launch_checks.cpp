@@ -30,10 +30,12 @@ void check_groups(const launch_facts& launch) {
   const auto& [global, local] = launch.geometry;
   const image::kernel& kernel = launch.kernel;
   const int dimensions = kernel.dimensions;
-  if (kernel.required_group_size[0] != 0 && !std::ranges::equal(kernel.required_group_size, local))
+  const auto& asked = launch.logical != nullptr ? launch.logical->local_size : local;
+  if (kernel.required_group_size[0] != 0 && !std::ranges::equal(kernel.required_group_size, asked))
     fail(errc::nd_range, "kernel {} requires work-groups of {}, but the nd_range has {}", kernel.name,
-         text_of(kernel.required_group_size, dimensions), text_of(local, dimensions));
-  check_group_size(local, dimensions, launch.limits, launch.loaded.max_group_size);
+         text_of(kernel.required_group_size, dimensions), text_of(asked, dimensions));
+  check_group_size(asked, dimensions, launch.limits,
+                   launch.logical != nullptr ? SIZE_MAX : launch.loaded.max_group_size);
 
   std::array<std::size_t, 3> groups{};
   for (std::size_t axis = 0; axis < 3; ++axis) {

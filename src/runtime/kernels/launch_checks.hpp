@@ -25,6 +25,8 @@ struct launch_facts {
   const launch_geometry& geometry;
   /// What the local accessors take together.
   std::size_t local_bytes;
+  /// For a hierarchical kernel, which has one work-item in each group: the local size that the user gave.
+  const launch_geometry* logical = nullptr;
 };
 
 /// Throws the error that the specification names for what is wrong. Returns whether there are any work-items.

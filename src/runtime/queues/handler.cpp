@@ -1,6 +1,5 @@
 #include "runtime/errors/fail.hpp"
 #include "runtime/kernels/globals.hpp"
-#include "runtime/kernels/launch_checks.hpp"
 #include "runtime/queues/recording.hpp"
 #include "runtime/sizes.hpp"
 
@@ -51,10 +50,8 @@ void* handler::global_address(const void* variable, std::size_t variable_bytes, 
   return static_cast<char*>(global_on(recording_of(*this).queue.device, variable, variable_bytes)) + start;
 }
 
-void handler::check_group_size(const falx::detail::launch_geometry& geometry, int dimensions) {
-  if (std::ranges::count(geometry.global_size, 0U) != 0) return;
-  const auto& limits = recording_of(*this).queue.device.device.description.limits;
-  falx::detail::check_group_size(geometry.local_size, dimensions, limits, limits.max_group_size);
+void handler::set_logical_groups(const falx::detail::launch_geometry& geometry) {
+  recording_of(*this).set_logical_groups(geometry);
 }
 
 void handler::launch_object(const kernel& object, falx::detail::kernel_kind kind, int dimensions,

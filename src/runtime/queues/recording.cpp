@@ -138,7 +138,8 @@ void recording::set_kernel(kernel_record& kernel, std::span<const std::byte> bod
     fail(errc::kernel_argument, "kernel {} captures a local accessor, so it must be launched over an nd_range",
          described.name);
   const std::size_t local_bytes = has_groups ? m_local_bytes : 0;
-  const bool has_items = check_launch({described, *prepared.loaded, device.description.limits, geometry, local_bytes});
+  const bool has_items = check_launch({described, *prepared.loaded, device.description.limits, geometry, local_bytes,
+                                       m_logical_groups ? &*m_logical_groups : nullptr});
   begin_action(placement::device);
   if (!has_items) return;
 

@@ -36,6 +36,8 @@ public:
   /// Each action begins with this, which throws if the group has one already.
   void begin_action(placement where);
   void place_at(placement where) { m_placement = where; }
+  /// The kernel to come is hierarchical, and its work-groups have this local size for the user.
+  void set_logical_groups(const launch_geometry& geometry) { m_logical_groups = geometry; }
   void set_kernel(kernel_record& kernel, std::span<const std::byte> body, const launch_geometry& geometry);
   void set_scratch(std::size_t pointer_offset, std::size_t bytes);
   void expect_result(const void* pointer);
@@ -87,6 +89,7 @@ private:
   /// The accessor that a copy or a fill writes to.
   const access_record* m_destination = nullptr;
   std::size_t m_local_bytes = 0;
+  std::optional<launch_geometry> m_logical_groups;
 
   /// Captured before the group required them, which it must do before it ends.
   std::pmr::vector<counted<access_record>> m_unbound{&m_arena};
