@@ -2,6 +2,7 @@
 
 // Algorithms over one value from each work-item. Any trivially copyable type and any associative operation will do.
 
+#include <sycl/detail/driver_collectives.hpp>
 #include <sycl/detail/work_group_collectives.hpp>
 #include <sycl/group_functions.hpp>
 #include <sycl/known_identity.hpp>
@@ -16,6 +17,12 @@ template <typename Group, typename T, typename Op> scan_result<T> scan_group(con
   } else {
     return detail::scan_work_group(value, op);
   }
+}
+
+/// Meaningless for the first work-item.
+template <typename Group, typename T, typename Op> T combine_earlier(T value, const Op& op) {
+  if (detail::combined_by_driver<group_result::exclusive, Group, Op>(value)) return value;
+  return detail::scan_group<Group>(value, op).exclusive;
 }
 
 template <typename Op, typename T> constexpr T required_identity() {
@@ -60,6 +67,7 @@ falx::detail::if_group<Group, bool> none_of_group(Group g, T x, Predicate predic
 
 template <typename Group, typename T, typename BinaryOperation>
 falx::detail::if_group<Group, T> reduce_over_group(Group, T x, BinaryOperation op) {
+  if (falx::detail::combined_by_driver<falx::detail::group_result::total, Group, BinaryOperation>(x)) return x;
   if constexpr (falx::detail::is_lone_v<Group>) {
     return x;
   } else if constexpr (falx::detail::is_sub_group_v<Group>) {
@@ -76,6 +84,7 @@ falx::detail::if_group<Group, T> reduce_over_group(Group g, V x, T init, BinaryO
 
 template <typename Group, typename T, typename BinaryOperation>
 falx::detail::if_group<Group, T> inclusive_scan_over_group(Group, T x, BinaryOperation op) {
+  if (falx::detail::combined_by_driver<falx::detail::group_result::inclusive, Group, BinaryOperation>(x)) return x;
   if constexpr (falx::detail::is_lone_v<Group>) {
     return x;
   } else if constexpr (falx::detail::is_sub_group_v<Group>) {
@@ -92,13 +101,13 @@ falx::detail::if_group<Group, T> inclusive_scan_over_group(Group g, V x, BinaryO
 
 template <typename Group, typename T, typename BinaryOperation>
 falx::detail::if_group<Group, T> exclusive_scan_over_group(Group g, T x, BinaryOperation op) {
-  const T before = falx::detail::scan_group<Group>(x, op).exclusive;
+  const T before = falx::detail::combine_earlier<Group>(x, op);
   return g.leader() ? falx::detail::required_identity<BinaryOperation, T>() : before;
 }
 
 template <typename Group, typename V, typename T, typename BinaryOperation>
 falx::detail::if_group<Group, T> exclusive_scan_over_group(Group g, V x, T init, BinaryOperation op) {
-  const T before = falx::detail::scan_group<Group>(static_cast<T>(x), op).exclusive;
+  const T before = falx::detail::combine_earlier<Group>(static_cast<T>(x), op);
   return g.leader() ? init : static_cast<T>(op(init, before));
 }
 

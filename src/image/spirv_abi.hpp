@@ -28,6 +28,18 @@ inline constexpr std::uint64_t spirv_takes_reports = std::uint64_t{1} << 51;
 inline constexpr std::uint64_t spirv_uses_sub_groups = std::uint64_t{1} << 52;
 /// It heeds `spirv_switch::flat`.
 inline constexpr std::uint64_t spirv_can_flatten = std::uint64_t{1} << 53;
+/// Under `spirv_switch::usual` it takes the last word of its body, for each dimension, to be 0: an nd_range's offset.
+inline constexpr std::uint64_t spirv_usually_no_offset = std::uint64_t{1} << 54;
+
+/// Where the body ends among an `image::kernel`'s arguments.
+template <typename Kernel> std::uint32_t spirv_body_bytes(const Kernel& kernel) {
+  std::uint32_t end = kernel.argument_bytes;
+  for (const auto& each : kernel.bindings) end = each.offset < end ? each.offset : end;
+  return end;
+}
+
+inline constexpr std::uint64_t spirv_largest_group = 1 << 16;
+inline constexpr std::uint64_t spirv_usual_size = std::uint64_t{1} << 31;
 
 /// The ids of the specialization constants that a module may have. Each is 0 until the back end makes it 1.
 enum class spirv_switch : std::uint8_t {
@@ -38,6 +50,10 @@ enum class spirv_switch : std::uint8_t {
   float_atomics,
   /// Work around the faults of PoCL's compiler for CPUs.
   pocl,
+  /// No axis of the launch is longer than `spirv_usual_size`, and it has no offset.
+  usual,
+  /// Use OpGroupIAdd and its like. Without this, the back end may take those instructions out of the module.
+  collectives,
 };
 
 inline constexpr std::uint64_t spirv_local_alignment = 128;

@@ -10,12 +10,12 @@
 /// X(name without "__falx_", class)
 // clang-format off
 #define FALX_BUILTINS(X)                                                                                               \
-  X(is_cpu, pure) X(rsqrt_f32, pure) X(rsqrt_f64, pure)                                                                \
+  X(is_cpu, pure) X(rsqrt_f32, pure) X(rsqrt_f64, pure) X(driver_combines, pure)                                       \
   X(global_id, query) X(global_size, query) X(is_local, query) X(is_private, query)                                    \
   X(local_id, group_query) X(local_size, group_query) X(group_id, group_query) X(group_count, group_query)             \
   X(sub_group_id, group_query) X(sub_group_count, group_query) X(sub_group_lane, group_query)                          \
   X(sub_group_size, group_query) X(sub_group_width, group_query)                                                       \
-  X(shuffle_32, exchange) X(shuffle_64, exchange) X(ballot, exchange)                                                  \
+  X(shuffle_32, exchange) X(shuffle_64, exchange) X(ballot, exchange) X(combine, exchange)                             \
   X(barrier, barrier) X(sub_group_barrier, barrier)
 // clang-format on
 
@@ -36,5 +36,8 @@ std::optional<builtin> builtin_of(const llvm::Function& function);
 std::optional<builtin> builtin_called(const llvm::Value& value);
 /// The axis that a call of `global_id` or its like asks about.
 unsigned axis_of(const llvm::CallInst& call);
+
+/// For a target that has no `combine`: takes out the branches that call it.
+void drop_driver_collectives(llvm::Function& function);
 
 } // namespace falx::lowering

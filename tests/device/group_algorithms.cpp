@@ -102,6 +102,37 @@ DEVICE_TEST(group_algorithms, keep_the_order_of_operands_in_groups_of_any_size) 
   }
 }
 
+// Some OpenCL drivers do these themselves.
+DEVICE_TEST(group_algorithms, sums_and_extremes_of_plain_numbers_heed_their_signs) {
+  struct results {
+    int first_lane, least, sum_before;
+    std::uint64_t greatest_so_far;
+    float greatest, sum_so_far;
+  };
+  constexpr int size = 75;
+  auto all = make_shared_vector<results>(q, size);
+  const auto number = [](int i) { return i * 37 % size - 40; };
+  q.parallel_for(sycl::nd_range<2>({5, 15}, {5, 15}), [=, out = all.data()](sycl::nd_item<2> item) {
+     const int i = item.get_local_linear_id();
+     const int x = number(i);
+     out[i] = {i - static_cast<int>(item.get_sub_group().get_local_linear_id()),
+               sycl::reduce_over_group(item.get_group(), x, sycl::minimum<>()),
+               sycl::exclusive_scan_over_group(item.get_group(), x, 9, sycl::plus<>()),
+               sycl::inclusive_scan_over_group(item.get_group(), static_cast<std::uint64_t>(x), sycl::maximum<>()),
+               sycl::reduce_over_group(item.get_group(), x - 50.5F, sycl::maximum<>()),
+               sycl::inclusive_scan_over_group(item.get_sub_group(), x / 2.0F, sycl::plus<>())};
+   }).wait();
+  results wanted{.least = -40, .sum_before = 9, .greatest = 34 - 50.5F};
+  for (int i = 0; i < size; wanted.sum_before += number(i++)) {
+    wanted.greatest_so_far = std::max<std::uint64_t>(wanted.greatest_so_far, number(i));
+    wanted.sum_so_far = (all[i].first_lane == i ? 0 : wanted.sum_so_far) + number(i) / 2.0F;
+    const auto fields = [](const results& r) {
+      return std::tie(r.least, r.sum_before, r.greatest_so_far, r.greatest, r.sum_so_far);
+    };
+    ASSERT_EQ(fields(all[i]), fields(wanted)) << "item " << i;
+  }
+}
+
 DEVICE_TEST(group_algorithms, joint_forms_cover_ranges_shorter_and_longer_than_the_group) {
   struct totals {
     affine_map composed;

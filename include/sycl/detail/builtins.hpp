@@ -63,6 +63,13 @@ FALX_KERNEL_ONLY(std::uint64_t, __falx_shuffle_64, std::uint64_t /*value*/, std:
 /// Bit n is lane n's predicate, and 0 where there is no such lane.
 FALX_KERNEL_ONLY(std::uint64_t, __falx_ballot, bool /*predicate*/)
 
+/// Whether `__falx_combine` may be called. Only some OpenCL drivers have it.
+inline bool __falx_driver_combines() noexcept { return false; }
+/// Reduces or scans a number of 4 or 8 bytes over the work-group or the sub-group. Pass constants for all but `bits`.
+/// `how` counts: integer sum, floating sum; floating, unsigned and signed minimum; the same three maxima.
+FALX_KERNEL_ONLY(std::uint64_t, __falx_combine, std::uint64_t /*bits*/, unsigned /*bytes*/, unsigned /*how*/,
+                 unsigned /*total, inclusive or exclusive*/, bool /*in sub-group*/)
+
 /// The local memory that the launch asked for, aligned to 128 bytes.
 FALX_KERNEL_ONLY(void*, __falx_local_memory, void)
 /// Uninitialised local memory, apart for each chain of calls that reaches here. Pass constant expressions.

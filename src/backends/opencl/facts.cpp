@@ -2,6 +2,7 @@
 
 #include "backends/opencl/query.hpp"
 #include "backends/pci.hpp"
+#include "image/spirv_abi.hpp"
 
 #include <fmt/core.h>
 
@@ -87,7 +88,7 @@ private:
 
   void read_limits() {
     selection::device_limits& limits = m_out.limits;
-    limits.max_group_size = get<std::size_t>(CL_DEVICE_MAX_WORK_GROUP_SIZE, 1);
+    limits.max_group_size = std::min(get<std::size_t>(CL_DEVICE_MAX_WORK_GROUP_SIZE, 1), image::spirv_largest_group);
     std::vector<std::size_t> sizes = ask().list<std::size_t>(CL_DEVICE_MAX_WORK_ITEM_SIZES);
     sizes.resize(3, 1);
     std::ranges::copy(sizes, limits.max_local_size.begin());
@@ -109,6 +110,7 @@ private:
   void read_sub_groups() {
     m_facts.has_sub_groups = get<cl_uint>(CL_DEVICE_MAX_NUM_SUB_GROUPS) != 0 || has("cl_intel_subgroups");
     if (!m_facts.has_sub_groups) return;
+    m_facts.has_collectives = get<cl_bool>(CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT) != 0;
     m_facts.can_require_sub_group_size = has("cl_intel_required_subgroup_size");
     const std::vector<std::size_t> offered =
         m_facts.can_require_sub_group_size

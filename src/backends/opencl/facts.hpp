@@ -16,6 +16,7 @@ struct device_facts {
   bool can_require_sub_group_size = false;
   /// Where not 0, the size to ask for in kernels that name none, since the driver's own choice could be any number.
   std::uint32_t imposed_sub_group_size = 0;
+  bool has_collectives = false; ///< Reductions and scans over work-groups and sub-groups.
   bool has_float_atomics = false;
   bool takes_wrap_decorations = false;
   bool is_pocl_cpu = false;

@@ -1,8 +1,6 @@
 #include "backends/opencl/kernel.hpp"
 
 #include "backends/opencl/device.hpp"
-#include "backends/opencl/grid.hpp"
-#include "backends/opencl/module.hpp"
 #include "backends/opencl/query.hpp"
 #include "image/spirv_abi.hpp"
 #include "runtime/errors/fail.hpp"
@@ -57,27 +55,44 @@ kernel::kernel(device& where, const kernel_source& source)
   sub_group_size = m_code.sub_group_size;
   if (sub_group_size == 0 && (m_code.flags & image::spirv_uses_sub_groups) != 0)
     sub_group_size = where.facts().imposed_sub_group_size;
-  read_limits(variant_for(where.context(), false).kernel.get());
+  read_limits(variant_for(where.context(), switches_for(false, true)).kernel.get());
 }
 
 bool kernel::reports() const { return (m_code.flags & image::spirv_takes_reports) != 0; }
 
-kernel::variant& kernel::variant_for(cl_context context, bool flat) {
-  for (variant& built : m_variants)
-    if (built.context.get() == context && built.flat == flat) return built;
-  return m_variants.emplace_back(build(context, flat));
+bool kernel::is_usual(const launch& command, const grid& sizes) const {
+  if (std::ranges::max(sizes.global) > image::spirv_usual_size) return false;
+  if ((m_code.flags & image::spirv_usually_no_offset) == 0) return true;
+  const std::span body(static_cast<const char*>(command.arguments), image::spirv_body_bytes(m_kernel));
+  return std::ranges::all_of(body.last(std::min<std::size_t>(body.size(), 8 * m_kernel.dimensions)),
+                             [](char byte) { return byte == 0; });
 }
 
-kernel::variant kernel::build(cl_context context, bool flat) const {
+// PoCL takes a place that is never reached for a return, and its collectives for more barriers.
+switch_set kernel::switches_for(bool flat, bool usual) const {
+  const device_facts& facts = m_device.facts();
+  return switch_set()
+      .set(image::spirv_switch::flat, flat)
+      .set(image::spirv_switch::usual, usual && !facts.is_pocl_cpu)
+      .set(image::spirv_switch::float_atomics, facts.has_float_atomics)
+      .set(image::spirv_switch::pocl, facts.is_pocl_cpu)
+      .set(image::spirv_switch::collectives, facts.has_collectives && !facts.is_pocl_cpu);
+}
+
+kernel::variant& kernel::variant_for(cl_context context, switch_set switches) {
+  for (variant& built : m_variants)
+    if (built.context.get() == context && built.switches == switches) return built;
+  return m_variants.emplace_back(build(context, switches));
+}
+
+kernel::variant kernel::build(cl_context context, switch_set switches) const {
   const device_facts& facts = m_device.facts();
   const bool size_matters = m_code.sub_group_size != 0 || (m_code.flags & image::spirv_uses_sub_groups) != 0;
   const std::vector<std::uint32_t> words =
       fit_module(m_module, {.sub_group_size = size_matters && facts.can_require_sub_group_size ? sub_group_size : 0,
-                            .flat = flat,
-                            .float_atomics = facts.has_float_atomics,
-                            .pocl = facts.is_pocl_cpu,
+                            .switches = switches,
                             .keep_wrap_decorations = facts.takes_wrap_decorations});
-  variant result{.context = retain(context), .flat = flat};
+  variant result{.context = retain(context), .switches = switches};
   cl_int status = CL_SUCCESS;
   result.program.reset(driver().clCreateProgramWithIL(context, words.data(), words.size() * 4, &status));
   if (status != CL_SUCCESS)
@@ -148,7 +163,7 @@ void kernel::enqueue(const launch& command, const launch_site& site) {
     sizes = flat ? flatten(command.global_size, local) : grid{command.global_size, local};
 
   const std::scoped_lock lock(m_mutex);
-  variant& target = variant_for(site.context, flat);
+  variant& target = variant_for(site.context, switches_for(flat, is_usual(command, sizes)));
   // The driver keeps the buffer for as long as the launch needs it.
   const owned_buffer arguments = set_parameters(target, command, site);
   m_device.platform().memory().announce(target.kernel.get(), target.announced);

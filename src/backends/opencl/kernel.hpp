@@ -2,6 +2,8 @@
 
 #include "backends/backend.hpp"
 #include "backends/opencl/driver.hpp"
+#include "backends/opencl/grid.hpp"
+#include "backends/opencl/module.hpp"
 
 #include <deque>
 #include <mutex>
@@ -33,15 +35,17 @@ private:
   /// One build of the module.
   struct variant {
     owned_context context;
-    bool flat = false;
+    switch_set switches;
     owned_program program;
     owned_kernel kernel;
     std::uint64_t announced = 0;
     std::vector<std::optional<std::uint64_t>> parameters; ///< As last set, since setting one is not free.
   };
 
-  variant& variant_for(cl_context context, bool flat);
-  variant build(cl_context context, bool flat) const;
+  bool is_usual(const launch& command, const grid& sizes) const;
+  switch_set switches_for(bool flat, bool usual) const;
+  variant& variant_for(cl_context context, switch_set switches);
+  variant build(cl_context context, switch_set switches) const;
   void read_limits(cl_kernel built);
   owned_buffer set_parameters(variant& target, const launch& command, const launch_site& site) const;
 

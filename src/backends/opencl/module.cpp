@@ -1,6 +1,5 @@
 #include "backends/opencl/module.hpp"
 
-#include "image/spirv_abi.hpp"
 #include "runtime/errors/fail.hpp"
 
 #include <algorithm>
@@ -21,6 +20,8 @@ enum opcode : std::uint16_t {
   op_spec_constant = 50,
   op_decorate = 71,
   op_copy_object = 83,
+  op_group_first = 264, ///< OpGroupIAdd.
+  op_group_last = 271,  ///< OpGroupSMax.
   op_atomic_float_add = 6035
 };
 constexpr std::uint32_t capability_subgroup_dispatch = 58;
@@ -56,8 +57,11 @@ public:
 
   void add(instruction words) {
     if (is_unwanted(words)) return;
-    if (opcode_of(words) == op_atomic_float_add && words.size() == 7 && !m_fit.float_atomics)
+    if (opcode_of(words) == op_atomic_float_add && words.size() == 7 && !is_on(image::spirv_switch::float_atomics))
       return append(m_out, op_copy_object, words[1], words[2], words[6]); // It is never reached.
+    if (opcode_of(words) >= op_group_first && opcode_of(words) <= op_group_last && words.size() == 6 &&
+        !is_on(image::spirv_switch::collectives))
+      return append(m_out, op_copy_object, words[1], words[2], words[5]); // Nor is this.
     m_out.insert(m_out.end(), words.begin(), words.end());
     if (words.size() < 4) return;
     if (opcode_of(words) == op_entry_point && m_fit.sub_group_size != 0)
@@ -70,14 +74,7 @@ public:
   std::vector<std::uint32_t> take() && { return std::move(m_out); }
 
 private:
-  bool is_on(image::spirv_switch which) const {
-    switch (which) {
-    case image::spirv_switch::flat: return m_fit.flat;
-    case image::spirv_switch::float_atomics: return m_fit.float_atomics;
-    case image::spirv_switch::pocl: return m_fit.pocl;
-    }
-    return false;
-  }
+  bool is_on(image::spirv_switch which) const { return m_fit.switches.has(which); }
 
   bool is_unwanted(instruction words) const {
     if (is(words, op_decorate, 2, no_signed_wrap) || is(words, op_decorate, 2, no_unsigned_wrap) ||
@@ -85,7 +82,7 @@ private:
       return !m_fit.keep_wrap_decorations;
     if (is(words, op_capability, 1, capability_float_add) || is(words, op_capability, 1, capability_double_add) ||
         is_extension(words, "SPV_EXT_shader_atomic_float_add"))
-      return !m_fit.float_atomics;
+      return !is_on(image::spirv_switch::float_atomics);
     return false;
   }
 

@@ -2,17 +2,33 @@
 
 // The changes that fit a kernel's SPIR-V to one driver and one shape of launch.
 
+#include "image/spirv_abi.hpp"
+
 #include <cstdint>
 #include <string_view>
 #include <vector>
 
 namespace falx::backends::opencl {
 
+/// The `image::spirv_switch`es that are on.
+class switch_set {
+public:
+  switch_set& set(image::spirv_switch which, bool on) {
+    m_bits |= std::uint32_t{on} << static_cast<unsigned>(which);
+    return *this;
+  }
+  bool has(image::spirv_switch which) const {
+    return static_cast<unsigned>(which) < 32 && (m_bits >> static_cast<unsigned>(which) & 1) != 0;
+  }
+  bool operator==(const switch_set&) const = default;
+
+private:
+  std::uint32_t m_bits = 0;
+};
+
 struct module_fit {
   std::uint32_t sub_group_size = 0; ///< 0 leaves it to the driver.
-  bool flat = false;                ///< These three are the values of `image::spirv_switch`es.
-  bool float_atomics = false;
-  bool pocl = false;
+  switch_set switches;
   bool keep_wrap_decorations = true;
 };
 

@@ -12,6 +12,7 @@ namespace host {
 namespace {
 
 void lower_pure_builtins(Function& function) {
+  drop_driver_collectives(function);
   for (llvm::CallInst* call : instructions_of<llvm::CallInst>(function)) {
     const auto which = builtin_called(*call);
     if (!which || class_of(*which) != builtin_class::pure) continue;

@@ -67,6 +67,7 @@ void retarget(llvm::Module& module, const llvm::TargetMachine& machine, const op
   for (llvm::Function& function : module) {
     function.removeFnAttr("frame-pointer");
     function.removeFnAttr(llvm::Attribute::UWTable);
+    drop_driver_collectives(function);
     if (settings.contract) allow_contraction(function);
     for (llvm::CallInst* call : instructions_of<llvm::CallInst>(function))
       if (builtin_called(*call) == builtin::is_cpu) replace(*call, llvm::ConstantInt::getFalse(module.getContext()));

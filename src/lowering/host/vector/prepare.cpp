@@ -1,5 +1,6 @@
 #include "lowering/host/vector/prepare.hpp"
 
+#include "lowering/extensions.hpp"
 #include "lowering/host/vector/private_arrays.hpp"
 
 #include <llvm/ADT/SetVector.h>
@@ -106,27 +107,6 @@ void assume_narrow_ids(Function& body) {
   for (const unsigned first :
        {parameter::global_id, parameter::global_size, parameter::group_id, parameter::group_count})
     for (unsigned axis = 0; axis < 3; ++axis) bound(body, first + axis, 0, std::numeric_limits<std::int32_t>::max());
-}
-
-/// InstCombine writes the extension of a 32-bit index as shifts, whose strides are too large to follow.
-void restore_extensions(Function& body) {
-  for (llvm::BinaryOperator* shift : instructions_of<llvm::BinaryOperator>(body)) {
-    Value* wide = nullptr;
-    const llvm::APInt* down = nullptr;
-    const llvm::APInt* up = nullptr;
-    const llvm::APInt* added = nullptr;
-    const auto raised = m_Shl(m_Value(wide), m_APInt(up));
-    if (!shift->getType()->isIntegerTy(64) || !match(shift, m_AShr(m_Value(), m_APInt(down))) || down->ugt(32))
-      continue;
-    const bool adds = match(shift->getOperand(0), m_AddLike(raised, m_APInt(added))) && added->countr_zero() >= 32;
-    if ((!adds && !match(shift->getOperand(0), raised)) || up->ult(32) || up->uge(64)) continue;
-    builder b(shift);
-    Value* index = b.CreateTrunc(wide, b.getInt32Ty());
-    if (*up != 32) index = b.CreateShl(index, up->getZExtValue() - 32);
-    if (adds) index = b.CreateAdd(index, b.getInt(added->lshr(32).trunc(32)));
-    index = b.CreateSExt(index, b.getInt64Ty());
-    replace(*shift, *down == 32 ? index : b.CreateShl(index, 32 - down->getZExtValue()));
-  }
 }
 
 /// Derives every id from the linear local id, which takes the place of that on axis 0.

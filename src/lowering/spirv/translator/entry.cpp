@@ -40,6 +40,8 @@ public:
     case builtin::shuffle_32:
     case builtin::shuffle_64: return shuffle(call.getArgOperand(0), call.getArgOperand(1));
     case builtin::ballot: return ballot(call.getArgOperand(0));
+    case builtin::driver_combines: return read_switch(m_out, image::spirv_switch::collectives);
+    case builtin::combine: return combine(call);
     case builtin::barrier: return call_barrier(m_out, work_group_scope);
     case builtin::sub_group_barrier: return call_barrier(m_out, sub_group_scope);
     default: return nullptr;
@@ -136,6 +138,24 @@ private:
                                       {m_out.getInt32(sub_group_scope), predicate}, effect::convergent);
     llvm::Value* absent = m_out.CreateZExt(m_out.CreateSub(m_out.getInt32(64), sub_group_size()), m_out.getInt64Ty());
     return m_out.CreateAnd(votes, m_out.CreateLShr(m_out.getInt64(-1), absent));
+  }
+
+  llvm::Value* combine(llvm::CallInst& call) {
+    constexpr const char* names[] = {"IAdd", "FAdd", "FMin", "UMin", "SMin", "FMax", "UMax", "SMax"};
+    const auto constant = [&](unsigned index) {
+      const auto* number = llvm::dyn_cast<llvm::ConstantInt>(call.getArgOperand(index));
+      if (number == nullptr) throw refusal("it chooses a group operation at run time");
+      return number->getZExtValue();
+    };
+    const llvm::StringRef name = names[constant(2)];
+    llvm::Type* bits = m_out.getIntNTy(8 * constant(1));
+    llvm::Type* type = name[0] != 'F' ? bits : constant(1) == 4 ? m_out.getFloatTy() : m_out.getDoubleTy();
+    llvm::Value* result = call_builtin(m_out, "__spirv_Group" + name, type,
+                                       {m_out.getInt32(constant(4) != 0 ? sub_group_scope : work_group_scope),
+                                        m_out.getInt32(constant(3)),
+                                        m_out.CreateBitCast(m_out.CreateTrunc(call.getArgOperand(0), bits), type)},
+                                       effect::convergent);
+    return m_out.CreateZExt(m_out.CreateBitCast(result, bits), call.getType());
   }
 
   builder m_out;

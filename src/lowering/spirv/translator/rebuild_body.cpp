@@ -7,6 +7,7 @@
 #include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/IR/NoFolder.h>
+#include <llvm/IR/PatternMatch.h>
 
 namespace falx::lowering::spirv {
 namespace {
@@ -95,6 +96,7 @@ private:
     if (auto* access = llvm::dyn_cast<llvm::StoreInst>(&old)) return store(*access);
     if (auto* called = llvm::dyn_cast<llvm::CallInst>(&old)) return call(*called, type);
     if (auto* jump = llvm::dyn_cast<llvm::BranchInst>(&old)) return branch(*jump);
+    if (old.hasMetadata(kept_unreachable)) return m_out.CreateUnreachable();
     switch (old.getOpcode()) {
     case Instruction::FNeg: return m_out.CreateFNeg(value(old.getOperand(0)));
     case Instruction::Freeze: return value(old.getOperand(0));
@@ -177,7 +179,14 @@ private:
     const bool in_bounds = old.isInBounds() && scaled.size() + !offset.isZero() == 1;
     const auto flags = in_bounds ? llvm::GEPNoWrapFlags::inBounds() : llvm::GEPNoWrapFlags::none();
     Value* pointer = value(old.getPointerOperand());
-    for (const auto& [position, scale] : scaled) {
+    for (auto [position, scale] : scaled) {
+      // Intel's driver for CPUs sees that elements are neighbours only if the step is over their own size.
+      using namespace llvm::PatternMatch;
+      Value* unshifted = nullptr;
+      if (const llvm::APInt* by = nullptr; match(position, m_NSWShl(m_Value(unshifted), m_APInt(by))) && by->ule(3)) {
+        position = unshifted;
+        scale <<= by->getZExtValue();
+      }
       const unsigned shift = std::min(scale.countr_zero(), 3U);
       Value* count = m_out.CreateSExt(number(position, m_out.getInt64Ty(), true), m_out.getInt64Ty());
       if (!scale.ashr(shift).isOne())

@@ -18,19 +18,6 @@ bool has_loops(const llvm::Function& function) {
   return !loops.empty();
 }
 
-/// Ends the first block after the variables and switches, which must be there. Returns the rest.
-llvm::BasicBlock* split_off_body(llvm::BasicBlock& start) {
-  const auto stays = [](const llvm::Instruction& instruction) {
-    const auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
-    return llvm::isa<llvm::AllocaInst>(instruction) ||
-           (call != nullptr && builtin_name(*call->getCalledFunction()) == "__spirv_SpecConstant");
-  };
-  const auto body = llvm::find_if_not(start, stays);
-  for (llvm::Instruction& instruction : llvm::make_early_inc_range(llvm::make_range(body, start.end())))
-    if (stays(instruction)) instruction.moveBefore(body);
-  return start.splitBasicBlock(body);
-}
-
 } // namespace
 
 void add_decoy_loop(llvm::Function& entry) {

@@ -71,12 +71,25 @@ llvm::Value* read_switch(builder& out, image::spirv_switch which) {
   // One call for the whole function, since each would declare the constant again.
   llvm::Function& function = *out.GetInsertBlock()->getParent();
   llvm::Value* const id = out.getInt32(static_cast<unsigned>(which));
-  for (llvm::Instruction& instruction : function.getEntryBlock())
-    if (auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction))
-      if (builtin_name(*call->getCalledFunction()) == "__spirv_SpecConstant" && call->getArgOperand(0) == id)
-        return out.CreateIsNotNull(call);
+  for (llvm::CallInst* call : instructions_of<llvm::CallInst>(function))
+    if (builtin_name(*call->getCalledFunction()) == "__spirv_SpecConstant" && call->getArgOperand(0) == id) {
+      if (call != &function.getEntryBlock().front()) call->moveBefore(function.getEntryBlock().begin());
+      return out.CreateIsNotNull(call);
+    }
   builder start(&function.getEntryBlock(), function.getEntryBlock().begin());
   return out.CreateIsNotNull(call_builtin(start, "__spirv_SpecConstant", out.getInt32Ty(), {id, out.getInt32(0)}));
+}
+
+llvm::BasicBlock* split_off_body(llvm::BasicBlock& start) {
+  const auto stays = [](const llvm::Instruction& instruction) {
+    const auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
+    return llvm::isa<llvm::AllocaInst>(instruction) ||
+           (call != nullptr && builtin_name(*call->getCalledFunction()) == "__spirv_SpecConstant");
+  };
+  const auto body = llvm::find_if_not(start, stays);
+  for (llvm::Instruction& instruction : llvm::make_early_inc_range(llvm::make_range(body, start.end())))
+    if (stays(instruction)) instruction.moveBefore(body);
+  return start.splitBasicBlock(body);
 }
 
 bool is_plain(const llvm::Type* type) {

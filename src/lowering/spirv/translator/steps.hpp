@@ -41,6 +41,10 @@ void inline_calls(llvm::Function& kernel);
 void lower_reports(llvm::Function& kernel, const options& settings);
 /// Constants that hold pointers become private variables of the kernel.
 void copy_pointer_constants(llvm::Function& kernel);
+/// Tells LLVM how large local ids can be.
+void bound_local_ids(llvm::Function& kernel);
+/// Under `spirv_switch::usual`, an nd_range's offset is 0. Returns the flag that says so, if the kernel reads one.
+std::uint64_t assume_no_offset(const kernel& source);
 /// Replaces the kernel with an entry that has every `parameter`, and its built-ins with OpenCL's.
 /// Returns the flags that concern sub-groups.
 std::uint64_t make_entry(kernel& source);
@@ -64,6 +68,8 @@ void split_integers(llvm::Function& function);
 void read_argument_words(llvm::Function& entry);
 /// Answers `is_local` and `is_private`.
 void resolve_space_queries(llvm::Function& entry);
+/// Under `spirv_switch::usual`, the driver is told that ids fit in an `int`.
+void assume_narrow_ids(llvm::Function& entry, unsigned dimensions);
 /// Under `spirv_switch::pocl`, the kernel starts with a loop that never runs, and that changes how PoCL compiles it.
 void add_decoy_loop(llvm::Function& entry);
 
@@ -100,6 +106,11 @@ llvm::Value* read_variable(builder& out, const char* name, unsigned axis);
 llvm::Value* call_barrier(builder& out, execution_scope scope);
 /// The value of one of the module's specialization constants, which is 0 or 1.
 llvm::Value* read_switch(builder& out, image::spirv_switch which);
+/// Ends an entry's first block after the variables and switches, which must be there. Returns the rest.
+llvm::BasicBlock* split_off_body(llvm::BasicBlock& start);
+
+/// The metadata of an `unreachable` that tells the driver a fact. Any other becomes a return.
+inline constexpr const char* kept_unreachable = "falx.fact";
 
 bool is_plain(const llvm::Type* type);
 bool holds_pointers(const llvm::GlobalVariable& variable);

@@ -1,5 +1,6 @@
 #include "lowering/spirv/translator/translate.hpp"
 
+#include "lowering/extensions.hpp"
 #include "lowering/isolate.hpp"
 #include "lowering/spirv/translator/steps.hpp"
 
@@ -31,10 +32,14 @@ rebuilt_kernel legalise(const kernel& source, const options& settings, pass_runn
   inline_calls(*copy.function);
   lower_reports(*copy.function, settings);
   copy_pointer_constants(*copy.function);
+  bound_local_ids(*copy.function);
+  std::uint64_t flags = assume_no_offset(copy);
+  restore_extensions(*copy.function);
   passes.run(*module, simplifying);
+  restore_extensions(*copy.function);
   dump(*module, settings, label + ".simplified");
 
-  const std::uint64_t flags = make_entry(copy);
+  flags |= make_entry(copy);
   lower_atomics(*module);
   for_each_body(*module, {expand_copies, expand_intrinsics, lower_paired_maths, scalarise, lower_maths,
                           expand_constant_expressions, split_integers});
@@ -43,6 +48,7 @@ rebuilt_kernel legalise(const kernel& source, const options& settings, pass_runn
   verify(*module, "legalise for SPIR-V");
   passes.run(*module, tidying);
   for_each_body(*module, {expand_constant_expressions});
+  assume_narrow_ids(*copy.function, source.description.dimensions);
   add_decoy_loop(*copy.function);
 
   rebuilt_kernel result = rebuild(*copy.function, source.description.dimensions);
