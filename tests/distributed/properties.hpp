@@ -87,6 +87,10 @@ private:
               std::size_t(std::count_if(values_.begin(), values_.end(), is_kept)));
     EXPECT_EQ(dr::algorithms::max_element(in()) - in().begin(),
               std::max_element(values_.begin(), values_.end()) - values_.begin());
+    if (count_ == 0) return;
+    EXPECT_EQ(dr::algorithms::max(in()), *std::max_element(values_.begin(), values_.end()));
+    EXPECT_EQ(dr::algorithms::min_element(in(), by_top_byte) - in().begin(),
+              std::min_element(values_.begin(), values_.end(), by_top_byte) - values_.begin());
   }
 
   void check_scans() {
@@ -118,6 +122,11 @@ private:
     dr::algorithms::copy(expected, out());
     dr::algorithms::sort(out(), by_top_byte);
     expect_output(expected, "sort of sorted input");
+
+    rng::sort(expected);
+    dr::algorithms::copy(in(), out());
+    dr::algorithms::sort(out());
+    expect_output(expected, "radix sort");
   }
 
   static constexpr auto is_kept = [](number value) { return value % 3 == 0; };
