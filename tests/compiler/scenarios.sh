@@ -42,6 +42,19 @@ host_only_kernels_are_left_out_of_other_targets() {
   ./program
 }
 
+a_crash_in_the_spirv_back_end_is_a_warning() {
+  mkdir bin lib
+  cp "$build/bin/falx++" bin
+  ln -s "$build"/lib/libfalx.so* lib
+  mkdir lib/falx
+  ln -s "$build"/lib/falx/* lib/falx
+  rm lib/falx/falx-spirv
+  printf '#!/bin/sh\nulimit -c 0\nkill -ABRT $$\n' >lib/falx/falx-spirv
+  chmod +x lib/falx/falx-spirv
+  bin/falx++ -fsycl-targets=spir64 -Werror "$inputs/debugged.cpp" -o program 2>&1 | says 'warning: .*SPIR-V back end stopped'
+  ./program
+}
+
 gdb_stops_in_a_kernel_and_prints_its_variables() {
   falx++ -O0 -g -MD -c "$inputs/debugged.cpp"
   says 'sycl/sycl.hpp' <debugged.d

@@ -15,6 +15,15 @@ namespace {
 
 std::vector<std::string> suite;
 
+void for_each_kernel(llvm::function_ref<void(const std::string&, const table&, const kernel&)> visit) {
+  for (const std::string& binary : suite) {
+    const auto file = llvm::MemoryBuffer::getFile(binary);
+    ASSERT_TRUE(file) << binary;
+    for (const table& each : decode(cli::elf_section((*file)->getBuffer(), table_section)))
+      for (const kernel& built : each.kernels) visit(binary, each, built);
+  }
+}
+
 /// Runs `tool FILE options...` on each distinct module that the suite has for the target.
 void check_modules(target which, const char* tool, std::vector<llvm::StringRef> words) {
   const auto program = llvm::sys::findProgramByName(tool);
@@ -25,19 +34,23 @@ void check_modules(target which, const char* tool, std::vector<llvm::StringRef> 
   words.insert(words.begin(), {*program, path});
 
   std::set<std::string, std::less<>> seen;
-  for (const std::string& binary : suite) {
-    const auto file = llvm::MemoryBuffer::getFile(binary);
-    ASSERT_TRUE(file) << binary;
-    for (const table& each : decode(cli::elf_section((*file)->getBuffer(), table_section)))
-      for (const kernel& built : each.kernels)
-        for (const code& version : built.codes) {
-          if (version.target != which || !seen.emplace(each.modules[version.index]).second) continue;
-          std::error_code error;
-          llvm::raw_fd_ostream(path, error) << each.modules[version.index];
-          EXPECT_EQ(llvm::sys::ExecuteAndWait(*program, words), 0) << built.name << " in " << binary;
-        }
-  }
+  for_each_kernel([&](const std::string& binary, const table& each, const kernel& built) {
+    for (const code& version : built.codes) {
+      if (version.target != which || !seen.emplace(each.modules[version.index]).second) continue;
+      std::error_code error;
+      llvm::raw_fd_ostream(path, error) << each.modules[version.index];
+      EXPECT_EQ(llvm::sys::ExecuteAndWait(*program, words), 0) << built.name << " in " << binary;
+    }
+  });
   EXPECT_FALSE(seen.empty());
+}
+
+// A kernel that LLVM fails on is only a warning, and might not run in any test that has an OpenCL device.
+TEST(images, llvm_makes_spirv_of_every_kernel_that_it_is_given) {
+  for_each_kernel([](const std::string& binary, const table&, const kernel& built) {
+    for (const omission& left_out : built.omissions)
+      EXPECT_FALSE(left_out.reason.starts_with("LLVM")) << built.name << " in " << binary << ": " << left_out.reason;
+  });
 }
 
 TEST(images, ptxas_assembles_all_ptx) {

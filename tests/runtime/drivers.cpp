@@ -153,6 +153,38 @@ TEST_P(on_driver, a_forked_child_is_refused_with_advice_and_keeps_the_cpu) {
 INSTANTIATE_TEST_SUITE_P(drivers, on_driver, testing::Values(cuda, opencl),
                          [](const auto& each) { return each.index == 0 ? "cuda" : "opencl"; });
 
+TEST(opencl, builds_each_kernel_once_at_its_first_launch_and_refuses_only_those_that_need_too_much) {
+  const scratch_file log;
+  EXPECT_CLEAN_EXIT("^built 0, refused 1, built 1", {
+    setenv("STAND_IN_OPENCL", "accelerator", 1);
+    setenv("STAND_IN_OPENCL_LOG", log.path.c_str(), 1);
+    const auto builds = [&] {
+      int count = 0;
+      std::istringstream lines(log.text());
+      for (std::string line; std::getline(lines, line);) count += line == "clBuildProgram";
+      return count;
+    };
+    sycl::queue q = queue_on(backend::opencl);
+    int* number = sycl::malloc_device<int>(1, q);
+    std::cerr << "built " << builds() << ", refused "
+              << bool(falx::test::throws(sycl::errc::kernel_not_supported, "fp64",
+                                         [&] { q.single_task([=] { *number *= 0.1; }); }));
+    increment(q, number);
+    increment(q, number);
+    std::cerr << ", built " << builds();
+  });
+}
+
+TEST(opencl, a_failed_build_throws_with_the_drivers_log) {
+  EXPECT_CLEAN_EXIT("^1", {
+    setenv("STAND_IN_OPENCL", "gpu", 1);
+    setenv("STAND_IN_OPENCL_FAIL", "clBuildProgram", 1);
+    sycl::queue q = queue_on(backend::opencl);
+    std::cerr << bool(
+        falx::test::throws(sycl::errc::build, "the stand-in's build log", [&] { increment(q, nullptr); }));
+  });
+}
+
 TEST(task_graph, random_ones_that_move_buffers_between_drivers_match_running_in_order) {
   EXPECT_CLEAN_EXIT("^6 devices, right", {
     setenv("STAND_IN_CUDA_GPUS", "2", 1);
