@@ -158,12 +158,12 @@ DEVICE_TEST(accessor, bad_ones_are_refused) {
 }
 
 DEVICE_TEST(buffer, bound_to_one_context_still_serves_another) {
-  int value = 1;
+  unsigned value = 1;
   {
     buffer bound(&value, 1, sycl::property::buffer::context_bound(sycl::context(q.get_device())));
     add(q, bound, 1);
   }
-  EXPECT_EQ(value, 2);
+  EXPECT_EQ(value, 2U);
 }
 
 DEVICE_TEST(host_accessor, holds_up_its_own_sub_buffer_and_no_other) {
