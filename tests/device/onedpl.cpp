@@ -67,6 +67,14 @@ DEVICE_TEST(onedpl, sorts_through_a_zip_and_scatters_through_a_permutation) {
   EXPECT_EQ(numbers(ranks.begin(), ranks.end()), (numbers{30, 10, 40, 0, 20}));
 }
 
+DEVICE_TEST(onedpl, takes_function_objects_that_are_not_const) {
+  const auto policy = dpl::execution::make_device_policy(q);
+  numbers values{1, 2, 3};
+  std::transform(policy, values.begin(), values.end(), values.begin(), [by = 3](int x) mutable { return x * by; });
+  std::replace_if(policy, values.begin(), values.end(), [](int x) mutable noexcept { return x == 6; }, 0);
+  EXPECT_EQ(values, (numbers{3, 0, 9}));
+}
+
 DEVICE_TEST(onedpl, async_forms_wait_for_the_events_that_they_are_given) {
   const auto policy = dpl::execution::make_device_policy(q);
   auto data = make_shared_vector<int>(q, 100000);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <falx/algorithms/by_key.hpp>
+#include <oneapi/dpl/detail/callable.hpp>
 #include <oneapi/dpl/detail/device_ranges.hpp>
 
 #include <utility>
@@ -16,7 +17,7 @@ std::pair<KeysOut, ValuesOut> reduce_by_segment(const falx::detail::any_policy& 
   const auto keys = falx::detail::read_range(ranges, first, last);
   const std::ptrdiff_t segments = ranges.finish_selection(falx::algorithms::reduce_by_key(
       ranges.queue(), keys.first, keys.last, ranges.read(values, keys.count), ranges.write(keys_out, keys.count),
-      ranges.write(values_out, keys.count), equal, op));
+      ranges.write(values_out, keys.count), falx::detail::callable(equal), falx::detail::callable(op)));
   return {keys_out + segments, values_out + segments};
 }
 
@@ -27,7 +28,7 @@ Out inclusive_scan_by_segment(const falx::detail::any_policy& policy, Keys first
   const auto keys = falx::detail::read_range(ranges, first, last);
   ranges.finish(falx::algorithms::inclusive_scan_by_key(ranges.queue(), keys.first, keys.last,
                                                         ranges.read(values, keys.count), ranges.write(out, keys.count),
-                                                        equal, op));
+                                                        falx::detail::callable(equal), falx::detail::callable(op)));
   return out + (last - first);
 }
 
@@ -38,9 +39,10 @@ Out exclusive_scan_by_segment(const falx::detail::any_policy& policy, Keys first
   falx::detail::device_ranges ranges(policy);
   const auto keys = falx::detail::read_range(ranges, first, last);
   // The sums have the values' type, so that a plain 0 will do for a start.
-  ranges.finish(falx::algorithms::exclusive_scan_by_key(
-      ranges.queue(), keys.first, keys.last, ranges.read(values, keys.count), ranges.write(out, keys.count),
-      static_cast<falx::detail::iterator_value_t<Values>>(init), equal, op));
+  ranges.finish(falx::algorithms::exclusive_scan_by_key(ranges.queue(), keys.first, keys.last,
+                                                        ranges.read(values, keys.count), ranges.write(out, keys.count),
+                                                        static_cast<falx::detail::iterator_value_t<Values>>(init),
+                                                        falx::detail::callable(equal), falx::detail::callable(op)));
   return out + (last - first);
 }
 

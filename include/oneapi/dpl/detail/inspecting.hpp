@@ -3,6 +3,7 @@
 // The standard algorithms that only read.
 
 #include <falx/algorithms/reduce.hpp>
+#include <oneapi/dpl/detail/callable.hpp>
 #include <oneapi/dpl/detail/device_ranges.hpp>
 
 #include <algorithm>
@@ -14,12 +15,13 @@ template <typename Iterator, typename Predicate>
 Iterator find_if(const falx::detail::queue_policy& policy, Iterator first, Iterator last, Predicate predicate) {
   falx::detail::device_ranges ranges(policy);
   const auto in = falx::detail::read_range(ranges, first, last);
-  return first + falx::algorithms::find_if(ranges.queue(), in.first, in.last, predicate).get();
+  return first + falx::algorithms::find_if(ranges.queue(), in.first, in.last, falx::detail::callable(predicate)).get();
 }
 
 template <typename Iterator, typename Predicate>
 Iterator find_if_not(const falx::detail::queue_policy& policy, Iterator first, Iterator last, Predicate predicate) {
-  return dpl::find_if(policy, first, last, [=](const auto& element) { return !predicate(element); });
+  return dpl::find_if(policy, first, last,
+                      [=](const auto& element) { return !falx::detail::callable(predicate)(element); });
 }
 
 template <typename Iterator, typename T>
@@ -46,7 +48,8 @@ template <typename Iterator, typename Predicate>
 std::ptrdiff_t count_if(const falx::detail::queue_policy& policy, Iterator first, Iterator last, Predicate predicate) {
   falx::detail::device_ranges ranges(policy);
   const auto in = falx::detail::read_range(ranges, first, last);
-  return static_cast<std::ptrdiff_t>(falx::algorithms::count_if(ranges.queue(), in.first, in.last, predicate).get());
+  return static_cast<std::ptrdiff_t>(
+      falx::algorithms::count_if(ranges.queue(), in.first, in.last, falx::detail::callable(predicate)).get());
 }
 
 template <typename Iterator, typename T>
@@ -58,7 +61,9 @@ template <typename Left, typename Right, typename Equal = std::equal_to<>>
 std::pair<Left, Right> mismatch(const falx::detail::queue_policy& policy, Left first, Left last, Right other,
                                 Equal equal = {}) {
   const auto pairs = dpl::make_zip_iterator(first, other);
-  const auto differs = [=](const auto& pair) { return !equal(std::get<0>(pair), std::get<1>(pair)); };
+  const auto differs = [=](const auto& pair) {
+    return !falx::detail::callable(equal)(std::get<0>(pair), std::get<1>(pair));
+  };
   const std::ptrdiff_t position = dpl::find_if(policy, pairs, pairs + (last - first), differs) - pairs;
   return {first + position, other + position};
 }
@@ -77,26 +82,31 @@ template <typename Iterator, typename Predicate = std::equal_to<>>
 Iterator adjacent_find(const falx::detail::queue_policy& policy, Iterator first, Iterator last,
                        Predicate predicate = {}) {
   if (first == last) return last;
-  const auto found =
-      dpl::mismatch(policy, first, last - 1, first + 1, [=](const auto& a, const auto& b) { return !predicate(a, b); });
+  const auto found = dpl::mismatch(policy, first, last - 1, first + 1, [=](const auto& a, const auto& b) {
+    return !falx::detail::callable(predicate)(a, b);
+  });
   return found.second == last ? last : found.first;
 }
 
 template <typename Iterator, typename Compare = std::less<>>
 bool is_sorted(const falx::detail::queue_policy& policy, Iterator first, Iterator last, Compare compare = {}) {
-  return dpl::adjacent_find(policy, first, last, [=](const auto& a, const auto& b) { return compare(b, a); }) == last;
+  return dpl::adjacent_find(policy, first, last, [=](const auto& a, const auto& b) {
+           return falx::detail::callable(compare)(b, a);
+         }) == last;
 }
 
 template <typename Iterator, typename Compare = std::less<>>
 Iterator min_element(const falx::detail::queue_policy& policy, Iterator first, Iterator last, Compare compare = {}) {
   falx::detail::device_ranges ranges(policy);
   const auto in = falx::detail::read_range(ranges, first, last);
-  return first + falx::algorithms::min_element(ranges.queue(), in.first, in.last, compare).get();
+  return first +
+         falx::algorithms::min_element(ranges.queue(), in.first, in.last, falx::detail::callable(compare)).get();
 }
 
 template <typename Iterator, typename Compare = std::less<>>
 Iterator max_element(const falx::detail::queue_policy& policy, Iterator first, Iterator last, Compare compare = {}) {
-  return dpl::min_element(policy, first, last, [=](const auto& a, const auto& b) { return compare(b, a); });
+  return dpl::min_element(policy, first, last,
+                          [=](const auto& a, const auto& b) { return falx::detail::callable(compare)(b, a); });
 }
 
 /// The first of the least elements, and the last of the greatest.
@@ -105,10 +115,11 @@ std::pair<Iterator, Iterator> minmax_element(const falx::detail::queue_policy& p
                                              Compare compare = {}) {
   falx::detail::device_ranges ranges(policy);
   const auto in = falx::detail::read_range(ranges, first, last);
-  auto least = falx::algorithms::min_element(ranges.queue(), in.first, in.last, compare);
+  auto least = falx::algorithms::min_element(ranges.queue(), in.first, in.last, falx::detail::callable(compare));
   auto greatest =
-      falx::detail::start_choice(ranges.queue(), in.first, in.count,
-                                 [=](const auto& later, const auto& earlier) { return !compare(later, earlier); });
+      falx::detail::start_choice(ranges.queue(), in.first, in.count, [=](const auto& later, const auto& earlier) {
+        return !falx::detail::callable(compare)(later, earlier);
+      });
   return {first + least.get(), first + greatest.get()};
 }
 

@@ -4,6 +4,7 @@
 
 #include <falx/algorithms/elementwise.hpp>
 #include <falx/algorithms/select.hpp>
+#include <oneapi/dpl/detail/callable.hpp>
 #include <oneapi/dpl/detail/device_ranges.hpp>
 
 #include <algorithm>
@@ -30,7 +31,7 @@ template <typename Iterator, typename F>
 void for_each(const falx::detail::queue_policy& policy, Iterator first, Iterator last, F function) {
   falx::detail::device_ranges ranges(policy);
   const auto data = falx::detail::update_range(ranges, first, last);
-  ranges.finish(falx::algorithms::for_each(ranges.queue(), data.first, data.last, function));
+  ranges.finish(falx::algorithms::for_each(ranges.queue(), data.first, data.last, falx::detail::callable(function)));
 }
 
 template <typename Iterator, typename Size, typename F>
@@ -44,7 +45,8 @@ template <typename In, typename Out, typename F>
 Out transform(const falx::detail::queue_policy& policy, In first, In last, Out out, F function) {
   falx::detail::device_ranges ranges(policy);
   const auto in = falx::detail::read_range(ranges, first, last);
-  ranges.finish(falx::algorithms::transform(ranges.queue(), in.first, in.last, ranges.write(out, in.count), function));
+  ranges.finish(falx::algorithms::transform(ranges.queue(), in.first, in.last, ranges.write(out, in.count),
+                                            falx::detail::callable(function)));
   return out + (last - first);
 }
 
@@ -53,7 +55,7 @@ Out transform(const falx::detail::queue_policy& policy, In first, In last, Other
   falx::detail::device_ranges ranges(policy);
   const auto in = falx::detail::read_range(ranges, first, last);
   ranges.finish(falx::algorithms::transform(ranges.queue(), in.first, in.last, ranges.read(other, in.count),
-                                            ranges.write(out, in.count), function));
+                                            ranges.write(out, in.count), falx::detail::callable(function)));
   return out + (last - first);
 }
 
@@ -104,14 +106,14 @@ Iterator fill_n(const falx::detail::queue_policy& policy, Iterator first, Size c
 
 template <typename Iterator, typename Generator>
 void generate(const falx::detail::queue_policy& policy, Iterator first, Iterator last, Generator generator) {
-  dpl::for_each(policy, first, last, [=](auto& element) { element = generator(); });
+  dpl::for_each(policy, first, last, [=](auto& element) { element = falx::detail::callable(generator)(); });
 }
 
 template <typename Iterator, typename Predicate, typename T>
 void replace_if(const falx::detail::queue_policy& policy, Iterator first, Iterator last, Predicate predicate,
                 const T& value) {
   dpl::for_each(policy, first, last, [=](auto& element) {
-    if (predicate(element)) element = value;
+    if (falx::detail::callable(predicate)(element)) element = value;
   });
 }
 
@@ -125,19 +127,21 @@ template <typename In, typename Out, typename Predicate>
 Out copy_if(const falx::detail::queue_policy& policy, In first, In last, Out out, Predicate predicate) {
   falx::detail::device_ranges ranges(policy);
   const auto in = falx::detail::read_range(ranges, first, last);
-  return out + ranges.finish_selection(falx::algorithms::copy_if(ranges.queue(), in.first, in.last,
-                                                                 ranges.write(out, in.count), predicate));
+  return out + ranges.finish_selection(falx::algorithms::copy_if(
+                   ranges.queue(), in.first, in.last, ranges.write(out, in.count), falx::detail::callable(predicate)));
 }
 
 template <typename In, typename Out, typename Predicate>
 Out remove_copy_if(const falx::detail::queue_policy& policy, In first, In last, Out out, Predicate predicate) {
-  return dpl::copy_if(policy, first, last, out, [=](const auto& element) { return !predicate(element); });
+  return dpl::copy_if(policy, first, last, out,
+                      [=](const auto& element) { return !falx::detail::callable(predicate)(element); });
 }
 
 template <typename Iterator, typename Predicate>
 Iterator remove_if(const falx::detail::queue_policy& policy, Iterator first, Iterator last, Predicate predicate) {
   return falx::detail::select_in_place(policy, first, last, [&](sycl::queue& q, auto begin, auto end, auto out) {
-    return falx::algorithms::copy_if(q, begin, end, out, [=](const auto& element) { return !predicate(element); });
+    return falx::algorithms::copy_if(q, begin, end, out,
+                                     [=](const auto& element) { return !falx::detail::callable(predicate)(element); });
   });
 }
 
@@ -150,14 +154,14 @@ template <typename In, typename Out, typename Equal = std::equal_to<>>
 Out unique_copy(const falx::detail::queue_policy& policy, In first, In last, Out out, Equal equal = {}) {
   falx::detail::device_ranges ranges(policy);
   const auto in = falx::detail::read_range(ranges, first, last);
-  return out + ranges.finish_selection(falx::algorithms::unique_copy(ranges.queue(), in.first, in.last,
-                                                                     ranges.write(out, in.count), equal));
+  return out + ranges.finish_selection(falx::algorithms::unique_copy(
+                   ranges.queue(), in.first, in.last, ranges.write(out, in.count), falx::detail::callable(equal)));
 }
 
 template <typename Iterator, typename Equal = std::equal_to<>>
 Iterator unique(const falx::detail::queue_policy& policy, Iterator first, Iterator last, Equal equal = {}) {
   return falx::detail::select_in_place(policy, first, last, [&](sycl::queue& q, auto begin, auto end, auto out) {
-    return falx::algorithms::unique_copy(q, begin, end, out, equal);
+    return falx::algorithms::unique_copy(q, begin, end, out, falx::detail::callable(equal));
   });
 }
 

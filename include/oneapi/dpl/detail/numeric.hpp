@@ -3,6 +3,7 @@
 #include <falx/algorithms/elementwise.hpp>
 #include <falx/algorithms/reduce.hpp>
 #include <falx/algorithms/scan.hpp>
+#include <oneapi/dpl/detail/callable.hpp>
 #include <oneapi/dpl/detail/device_ranges.hpp>
 
 #include <numeric>
@@ -14,22 +15,23 @@ namespace falx::detail {
 template <typename Iterator, typename T = iterator_value_t<Iterator>, typename Op = std::plus<>>
 algorithms::pending<T> reduce_range(device_ranges& ranges, Iterator first, Iterator last, T init = {}, Op op = {}) {
   const auto in = detail::read_range(ranges, first, last);
-  return algorithms::reduce(ranges.queue(), in.first, in.last, init, op);
+  return algorithms::reduce(ranges.queue(), in.first, in.last, init, falx::detail::callable(op));
 }
 
 template <typename Iterator, typename T, typename Op, typename F>
 algorithms::pending<T> transform_reduce_range(device_ranges& ranges, Iterator first, Iterator last, T init, Op op,
                                               F function) {
   const auto in = detail::read_range(ranges, first, last);
-  return algorithms::transform_reduce(ranges.queue(), in.first, in.last, init, op, function);
+  return algorithms::transform_reduce(ranges.queue(), in.first, in.last, init, falx::detail::callable(op),
+                                      falx::detail::callable(function));
 }
 
 template <typename Iterator, typename Other, typename T, typename Op, typename F>
 algorithms::pending<T> transform_reduce_range(device_ranges& ranges, Iterator first, Iterator last, Other other, T init,
                                               Op op, F function) {
   const auto in = detail::read_range(ranges, first, last);
-  return algorithms::transform_reduce(ranges.queue(), in.first, in.last, ranges.read(other, in.count), init, op,
-                                      function);
+  return algorithms::transform_reduce(ranges.queue(), in.first, in.last, ranges.read(other, in.count), init,
+                                      falx::detail::callable(op), falx::detail::callable(function));
 }
 
 template <typename Iterator, typename Other, typename T>
@@ -60,7 +62,8 @@ auto transform_reduce(const falx::detail::queue_policy& policy, Iterator first, 
   Out name(const falx::detail::queue_policy& policy, In first, In last, Out out, Rest... rest) {                       \
     falx::detail::device_ranges ranges(policy);                                                                        \
     const auto in = falx::detail::read_range(ranges, first, last);                                                     \
-    ranges.finish(falx::algorithms::name(ranges.queue(), in.first, in.last, ranges.write(out, in.count), rest...));    \
+    ranges.finish(falx::algorithms::name(ranges.queue(), in.first, in.last, ranges.write(out, in.count),               \
+                                         falx::detail::callable(rest)...));                                            \
     return out + (last - first);                                                                                       \
   }
 FALX_RANGE_TO_RANGE(inclusive_scan)
@@ -71,14 +74,14 @@ FALX_RANGE_TO_RANGE(adjacent_difference)
 template <typename In, typename Out, typename Op, typename F, typename... Init>
 Out transform_inclusive_scan(const falx::detail::queue_policy& policy, In first, In last, Out out, Op op, F function,
                              Init... init) {
-  const auto transformed = dpl::make_transform_iterator(first, function);
+  const auto transformed = dpl::make_transform_iterator(first, falx::detail::callable(function));
   return dpl::inclusive_scan(policy, transformed, transformed + (last - first), out, op, init...);
 }
 
 template <typename In, typename Out, typename T, typename Op, typename F>
 Out transform_exclusive_scan(const falx::detail::queue_policy& policy, In first, In last, Out out, T init, Op op,
                              F function) {
-  const auto transformed = dpl::make_transform_iterator(first, function);
+  const auto transformed = dpl::make_transform_iterator(first, falx::detail::callable(function));
   return dpl::exclusive_scan(policy, transformed, transformed + (last - first), out, init, op);
 }
 

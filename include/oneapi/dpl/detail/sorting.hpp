@@ -4,6 +4,7 @@
 
 #include <falx/algorithms/search.hpp>
 #include <falx/algorithms/sort.hpp>
+#include <oneapi/dpl/detail/callable.hpp>
 #include <oneapi/dpl/detail/device_ranges.hpp>
 
 #include <algorithm>
@@ -14,7 +15,7 @@ template <typename Iterator, typename Compare = std::less<>>
 void stable_sort(const falx::detail::queue_policy& policy, Iterator first, Iterator last, Compare compare = {}) {
   falx::detail::device_ranges ranges(policy);
   const auto data = falx::detail::update_range(ranges, first, last);
-  ranges.finish(falx::algorithms::sort(ranges.queue(), data.first, data.last, compare));
+  ranges.finish(falx::algorithms::sort(ranges.queue(), data.first, data.last, falx::detail::callable(compare)));
 }
 
 template <typename Iterator, typename Compare = std::less<>>
@@ -27,8 +28,8 @@ void stable_sort_by_key(const falx::detail::any_policy& policy, Keys first, Keys
                         Compare compare = {}) {
   falx::detail::device_ranges ranges(policy);
   const auto keys = falx::detail::update_range(ranges, first, last);
-  ranges.finish(
-      falx::algorithms::sort_by_key(ranges.queue(), keys.first, keys.last, ranges.update(values, keys.count), compare));
+  ranges.finish(falx::algorithms::sort_by_key(ranges.queue(), keys.first, keys.last, ranges.update(values, keys.count),
+                                              falx::detail::callable(compare)));
 }
 
 template <typename Keys, typename Values, typename Compare = std::less<>>
@@ -43,7 +44,7 @@ Out merge(const falx::detail::queue_policy& policy, Left first, Left last, Right
   const auto left = falx::detail::read_range(ranges, first, last);
   const auto right = falx::detail::read_range(ranges, other, other_last);
   ranges.finish(falx::algorithms::merge(ranges.queue(), left.first, left.last, right.first, right.last,
-                                        ranges.write(out, left.count + right.count), compare));
+                                        ranges.write(out, left.count + right.count), falx::detail::callable(compare)));
   return out + (left.count + right.count);
 }
 
@@ -56,7 +57,7 @@ Out merge(const falx::detail::queue_policy& policy, Left first, Left last, Right
     const auto sorted = falx::detail::read_range(ranges, first, last);                                                 \
     const auto sought = falx::detail::read_range(ranges, values, values_last);                                         \
     ranges.finish(falx::algorithms::name(ranges.queue(), sorted.first, sorted.last, sought.first, sought.last,         \
-                                         ranges.write(out, sought.count), compare));                                   \
+                                         ranges.write(out, sought.count), falx::detail::callable(compare)));           \
     return out + (values_last - values);                                                                               \
   }                                                                                                                    \
   using std::name;
