@@ -30,12 +30,12 @@ std::string read_group_size(const annotation& attribute, image::kernel& describe
   for (std::size_t i = 0; i < attribute.arguments.size(); ++i)
     sizes.push_back(std::min<std::uint64_t>(attribute.number(i), UINT32_MAX)); // No device takes even that many.
   if (llvm::is_contained(sizes, 0)) return "has a reqd_work_group_size that is not a positive integer";
-  if (described.kind != image::kernel_kind::nd_range) return {};
 
   // Older code always gives three sizes, with ones before or after the real ones.
   while (sizes.size() > described.dimensions && sizes.front() == 1) sizes.erase(sizes.begin());
   while (sizes.size() > described.dimensions && sizes.back() == 1) sizes.pop_back();
-  if (sizes.size() != described.dimensions)
+  // Without groups of its own, a kernel needs only a device that could have that size.
+  if (described.kind == image::kernel_kind::nd_range ? sizes.size() != described.dimensions : sizes.size() > 3)
     return "has " + std::to_string(described.dimensions) + " dimensions, but its reqd_work_group_size gives " +
            std::to_string(attribute.arguments.size());
   described.required_group_size = {1, 1, 1};

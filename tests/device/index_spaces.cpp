@@ -124,3 +124,9 @@ TEST(span, views_arrays_and_containers_with_static_or_dynamic_extents) {
   EXPECT_EQ(std::accumulate(viewed.rbegin(), viewed.rend(), 0), 18);
   EXPECT_TRUE(viewed.subspan(3).empty());
 }
+
+DEVICE_TEST(index_spaces, a_kernel_may_take_its_item_by_reference) {
+  auto seen = make_shared_vector<int>(q, 8, 1);
+  q.parallel_for(seen.size(), [out = seen.data()](auto& i) { out[i] *= static_cast<int>(i); }).wait();
+  EXPECT_TRUE(counts_from_zero(seen));
+}

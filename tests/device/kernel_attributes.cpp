@@ -80,6 +80,9 @@ DEVICE_TEST(kernel_attributes, a_size_that_no_device_has_compiles_and_is_refused
   EXPECT_TRUE(falx::test::throws(sycl::errc::kernel_not_supported, "requires work-groups of", [&] {
     q.parallel_for(sycl::nd_range<1>(1, 1), lambda_of_size<std::size_t{1} << 32>());
   }));
+  EXPECT_TRUE(falx::test::throws(sycl::errc::kernel_not_supported, "requires work-groups of", [&] {
+    q.parallel_for(1, [](sycl::id<1>) [[sycl::reqd_work_group_size(1 << 30)]] {});
+  }));
 }
 
 DEVICE_TEST(kernel_attributes, a_required_sub_group_size_is_given_or_refused) {
@@ -118,4 +121,8 @@ DEVICE_TEST(launch_queries, agree_with_the_launch_and_the_limits) {
   EXPECT_EQ(groups(64, local_bytes + 1), 0U);
   EXPECT_EQ(groups(kernel.ext_oneapi_get_info<query::max_work_group_size>(q) + 1, 0), 0U);
   EXPECT_TRUE(falx::test::throws(sycl::errc::invalid, "no work-items", [&] { groups(0, 0); }));
+}
+
+TEST(kernel_bundle, joining_none_gives_an_empty_one) {
+  EXPECT_TRUE(sycl::join<sycl::bundle_state::executable>({}).empty());
 }

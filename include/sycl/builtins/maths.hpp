@@ -76,11 +76,11 @@ FALX_MATHS(radians, 1)
 FALX_MATHS(rsqrt, 1)
 FALX_MATHS(sign, 1)
 FALX_MATHS(sinpi, 1)
-FALX_MATHS(smoothstep, 3)
 FALX_MATHS(step, 2)
 FALX_MATHS(tanpi, 1)
 FALX_MATHS_IN(value_t, fma, 3)
 FALX_MATHS_IN(value_t, nextafter, 2)
+FALX_MATHS_IN(value_t, smoothstep, 3)
 #undef FALX_MATHS
 #undef FALX_MATHS_IN
 
@@ -129,9 +129,9 @@ FALX_WITH_COUNT(rootn)
     return falx::detail::map_twice<V, S>([](second& s, T e) { return falx::detail::scalar::function(s, e); }, pointer, \
                                          falx::detail::operand_of<V>(x));                                              \
   }                                                                                                                    \
-  template <typename Pointer, typename X, std::enable_if_t<falx::detail::is_floating_v<X>, int> = 0>                   \
-  auto name(X x, typename falx::detail::is_type<Pointer>::type pointer) -> decltype(name<X, Pointer>(x, pointer)) {    \
-    return name<X, Pointer>(x, pointer);                                                                               \
+  template <typename Pointer, typename T, std::enable_if_t<falx::detail::is_floating_v<T>, int> = 0>                   \
+  falx::detail::if_points_to_t<T, second, Pointer> name(T x, typename falx::detail::is_type<Pointer>::type pointer) {  \
+    return name<T, Pointer>(x, pointer);                                                                               \
   }
 FALX_TWO_RESULTS(fract, fract, T)
 FALX_TWO_RESULTS(frexp, frexp_of, int)

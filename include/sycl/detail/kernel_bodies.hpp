@@ -16,6 +16,8 @@ namespace falx::detail {
 template <typename F, typename... Arguments> void invoke_kernel(const F& function, Arguments&&... arguments) {
   if constexpr (std::is_invocable_v<const F&, Arguments...>) {
     function(static_cast<Arguments&&>(arguments)...);
+  } else if constexpr (std::is_invocable_v<const F&, Arguments&...>) { // As in `[](auto& index)`.
+    function(arguments...);
   } else {
     static_assert(std::is_invocable_v<const F&, Arguments..., sycl::kernel_handler>,
                   "a kernel's operator() must be const, and take the item that suits its launch (item or id for a "
@@ -26,7 +28,7 @@ template <typename F, typename... Arguments> void invoke_kernel(const F& functio
 
 template <typename F, typename... Arguments>
 inline constexpr bool is_kernel_of_v =
-    std::disjunction_v<std::is_invocable<const F&, Arguments...>,
+    std::disjunction_v<std::is_invocable<const F&, Arguments...>, std::is_invocable<const F&, Arguments&...>,
                        std::is_invocable<const F&, Arguments..., sycl::kernel_handler>>;
 
 /// Runs one work-item of a range kernel, whichever kind of item it takes.

@@ -112,6 +112,7 @@ template <typename T> T mix(T x, T y, T a) { return x + (y - x) * a; }
 template <typename T> T step(T edge, T x) { return x < edge ? T(0) : T(1); }
 template <typename T> T sign(T x) { return x > 0 ? T(1) : x < 0 ? T(-1) : x == 0 ? x : T(0); }
 
+/// Any floating-point type: the specification gives the formula, and so its roundings.
 template <typename T> T smoothstep(T low, T high, T x) {
   const T t = fmin(fmax((x - low) / (high - low), T(0)), T(1));
   return t * t * (3 - 2 * t);

@@ -168,7 +168,8 @@ void resolve_launch(kernel& flattened) {
   function.addParamAttr(0, llvm::Attribute::getWithAlignment(function.getContext(),
                                                              llvm::Align(flattened.description.argument_alignment)));
   kernel launched = flattened;
-  if (function.hasFnAttribute(marks::hierarchical)) launched.description.required_group_size = {};
+  if (function.hasFnAttribute(marks::hierarchical) || launched.description.kind != image::kernel_kind::nd_range)
+    launched.description.required_group_size = {};
   store(launched);
 }
 

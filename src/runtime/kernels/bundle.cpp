@@ -90,6 +90,10 @@ bool bundle_handle::exists(bundle_state state, const sycl::context& owner, const
 }
 
 bundle_handle bundle_handle::join(const std::vector<bundle_handle>& parts) {
+  if (parts.empty()) {
+    const sycl::device chosen;
+    return make(bundle_state::executable, chosen.get_platform().khr_get_default_context(), {chosen}, {});
+  }
   auto joined = merge(parts);
   for (const bundle_handle& part : parts)
     if (!std::ranges::is_permutation(impl_of(part)->devices, joined->devices))
