@@ -11,7 +11,11 @@ namespace falx {
 /// Throws a `sycl::exception` with this code and formatted text.
 template <typename... Values>
 [[noreturn]] void fail(sycl::errc code, fmt::format_string<Values...> format, Values&&... values) {
+#if FMT_VERSION < 100000
   vfail(code, format, fmt::make_format_args(values...));
+#else
+  vfail(code, format.get(), fmt::make_format_args(values...));
+#endif
 }
 
 } // namespace falx
