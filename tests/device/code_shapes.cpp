@@ -163,6 +163,14 @@ DEVICE_TEST(code_shapes, atomics_narrower_than_a_word_leave_their_neighbours_alo
   EXPECT_EQ(std::vector(bytes.begin(), bytes.end()), (std::vector<std::uint8_t>{0, 200, 200, 200, 0, 9, 1, 0}));
 }
 
+DEVICE_TEST(code_shapes, the_address_of_a_capture_may_be_compared) {
+  auto results = make_shared_vector<int>(q, 2);
+  q.parallel_for(2, [values = std::array{5, 6}, out = results.data()](sycl::id<1> i) {
+     out[i] = &values[i] != out ? values[i] : -1;
+   }).wait();
+  EXPECT_EQ(results[0] * 10 + results[1], 56);
+}
+
 DEVICE_TEST(code_shapes, printf_takes_computed_strings_and_formats) {
   testing::internal::CaptureStdout();
   q.single_task([choice = 1] {

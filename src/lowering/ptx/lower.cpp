@@ -128,6 +128,7 @@ private:
     widen_odd_variables(module);
     write_circular_constants(entry);
     mark_read_only_loads(entry);
+    compare_argument_addresses_as_integers(entry);
     for (llvm::Function& function : module) lower_atomics(function);
   }
 

@@ -149,6 +149,20 @@ void write_circular_constants(llvm::Function& entry) {
   }
 }
 
+void compare_argument_addresses_as_integers(llvm::Function& entry) {
+  const auto is_in_argument = [](const llvm::Value* operand) {
+    const auto* argument = llvm::dyn_cast<llvm::Argument>(llvm::getUnderlyingObject(operand, 0));
+    return argument != nullptr && argument->hasByValAttr();
+  };
+  for (llvm::ICmpInst* comparison : instructions_of<llvm::ICmpInst>(entry)) {
+    if (llvm::none_of(comparison->operand_values(), is_in_argument)) continue;
+    builder out(comparison);
+    const auto number = [&](unsigned i) { return out.CreatePtrToInt(comparison->getOperand(i), out.getInt64Ty()); };
+    llvm::Value* left = number(0);
+    replace(*comparison, out.CreateICmp(comparison->getPredicate(), left, number(1)));
+  }
+}
+
 void mark_read_only_loads(llvm::Function& entry) {
   const global_writes writes(entry);
   const auto loads = instructions_of<llvm::LoadInst>(entry);

@@ -51,6 +51,8 @@ void simplify_shuffles(llvm::Function& entry);
 void widen_odd_variables(llvm::Module& module);
 /// PTX cannot spell constants that lead back to themselves, so each thread writes those before it starts.
 void write_circular_constants(llvm::Function& entry);
+/// LLVM 22 moves pointers into the arguments to another address space, and crashes if one of those is compared.
+void compare_argument_addresses_as_integers(llvm::Function& entry);
 /// Loads of memory that the kernel provably never writes go through the read-only cache, and may be moved at will.
 void mark_read_only_loads(llvm::Function& entry);
 /// Spells out the orders and scopes that the back end would drop.
