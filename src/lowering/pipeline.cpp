@@ -32,6 +32,8 @@ llvm::PipelineTuningOptions tuning_options(const pipeline_tuning& tuning) {
   result.LoopUnrolling = tuning.unroll_loops;
   result.LoopInterleaving = result.LoopVectorization = tuning.vectorise_loops;
   result.SLPVectorization = tuning.vectorise_straight_lines;
+  // Unrolled loops pass the usual caps, and would then keep private arrays in memory.
+  result.LicmMssaOptCap = result.LicmMssaNoAccForPromotionCap = 2000;
   result.InlinerThreshold = tuning.inline_threshold;
   return result;
 }
