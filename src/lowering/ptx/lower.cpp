@@ -1,6 +1,7 @@
 // Each kernel gets a PTX module of its own, so that the driver compiles only those that a run launches.
 
 #include "lowering/builtins.hpp"
+#include "lowering/extensions.hpp"
 #include "lowering/isolate.hpp"
 #include "lowering/pipeline.hpp"
 #include "lowering/ptx/steps.hpp"
@@ -125,6 +126,10 @@ private:
     lower_maths(module, m_settings);
     m_passes.run(module, thorough ? "default<O3>,function(infer-address-spaces)" : "default<O1>");
     simplify_shuffles(entry);
+    for (llvm::Function& function : module) {
+      restore_extensions(function);
+      widen_transfers(function);
+    }
     widen_odd_variables(module);
     write_circular_constants(entry);
     mark_read_only_loads(entry);

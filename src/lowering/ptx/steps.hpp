@@ -47,6 +47,9 @@ void lower_maths(llvm::Module& module, const options& settings);
 
 /// A lane that is named relative to the caller's needs no arithmetic of its own.
 void simplify_shuffles(llvm::Function& entry);
+/// The back end would copy a structure 8 bytes at a time, each load waiting for the store before it. This also aligns
+/// private arrays for wide accesses.
+void widen_transfers(llvm::Function& function);
 /// The back end would declare a variable with a type such as `.u40`, which the optimiser makes and PTX lacks.
 void widen_odd_variables(llvm::Module& module);
 /// PTX cannot spell constants that lead back to themselves, so each thread writes those before it starts.
