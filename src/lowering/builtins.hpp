@@ -30,6 +30,9 @@ enum class builtin : std::uint8_t {
 /// All but `pure` are work-item built-ins. From `group_query` on, they appear only in nd_range kernels.
 enum class builtin_class : std::uint8_t { pure, query, group_query, exchange, barrier };
 
+/// Metadata on a fence of one thread, which stands for `__falx_pause`: the nanoseconds.
+inline constexpr const char* pause_mark = "falx.pause";
+
 builtin_class class_of(builtin which);
 std::optional<builtin> builtin_of(const llvm::Function& function);
 /// The built-in that this value calls, if it is such a call.

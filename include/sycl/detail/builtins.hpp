@@ -81,6 +81,9 @@ inline void __falx_fence(sycl::memory_order order, sycl::memory_scope /*scope*/)
   __atomic_thread_fence(static_cast<int>(order));
 }
 
+/// A hint, with a constant argument, that the work-item has nothing to do for about so long.
+inline void __falx_pause(std::uint32_t /*nanoseconds*/) noexcept {}
+
 /// Returns the value: one of the kernel's arguments that few launches change, for which a target may specialise it.
 inline std::uint32_t __falx_steady_32(std::uint32_t value) noexcept { return value; }
 inline std::uint64_t __falx_steady_64(std::uint64_t value) noexcept { return value; }

@@ -48,6 +48,15 @@ void resolve_fence(llvm::CallInst& call) {
   call.eraseFromParent();
 }
 
+/// To a target that cannot pause, this is a fence that orders nothing.
+void resolve_pause(llvm::CallInst& call) {
+  builder build(&call);
+  auto* time = llvm::ConstantAsMetadata::get(build.getInt32(constant_argument(call, 0).value_or(0)));
+  build.CreateFence(llvm::AtomicOrdering::Acquire, llvm::SyncScope::SingleThread)
+      ->setMetadata(pause_mark, llvm::MDNode::get(call.getContext(), time));
+  call.eraseFromParent();
+}
+
 llvm::Constant* add_local_memory(llvm::Module& module, std::uint64_t bytes, std::uint64_t alignment, bool dynamic) {
   llvm::LLVMContext& context = module.getContext();
   llvm::GlobalVariable* memory = dynamic ? module.getNamedGlobal(dynamic_local_memory) : nullptr;
@@ -110,6 +119,8 @@ void resolve_call(llvm::CallInst& call, const image::kernel& described) {
     resolve_scoped(call);
   else if (name.starts_with("__falx_steady"))
     resolve_steady(call);
+  else if (name == "__falx_pause")
+    resolve_pause(call);
   else if (name == "__falx_fence")
     resolve_fence(call);
   else if (name == "__falx_local_memory")

@@ -1,5 +1,6 @@
 // LLVM 22 makes every read-modify-write that the GPU has an instruction for relaxed, with the device's scope.
 
+#include "lowering/builtins.hpp"
 #include "lowering/ptx/steps.hpp"
 
 #include <llvm/IR/InlineAsm.h>
@@ -67,6 +68,9 @@ void lower_atomics(llvm::Function& function) {
     if (!instruction->isAtomic()) continue;
     const llvm::SyncScope::ID scope = *llvm::getAtomicSyncScopeID(instruction);
     if (scope == llvm::SyncScope::SingleThread && llvm::isa<llvm::FenceInst>(instruction)) {
+      if (const llvm::MDNode* pause = instruction->getMetadata(pause_mark))
+        if (auto* time = llvm::mdconst::extract<llvm::ConstantInt>(pause->getOperand(0)); !time->isZero())
+          builder(instruction).CreateIntrinsic(llvm::Intrinsic::nvvm_nanosleep, {time});
       instruction->eraseFromParent();
       continue;
     }

@@ -32,9 +32,10 @@ public:
   }
 
   /// The total of the tiles before this one, which is not the first. One whole sub-group calls it, and reads as many
-  /// tiles at a time as it has lanes. `sum` is any value.
-  template <typename Op> T total_before(std::size_t tile, T sum, const Op& op) const {
+  /// tiles at a time as it has lanes. `sum` is any value. Asking too early or too often only delays the answers.
+  template <typename Shape, typename Op> T total_before(std::size_t tile, T sum, const Op& op) const {
     const std::uint32_t lane = __falx_sub_group_lane();
+    __falx_pause(Shape::first_pause);
     for (std::size_t end = tile;; end -= tile_lanes) {
       T value = sum;
       std::uint32_t complete = 0;
@@ -44,6 +45,7 @@ public:
         unknown = static_cast<std::uint32_t>(__falx_ballot(status == tile_status::unknown));
         complete = static_cast<std::uint32_t>(__falx_ballot(status == tile_status::running_total));
         first_lane = tile_lanes - 1 - static_cast<std::uint32_t>(__builtin_clz(complete | 1));
+        if (unknown >> first_lane != 0) __falx_pause(Shape::pause);
       }
       const std::uint32_t count = tile_lanes - first_lane;
       const T window = shuffle(scan_lanes(shuffle(value, first_lane + lane), op, count), count - 1);

@@ -89,7 +89,7 @@ template <scan_kind Kind, typename Shape, typename T, typename Load, typename Op
     T* const before = local_array<T>();
     if (__falx_sub_group_id() == 0) {
       if (is_leader) tiles.publish(tile, tile_status::own_total, own_total);
-      const T sum = tiles.total_before(tile, own_total, op);
+      const T sum = tiles.template total_before<Shape>(tile, own_total, op);
       if (is_leader) {
         tiles.publish(tile, tile_status::running_total, static_cast<T>(op(sum, own_total)));
         *before = sum;

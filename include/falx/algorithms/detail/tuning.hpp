@@ -1,6 +1,6 @@
 #pragma once
 
-// The shapes of tiles. Each is the best of those that bench/algorithms tried on an H100, with 2^28 32-bit keys.
+// The shapes of tiles. bench/algorithms measures them, with 2^28 32-bit keys on an H200.
 
 #include <cstddef>
 #include <cstdint>
@@ -12,7 +12,11 @@ template <std::uint32_t Items, std::size_t BytesForEachItem> struct tile_shape {
   static constexpr std::size_t bytes_for_each_item = BytesForEachItem;
 };
 
-using scan_shape = tile_shape<256, 124>;
+/// In nanoseconds: before a tile first asks for the totals of earlier ones, and before it asks again.
+struct scan_shape : tile_shape<128, 124> {
+  static constexpr std::uint32_t first_pause = 600;
+  static constexpr std::uint32_t pause = 200;
+};
 using radix_shape = tile_shape<384, 76>;
 using merge_shape = tile_shape<256, 60>;
 
