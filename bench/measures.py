@@ -91,7 +91,8 @@ def measure_cases(comparison: Comparison, source: Path) -> Iterator[Row]:
     if not cases:
         return
     harness = harness_objects(comparison.work)
-    programs = [(comparison.falx, comparison.falx.build(source, *harness))]
+    standard = ["-std=c++20"] if source.parent.name == "falx" else []
+    programs = [(comparison.falx, comparison.falx.build(source, *harness, *standard))]
     if twin := twin_of(comparison, source):
         peer, file, flags = twin
         programs.append((peer, peer.build(file, *harness, *flags)))

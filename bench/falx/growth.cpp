@@ -1,17 +1,9 @@
 // How the runtime's costs grow with the number of commands.
 
 #include "../harness/sycl_session.hpp"
+#include "resident.hpp"
 
-#include <unistd.h>
-
-#include <fstream>
 #include <future>
-
-static double resident_bytes() {
-  double pages = 0;
-  std::ifstream("/proc/self/statm") >> pages >> pages;
-  return pages * static_cast<double>(sysconf(_SC_PAGESIZE));
-}
 
 static void count_up(sycl::queue& q, int* counter, int launches) {
   for (int i = 0; i < launches; ++i) q.single_task([=] { ++*counter; });
