@@ -84,8 +84,6 @@ DEVICE_TEST(builtins, take_vecs_swizzles_and_marrays) {
     check(all(ldexp(v.hi(), int2(1, -1)) == float2(4, 4.5F)) && all(mad(v, v, v).hi() == float2(6, 90)));
     float whole = 0;
     check(modf<raw_private_ptr<float>>(2.25F * one, raw_private_ptr<float>(&whole)) == 0.25F && whole == 2);
-    const half third = half(one) / half(3);
-    check(smoothstep(half(0), half(3), half(one)) == third * third * (3 - 2 * third));
     int4 exponents;
     check(all(frexp(v, &exponents) == float4(-0.75F, 0.5F, 0.5F, 0.5625F)) && all(exponents == int4(1, -1, 2, 4)));
     check(all(select(v, float4(7), int4(-1, 1, 0, INT32_MIN)) == float4(7, 0.25F, 2, 7)));

@@ -113,6 +113,8 @@ DEVICE_TEST(half, rounds_each_operation_to_eleven_bits) {
   check_in_kernel(q, [](checker& check, int one) {
     half h = 2048 * one;
     check(h + 1 == 2048 && h + 3 == 2052 && h + 1.0F == 2049);
+    const half third = half(one) / half(3);
+    check(sycl::smoothstep(half(0), half(3), half(one)) == third * third * (3 - 2 * third));
     h /= 4096;
     check(h++ == 0.5F && h == 1.5F && sycl::isinf(h * 60000));
     check(all(half2(h, -h) * half2(2) == half2(3, -3)));
