@@ -14,7 +14,7 @@ template <std::uint32_t Items, std::size_t BytesForEachItem> struct tile_shape {
 
 /// In nanoseconds: before a tile first asks for the totals of earlier ones, and before it asks again.
 struct scan_shape : tile_shape<128, 124> {
-  static constexpr std::uint32_t first_pause = 600;
+  static constexpr std::uint32_t first_pause = 1200;
   static constexpr std::uint32_t pause = 200;
 };
 using radix_shape = tile_shape<384, 76>;
