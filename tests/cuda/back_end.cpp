@@ -21,11 +21,11 @@ using testing::HasSubstr;
 using extents = std::array<std::uint64_t, 3>;
 using bytes = std::vector<std::byte>;
 
-constexpr std::string_view ptx = ".version 7.7\n.entry first(\n.entry second(\n";
+constexpr std::string_view ptx = ".version 7.7\n.entry first(\n";
 
-std::unique_ptr<loaded_kernel> load(device& gpu, kernel_kind kind, const char* symbol = "first",
-                                    std::string_view module = ptx, std::uint8_t items_per_thread = 1) {
-  return gpu.load({{.kind = kind}, {.symbol = symbol, .flags = image::ptx_flags{items_per_thread}.encode()}, module});
+std::unique_ptr<loaded_kernel> load(device& gpu, kernel_kind kind, std::string_view module = ptx,
+                                    std::uint8_t items_per_thread = 1) {
+  return gpu.load({{.kind = kind}, {.symbol = "first", .flags = image::ptx_flags{items_per_thread}.encode()}, module});
 }
 
 std::shared_ptr<std::byte[]> allocate(device& gpu, std::size_t size, memory_kind kind = memory_kind::device) {
@@ -153,7 +153,7 @@ TEST_F(cuda_back_end, moves_large_plain_memory_there_and_back) {
 
 TEST_F(cuda_back_end, covers_any_range_exactly_in_grids_that_the_driver_takes) {
   for (const std::uint8_t items_per_thread : {1, 4}) {
-    const auto kernel = load(gpu(), kernel_kind::range, "first", ptx, items_per_thread);
+    const auto kernel = load(gpu(), kernel_kind::range, ptx, items_per_thread);
     for (const extents size : {extents{1, 1, 1},
                                {1000, 1, 1},
                                {3'000'001, 1, 1},
@@ -190,14 +190,16 @@ TEST_F(cuda_back_end, compiles_again_with_fewer_registers_only_for_a_group_that_
   EXPECT_EQ(launches_of(*kernel, {1024, 1, 1}, {1024, 1, 1}).at(0).register_limit, 64U);
 }
 
-TEST_F(cuda_back_end, loads_a_module_once_for_all_its_kernels) {
-  const auto first = load(gpu(), kernel_kind::range);
-  const auto second = load(gpu(), kernel_kind::range, "second");
+TEST_F(cuda_back_end, compiles_a_kernel_at_its_first_launch_and_not_again) {
+  const auto kernel = load(gpu(), kernel_kind::nd_range);
+  EXPECT_EQ(stand_in_cuda::live().modules, 0);
+  for (const std::uint64_t size : {64, 128}) launches_of(*kernel, {size, 1, 1}, {32, 1, 1});
   EXPECT_EQ(stand_in_cuda::live().modules, 1);
 }
 
 TEST_F(cuda_back_end, tells_bad_code_and_a_kernels_fault_apart) {
-  EXPECT_TRUE(throws(errc::build, "Missing .version", [&] { load(gpu(), kernel_kind::range, "first", "nonsense"); }));
+  EXPECT_TRUE(throws(errc::build, "Missing .version",
+                     [&] { launches_of(*load(gpu(), kernel_kind::range, "nonsense"), {1, 1, 1}); }));
   const auto lane = gpu().open_lane(0);
   stand_in_cuda::fail("cuStreamSynchronize=700");
   EXPECT_TRUE(throws(errc::kernel, "CUDA_ERROR_ILLEGAL_ADDRESS", [&] { lane->finish(); }));

@@ -7,6 +7,10 @@
 
 #include <gmock/gmock.h>
 
+/// A forked child abandons its parent's objects on purpose.
+static bool in_forked_child = false;
+extern "C" FALX_EXPORT int __lsan_is_turned_off() { return in_forked_child; }
+
 namespace {
 
 TEST(pool, reuses_memory_and_gives_it_back_before_an_allocation_fails) {
@@ -130,6 +134,7 @@ TEST_P(on_driver, a_forked_child_is_refused_with_advice_and_keeps_the_cpu) {
     increment(inherited, number);
     if (fork() == 0) {
       alarm(60);
+      in_forked_child = true;
       const auto refused = [](const std::function<void()>& action) {
         std::cerr << bool(falx::test::throws(sycl::errc::runtime, "call exec in the child", action));
       };
