@@ -93,6 +93,18 @@ DEVICE_TEST(hierarchical, work_items_share_the_group_scope_and_keep_private_memo
   EXPECT_EQ(std::count(logical_visits.begin(), logical_visits.end(), 1 + 5 * 7), 6);
 }
 
+DEVICE_TEST(work_groups, that_run_at_once_keep_their_local_variables_apart) {
+  constexpr std::size_t groups = 20000;
+  auto seen = make_shared_vector<int>(q, groups, -1);
+  q.parallel_for(sycl::nd_range<1>(groups * 64, 64), [out = seen.data()](sycl::nd_item<1> item) {
+     auto& slots = *sycl::ext::oneapi::group_local_memory_for_overwrite<int[64]>(item.get_group());
+     slots[item.get_local_id(0)] = static_cast<int>(item.get_group(0));
+     sycl::group_barrier(item.get_group());
+     if (item.get_local_id(0) == 63) out[item.get_group(0)] = *std::min_element(slots, slots + 64);
+   }).wait();
+  EXPECT_TRUE(counts_from_zero(seen));
+}
+
 DEVICE_TEST(work_groups, copy_between_global_memory_and_their_own_local_memory) {
   auto source = make_shared_vector<int>(q, 2 * 100);
   auto sums = make_shared_vector<int>(q, 2 * 50);

@@ -38,7 +38,9 @@ llvm::GlobalVariable* rebuild_variable(llvm::GlobalVariable& old, rebuilt_kernel
       old.getAlign().value_or(old.getDataLayout().getABITypeAlign(old.getValueType())), llvm::Align(local ? 4 : 8));
   llvm::Constant* value =
       local ? llvm::UndefValue::get(storage_for(old.getContext(), bytes, alignment)) : words_of(old);
-  const std::string name = (local ? "local_" : "constant_") + std::to_string(result.module->global_size());
+  // Unless its name starts with the kernel's and a dot, PoCL gives all groups one copy of a local variable.
+  const std::string name =
+      std::string(entry_point) + (local ? ".local_" : "_constant_") + std::to_string(result.module->global_size());
   auto* variable =
       new llvm::GlobalVariable(*result.module, value->getType(), !local, llvm::GlobalValue::InternalLinkage, value,
                                name, nullptr, llvm::GlobalValue::NotThreadLocal, local ? local_space : global_space);
