@@ -1,5 +1,6 @@
 #pragma once
 
+#include <sycl/detail/half_conversion.hpp>
 #include <sycl/detail/narrow_float.hpp>
 
 #include <typeindex> // The lightest header that declares std::hash.
@@ -14,14 +15,14 @@ class bfloat16;
 class half : falx::detail::narrow_float_operators<half, true> {
 public:
   half() = default;
-  constexpr half(float value) noexcept : value_(static_cast<_Float16>(value)) {}
+  constexpr half(float value) noexcept : value_(falx::detail::to_half(value)) {}
   /// Rounds once: a double does not pass through float.
   template <typename T, std::enable_if_t<std::is_arithmetic_v<T> || std::is_same_v<T, _Float16>, int> = 0>
   constexpr half(T value) noexcept : value_(static_cast<_Float16>(value)) {}
   template <typename T, std::enable_if_t<std::is_same_v<T, ext::oneapi::bfloat16>, int> = 0>
   constexpr half(T value) noexcept : half(static_cast<float>(value)) {}
 
-  constexpr operator float() const noexcept { return static_cast<float>(value_); }
+  constexpr operator float() const noexcept { return falx::detail::from_half(value_); }
 
 private:
   _Float16 value_;

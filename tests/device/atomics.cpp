@@ -2,6 +2,7 @@
 
 #include "support/device_test.hpp"
 
+#include <thread>
 #include <vector>
 
 namespace {
@@ -42,6 +43,24 @@ template <typename T> void check_arithmetic(sycl::queue& q) {
   EXPECT_EQ(got.most, T(items - 1));
   EXPECT_EQ(got.swapped + got.swapped_out, triangle + 7);
   EXPECT_EQ(got.retried, T(600));
+}
+
+template <sycl::memory_order Order, sycl::memory_scope Scope> void count_with_the_host(sycl::queue& q) {
+  using counter = sycl::atomic_ref<int, Order, Scope>;
+  constexpr int turns = 20'000;
+  auto cells = falx::test::make_shared_vector<int>(q, 2);
+  int* const count = cells.data();
+  const auto count_up = [=] {
+    for (int turn = 0; turn < turns; ++turn) ++counter{*count};
+  };
+  sycl::event kernel = q.single_task(count_up);
+  int own = 0;
+  while (kernel.get_info<sycl::info::event::command_execution_status>() != sycl::info::event_command_status::complete) {
+    ++counter{*count};
+    ++own;
+    std::this_thread::yield();
+  }
+  EXPECT_EQ(*count, turns + own);
 }
 
 } // namespace
@@ -91,4 +110,11 @@ DEVICE_TEST(atomics, work_on_bits_on_local_memory_and_under_their_old_names) {
   EXPECT_EQ(got.toggled, 5U ^ items);
   EXPECT_EQ(got.tickets, items / 64U * (64 * 65 / 2));
   EXPECT_EQ(got.old, 2 * items);
+}
+
+DEVICE_TEST(atomics, count_together_with_the_host) {
+  if (!q.get_device().has(sycl::aspect::usm_atomic_shared_allocations))
+    GTEST_SKIP() << "the device has no aspect::usm_atomic_shared_allocations";
+  count_with_the_host<sycl::memory_order::relaxed, sycl::memory_scope::system>(q);
+  count_with_the_host<sycl::memory_order::seq_cst, sycl::memory_scope::device>(q);
 }

@@ -169,4 +169,22 @@ DEVICE_TEST(multi_ptr, casts_only_to_the_space_that_it_points_into) {
   EXPECT_EQ(std::vector(found.begin(), found.end()), (std::vector{1, 2, 4, 42}));
 }
 
+TEST(half, converts_on_the_host_as_the_compiler_does) {
+  const auto bits_of = [](auto value) { return __builtin_bit_cast(std::uint16_t, value); };
+  for (std::uint32_t bits = 0; bits <= 0xffff; ++bits) {
+    const auto exact = static_cast<float>(__builtin_bit_cast(_Float16, static_cast<std::uint16_t>(bits)));
+    const float got = sycl::bit_cast<sycl::half>(static_cast<std::uint16_t>(bits));
+    if (std::isnan(exact)) {
+      ASSERT_TRUE(std::isnan(got) && std::isnan(static_cast<float>(sycl::half(exact)))) << bits;
+      continue;
+    }
+    ASSERT_EQ(sycl::bit_cast<std::uint32_t>(got), sycl::bit_cast<std::uint32_t>(exact)) << bits;
+    if (std::isinf(exact)) continue;
+    const float step = std::max(std::ldexp(1.0F, std::ilogb(exact == 0 ? 0x1p-24F : exact) - 10), 0x1p-24F);
+    const float tie = exact + std::copysign(step / 2, exact);
+    for (const float x : {exact, tie, std::nextafter(tie, 0.0F), std::nextafter(tie, 2 * tie), exact * 3})
+      ASSERT_EQ(bits_of(sycl::half(x)), bits_of(static_cast<_Float16>(x))) << x;
+  }
+}
+
 } // namespace

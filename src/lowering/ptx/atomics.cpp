@@ -55,8 +55,10 @@ void lower(AtomicRMWInst& change) {
   change.setOrdering(AtomicOrdering::Monotonic);
 
   const char* instruction = instruction_for(change);
-  if (instruction != nullptr && scope == llvm::SyncScope::System &&
-      change.getPointerAddressSpace() <= global_address_space)
+  // Programs that ask for the strongest order often share the memory with the host, whatever scope they name.
+  const bool with_host = scope == llvm::SyncScope::System || (order == AtomicOrdering::SequentiallyConsistent &&
+                                                              change.getContext().getSyncScopeName(scope) == "device");
+  if (instruction != nullptr && with_host && change.getPointerAddressSpace() <= global_address_space)
     widen_to_system(change, instruction);
 }
 

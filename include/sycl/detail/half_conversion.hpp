@@ -1,0 +1,35 @@
+#pragma once
+
+// Host code for any x86-64 has no instruction for these, and the compiler's library takes ten times as long as this.
+
+#include <sycl/detail/builtins.hpp>
+
+#include <cstdint>
+
+namespace falx::detail {
+
+/// From the exponent of a half to that of a float, in a float's bits.
+inline constexpr std::uint32_t half_rebias = (127 - 15) << 23;
+
+constexpr float from_half(_Float16 value) noexcept {
+  if (__builtin_is_constant_evaluated() || __falx_is_device()) return static_cast<float>(value);
+  const std::uint32_t bits = __builtin_bit_cast(std::uint16_t, value);
+  const std::uint32_t size = bits & 0x7fff;
+  const std::uint32_t widened = size < 0x400 ? __builtin_bit_cast(std::uint32_t, static_cast<float>(size) * 0x1p-24F)
+                                             : (size << 13) + (size < 0x7c00 ? half_rebias : 2 * half_rebias);
+  return __builtin_bit_cast(float, widened | (bits & 0x8000) << 16);
+}
+
+/// To the nearest, and a tie to the even one.
+constexpr _Float16 to_half(float value) noexcept {
+  if (__builtin_is_constant_evaluated() || __falx_is_device()) return static_cast<_Float16>(value);
+  const auto bits = __builtin_bit_cast(std::uint32_t, value);
+  const std::uint32_t size = bits & 0x7fffffff;
+  std::uint32_t narrowed = (size - half_rebias + 0xfff + (size >> 13 & 1)) >> 13;
+  // Beside 0.5, a float's last bit is worth what a subnormal half's is.
+  if (size < 0x38800000) narrowed = __builtin_bit_cast(std::uint32_t, __builtin_bit_cast(float, size) + 0.5F) & 0x7ff;
+  if (size >= 0x47800000) narrowed = size > 0x7f800000 ? 0x7e00 | (size >> 13 & 0x3ff) : 0x7c00;
+  return __builtin_bit_cast(_Float16, static_cast<std::uint16_t>(narrowed | (bits >> 16 & 0x8000)));
+}
+
+} // namespace falx::detail
