@@ -94,13 +94,14 @@ DEVICE_TEST(hierarchical, work_items_share_the_group_scope_and_keep_private_memo
 }
 
 DEVICE_TEST(work_groups, that_run_at_once_keep_their_local_variables_apart) {
-  constexpr std::size_t groups = 20000;
+  constexpr std::size_t groups = 256;
   auto seen = make_shared_vector<int>(q, groups, -1);
-  q.parallel_for(sycl::nd_range<1>(groups * 64, 64), [out = seen.data()](sycl::nd_item<1> item) {
-     auto& slots = *sycl::ext::oneapi::group_local_memory_for_overwrite<int[64]>(item.get_group());
-     slots[item.get_local_id(0)] = static_cast<int>(item.get_group(0));
-     sycl::group_barrier(item.get_group());
-     if (item.get_local_id(0) == 63) out[item.get_group(0)] = *std::min_element(slots, slots + 64);
+  q.parallel_for(sycl::nd_range<1>(groups, 1), [out = seen.data()](sycl::nd_item<1> item) {
+     volatile int& own = *sycl::ext::oneapi::group_local_memory_for_overwrite<int>(item.get_group());
+     own = static_cast<int>(item.get_group(0));
+     // Long enough for another thread to start a group, even on a busy machine.
+     for (int round = 0; round < 400000; ++round) static_cast<void>(+own);
+     out[item.get_group(0)] = own;
    }).wait();
   EXPECT_TRUE(counts_from_zero(seen));
 }
