@@ -39,7 +39,8 @@ template <typename To, typename From> constexpr int rounding_error(To rounded, F
 }
 
 template <sycl::rounding_mode Mode, typename T> constexpr T round_to_integer(T x) {
-  if constexpr (Mode == sycl::rounding_mode::rte) return __builtin_elementwise_rint(x);
+  if constexpr (Mode == sycl::rounding_mode::rte || Mode == sycl::rounding_mode::automatic)
+    return __builtin_elementwise_rint(x);
   if constexpr (Mode == sycl::rounding_mode::rtp) return __builtin_elementwise_ceil(x);
   if constexpr (Mode == sycl::rounding_mode::rtn) return __builtin_elementwise_floor(x);
   return x;

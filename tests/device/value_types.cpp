@@ -82,7 +82,8 @@ DEVICE_TEST(vec, loads_stores_and_reinterprets) {
 DEVICE_TEST(vec, converts_in_each_rounding_mode) {
   check_in_kernel(q, [](checker& check, int one) {
     const float4 v = float4(2.5F, -2.5F, 3.5F, -0.75F) * one;
-    check(all(v.convert<int>() == int4(2, -2, 3, 0)));
+    check(all(v.convert<int>() == int4(2, -2, 4, -1)));
+    check(all(v.convert<int, mode::rtz>() == int4(2, -2, 3, 0)));
     check(all(v.convert<int, mode::rte>() == int4(2, -2, 4, -1)));
     check(all(v.convert<int, mode::rtp>() == int4(3, -2, 4, 0)));
     check(all(v.convert<int, mode::rtn>() == int4(2, -3, 3, -1)));
