@@ -1,6 +1,5 @@
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
-include(GNUInstallDirs)
 
 # All but main, so that tests can link it.
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
@@ -20,4 +19,4 @@ add_custom_command(TARGET falx_tool POST_BUILD
 
 install(TARGETS falx_tool DESTINATION bin)
 install(FILES "${PROJECT_BINARY_DIR}/bin/sycl-ls" DESTINATION bin)
-install(FILES falx.1 sycl-ls.1 DESTINATION "${CMAKE_INSTALL_MANDIR}/man1")
+install(FILES falx.1 sycl-ls.1 DESTINATION share/man/man1)

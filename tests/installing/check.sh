@@ -49,8 +49,11 @@ case_tarball() {
   expect_none "names of other implementations" \
     "$(find "$moved" -path '*/lib/falx' -prune -o -regextype egrep \
       -iregex '.*/(icpx|clang\+\+|acpp|syclcc|libsycl.*|sycl\.hpp|IntelSYCL|AdaptiveCpp|hipSYCL|ComputeCpp)' -print)"
-  "$moved/bin/falx" --version
-  "$moved/bin/falx++" --version
+  local command
+  for command in falx falx++ sycl-ls; do
+    "$moved/bin/$command" --version
+    [[ -f $moved/share/man/man1/$command.1 ]] || fail "$command has no manual page"
+  done
 }
 
 case_library() {
