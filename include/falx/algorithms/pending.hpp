@@ -33,7 +33,7 @@ public:
       : pending<void>(std::move(work)), on_device_(on_device), result_(otherwise) {}
 
   Result get() {
-    if (on_device_ != nullptr) work_.copy(std::exchange(on_device_, nullptr), std::addressof(result_), 1);
+    if (on_device_ != nullptr) work_.fetch(std::exchange(on_device_, nullptr), result_);
     wait();
     return result_;
   }

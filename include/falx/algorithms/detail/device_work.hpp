@@ -55,15 +55,29 @@ public:
   const sycl::event& last() const noexcept { return last_; }
 
   /// Uninitialised, and freed with this object.
-  template <typename T> T* allocate(std::size_t count) {
+  template <typename T> T* allocate(std::size_t count, sycl::usm::alloc kind = sycl::usm::alloc::device) {
     memory_.push_back(nullptr);
-    T* const block = sycl::malloc_device<T>(std::max<std::size_t>(count, 1), queue_);
+    T* const block = sycl::malloc<T>(std::max<std::size_t>(count, 1), queue_, kind);
     if (block == nullptr)
       raise(sycl::errc::memory_allocation, ("algorithm: the device has no room for " + std::to_string(count) +
                                             " temporary elements of " + std::to_string(sizeof(T)) + " bytes")
                                                .c_str());
     memory_.back() = block;
     return block;
+  }
+
+  /// For a value that a kernel writes once and `fetch` then reads. Host memory saves a copy.
+  template <typename T> T* allocate_result() {
+    const bool on_host = queue_.get_device().has(sycl::aspect::usm_host_allocations);
+    return allocate<T>(1, on_host ? sycl::usm::alloc::host : sycl::usm::alloc::device);
+  }
+
+  /// Waits for the commands, and reads one value of the work's memory.
+  template <typename T> void fetch(const T* source, T& destination) {
+    const bool on_host = sycl::get_pointer_type(source, queue_.get_context()) == sycl::usm::alloc::host;
+    if (!on_host) copy(source, std::addressof(destination), 1);
+    wait();
+    if (on_host) __builtin_memcpy(static_cast<void*>(std::addressof(destination)), source, sizeof(T));
   }
 
   template <typename Record> void submit(const Record& record) {

@@ -58,10 +58,10 @@ void reduce_in_order(device_work& work, std::size_t count, const Load& load, con
   for_each_chunk(work, chunks(work, count), reduce_chunk, variable);
 }
 
-/// Returns where the result will be, on the device. `count` is not 0.
+/// Returns where the result will be. `count` is not 0.
 template <typename T, typename Load, typename Op>
 T* reduce_indices(device_work& work, std::size_t count, const Load& load, const T& init, const Op& op) {
-  const seeded_variable<T, Op> variable{{work.allocate<T>(1), make_monoid<T>(op), true}, init};
+  const seeded_variable<T, Op> variable{{work.allocate_result<T>(), make_monoid<T>(op), true}, init};
   if constexpr (commutes_v<Op, T>) {
     work.submit([&](sycl::handler& cgh) {
       cgh.parallel_for(sycl::range<1>(count), variable,
