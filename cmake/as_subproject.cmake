@@ -4,6 +4,11 @@
 include(ExternalProject)
 
 set(Falx_PREFIX "${CMAKE_CURRENT_BINARY_DIR}/build")
+# A nested make shares its parent's jobs only if it is called as $(MAKE).
+set(build_command "${CMAKE_COMMAND}" --build <BINARY_DIR>)
+if(CMAKE_GENERATOR MATCHES Makefiles)
+  set(build_command "$(MAKE)")
+endif()
 ExternalProject_Add(falx_build
   SOURCE_DIR "${CMAKE_CURRENT_SOURCE_DIR}"
   BINARY_DIR "${Falx_PREFIX}"
@@ -11,6 +16,7 @@ ExternalProject_Add(falx_build
     "${CMAKE_COMMAND}" -S <SOURCE_DIR> -B <BINARY_DIR> -G "${CMAKE_GENERATOR}"
     "-DCMAKE_MAKE_PROGRAM=${CMAKE_MAKE_PROGRAM}" "-DCMAKE_CXX_COMPILER_LAUNCHER=${CMAKE_CXX_COMPILER_LAUNCHER}"
     -DFALX_BUILD_TESTS=OFF -DFALX_BUILD_EXAMPLES=OFF
+  BUILD_COMMAND ${build_command}
   BUILD_ALWAYS ON
   BUILD_BYPRODUCTS "${Falx_PREFIX}/lib/libfalx.so" "${Falx_PREFIX}/bin/falx++"
   INSTALL_COMMAND "")

@@ -111,6 +111,7 @@ case_subproject() {
   ninja -C build -t commands app >steps
   grep -qE 'falx\+\+"? --falx-launcher .*squares\.cpp$' steps || fail "falx++ would not compile the kernels"
   grep -qF -- '-DFALX_BUILD_TESTS=OFF' steps || fail "Falx would not be built first"
+  grep -qE -- 'cmake"? --build .*/falx/build' steps || fail "Falx would be built by another generator's tool"
 }
 
 case_git_clone() {
