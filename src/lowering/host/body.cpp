@@ -126,6 +126,9 @@ kernel_body make_body(const kernel& source) {
   }
   body.static_local_bytes = place_local_memory(function, *function.getArg(parameter::local_memory));
   answer_queries(body, source.description);
+  // Old CUDA code uses volatile local memory to let a warp's lanes cooperate in step, as a whole sub-group's gang does.
+  body.sees_sub_groups |= body.uses(parameter::local_memory) &&
+                          llvm::any_of(llvm::instructions(function), std::mem_fn(&Instruction::isVolatile));
   mark_argument_loads(function);
   return body;
 }
