@@ -19,7 +19,7 @@ bool built_alike(const image::kernel& left, const image::kernel& right) {
 } // namespace
 
 void program::add(const image::kernel& kernel) {
-  if (kernel.unfinished) return;
+  if (kernel.unfinished || kernel.codes.empty()) return;
   ++m_kernel_count;
   for (build& known : m_builds)
     if (built_alike(known.example, kernel)) {

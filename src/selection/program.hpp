@@ -12,7 +12,7 @@ enum class coverage : std::uint8_t { all, some, none };
 /// It keeps no reference to the kernels, and its size grows only with the number of ways in which they were built.
 class program {
 public:
-  /// An unfinished kernel runs nowhere, so it does not count.
+  /// A kernel that is unfinished, or that asks what no target can give, runs nowhere and so does not count.
   void add(const image::kernel& kernel);
 
   std::size_t kernel_count() const { return m_kernel_count; }

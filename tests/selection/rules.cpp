@@ -150,6 +150,12 @@ TEST(images, code_for_some_kernels_ranks_below_code_for_all_and_above_none) {
   }
 }
 
+TEST(ranking, a_kernel_that_no_target_takes_rules_out_no_device) {
+  scene s(variable_map{{"FALX_DEVICE", "cpu"}});
+  s.images.add({.name = "sub_groups_of_three", .required_sub_group_size = 3});
+  EXPECT_EQ(s.choice(), "H");
+}
+
 TEST(warnings, asking_for_the_cpu_or_hiding_the_gpus_is_no_fall_back) {
   for (const variable_map& variables :
        {variable_map{{"FALX_DEVICE", "cpu,gpu"}}, {{"ONEAPI_DEVICE_SELECTOR", "*:cpu"}}}) {
