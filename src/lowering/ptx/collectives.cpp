@@ -2,6 +2,7 @@
 
 #include "lowering/builtins.hpp"
 #include "lowering/ptx/steps.hpp"
+#include "support/check.hpp"
 
 #include <llvm/IR/PatternMatch.h>
 
@@ -81,7 +82,7 @@ Value* lower_collective(builder& out, llvm::CallInst& call, llvm::function_ref<V
         call.getType());
   case builtin::barrier: return out.CreateIntrinsic(intrinsic::nvvm_barrier_cta_sync_aligned_all, {out.getInt32(0)});
   case builtin::sub_group_barrier: return out.CreateIntrinsic(intrinsic::nvvm_bar_warp_sync, {out.getInt32(all_lanes)});
-  default: llvm_unreachable("not a collective built-in");
+  default: FALX_UNREACHABLE();
   }
 }
 
