@@ -189,3 +189,13 @@ TEST(half, converts_on_the_host_as_the_compiler_does) {
 }
 
 } // namespace
+
+DEVICE_TEST(multi_ptr, takes_a_capture_for_private_memory) {
+  auto found = falx::test::make_shared_vector<int>(q, 1);
+  q.single_task([captured = 42, out = found.data()] {
+     const auto own =
+         sycl::address_space_cast<sycl::access::address_space::private_space, sycl::access::decorated::no>(&captured);
+     *out = own == nullptr ? -1 : *own;
+   }).wait();
+  EXPECT_EQ(found[0], 42);
+}

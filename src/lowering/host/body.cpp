@@ -57,8 +57,9 @@ Value* is_in_memory(builder& b, Function& body, Value* pointer, bool local) {
   Value* bottom = b.add_bytes(b.CreateStackSave(), -red_zone_bytes);
   Value* top = b.CreateIntrinsic(llvm::Intrinsic::addressofreturnaddress, {b.getPtrTy()}, {});
   Value* on_stack = lies_within(b, pointer, bottom, b.CreatePtrDiff(b.getInt8Ty(), top, bottom));
-  return b.CreateOr(on_stack,
-                    lies_within(b, pointer, body.getArg(parameter::frame), body.getArg(parameter::frame_bytes)));
+  llvm::Argument* captures = body.getArg(parameter::arguments);
+  return b.CreateOr({on_stack, lies_within(b, pointer, captures, b.getInt64(captures->getDereferenceableBytes())),
+                     lies_within(b, pointer, body.getArg(parameter::frame), body.getArg(parameter::frame_bytes))});
 }
 
 Value* answer_query(llvm::CallInst& call, builtin which, const kernel_body& body, const image::kernel& description) {

@@ -5,6 +5,7 @@
 
 #include <sycl/memory_model.hpp>
 
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/ReplaceConstant.h>
@@ -115,6 +116,9 @@ void resolve_call(llvm::CallInst& call, const image::kernel& described) {
                                                   : llvm::ConstantInt::get(call.getType(), 1));
   else if (which && takes_axis(*which))
     resolve_axis(call, *which, described.dimensions);
+  else if (which == builtin::is_private &&
+           llvm::getUnderlyingObject(call.getArgOperand(0)) == call.getFunction()->getArg(0))
+    replace(call, llvm::ConstantInt::getTrue(call.getContext())); // Wherever a target keeps them, captures are private.
   else if (name == "__falx_scoped")
     resolve_scoped(call);
   else if (name.starts_with("__falx_steady"))

@@ -1,1 +1,1 @@
-falx_add_part(falx_lowering_ptx falx_lowering)
+falx_add_part(falx_lowering_ptx falx_lowering falx_support)
