@@ -30,7 +30,9 @@ void link_library(llvm::Module& module, std::unique_ptr<llvm::Module> library) {
         for (const char* attribute : {"target-cpu", "tune-cpu", "target-features"}) function->removeFnAttr(attribute);
     }
   };
-  llvm::Linker::linkModules(module, std::move(library), llvm::Linker::LinkOnlyNeeded, make_internal);
+  const std::string path = library->getModuleIdentifier();
+  if (llvm::Linker::linkModules(module, std::move(library), llvm::Linker::LinkOnlyNeeded, make_internal))
+    llvm::reportFatalUsageError("falx: cannot link " + llvm::Twine(path));
 }
 
 } // namespace falx::lowering

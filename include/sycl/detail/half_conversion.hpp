@@ -1,6 +1,6 @@
 #pragma once
 
-// Host code for any x86-64 has no instruction for these, and the compiler's library takes ten times as long as this.
+// Host code for any x86-64 has no instruction for these, and would call the compiler's library for each.
 
 #include <sycl/detail/builtins.hpp>
 

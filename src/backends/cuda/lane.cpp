@@ -1,6 +1,7 @@
 #include "backends/cuda/lane.hpp"
 
 #include "backends/cuda/kernel.hpp"
+#include "backends/cuda/place.hpp"
 #include "runtime/errors/fail.hpp"
 
 namespace falx::backends::cuda {
@@ -35,14 +36,6 @@ CUDA_MEMCPY3D::side side_of(const transfer& box, const void* start, const std::a
           .height = box.extent[2] == 1 ? box.extent[1] : pitch[1] / pitch[0]};
 }
 
-bool is_managed(const void* pointer) {
-  unsigned managed = 0;
-  CUpointer_attribute attribute = CU_POINTER_ATTRIBUTE_IS_MANAGED;
-  void* value = &managed;
-  FALX_CUDA(cuPointerGetAttributes, 1, &attribute, &value, address_of(pointer));
-  return managed != 0;
-}
-
 class stream_lane final : public lane {
 public:
   stream_lane(gpu& where, CUstream stream, owned_stream owned)
@@ -51,7 +44,7 @@ public:
   void run(const launch& command) override {
     const context_scope scope(m_gpu.primary);
     static_cast<kernel*>(command.kernel)->run(command, m_stream);
-    if (command.result != nullptr && is_managed(command.result)) fetch_meanwhile(command.result);
+    if (command.result != nullptr && place_of(command.result) == place::managed) fetch_meanwhile(command.result);
   }
 
   void copy(const transfer& command) override {

@@ -5,7 +5,6 @@
 
 #include "backends/cuda/grid.hpp"
 
-#include <span>
 #include <string>
 #include <vector>
 

@@ -1,5 +1,7 @@
 #include "backends/cuda/staging.hpp"
 
+#include "backends/cuda/place.hpp"
+
 #include <algorithm>
 #include <cstring>
 #include <future>
@@ -12,18 +14,6 @@ namespace {
 constexpr std::uint64_t piece_bytes = 1 << 20;
 constexpr std::uint64_t smallest_staged_copy = 16 << 20;
 constexpr unsigned max_threads = 6;
-
-enum class place : std::uint8_t { pageable, device, other };
-
-place place_of(const void* pointer) {
-  unsigned type = 0;
-  unsigned managed = 0;
-  CUpointer_attribute attributes[] = {CU_POINTER_ATTRIBUTE_MEMORY_TYPE, CU_POINTER_ATTRIBUTE_IS_MANAGED};
-  void* values[] = {&type, &managed};
-  FALX_CUDA(cuPointerGetAttributes, 2, attributes, values, address_of(pointer));
-  if (type == 0) return place::pageable;
-  return type == CU_MEMORYTYPE_DEVICE && managed == 0 ? place::device : place::other;
-}
 
 unsigned thread_count() {
   cpu_set_t allowed;

@@ -71,13 +71,11 @@ std::vector<std::uint64_t> assume_no_offset(Function& body, const image::kernel&
   for (const image::binding& each : description.bindings) end = std::min<std::int64_t>(end, each.offset);
   std::vector<std::uint64_t> zeros;
   for (llvm::LoadInst* load : instructions_of<llvm::LoadInst>(body)) {
-    std::int64_t offset = 0;
-    const Value* base = llvm::GetPointerBaseWithConstantOffset(load->getPointerOperand(), offset, body.getDataLayout());
-    const std::int64_t axis = (end - offset) / 8 - 1;
-    if (base != body.getArg(parameter::arguments) || !load->getType()->isIntegerTy(64) || axis < 0 ||
-        axis >= description.dimensions || !is_added_to_global_id(*load, body, axis))
-      continue;
-    if (!llvm::is_contained(zeros, offset)) zeros.push_back(offset);
+    const auto offset = argument_offset(*load);
+    if (!offset || !load->getType()->isIntegerTy(64)) continue;
+    const std::int64_t axis = (end - static_cast<std::int64_t>(*offset)) / 8 - 1;
+    if (axis < 0 || axis >= description.dimensions || !is_added_to_global_id(*load, body, axis)) continue;
+    if (!llvm::is_contained(zeros, *offset)) zeros.push_back(*offset);
     replace(*load, llvm::Constant::getNullValue(load->getType()));
   }
   return zeros;

@@ -1,9 +1,7 @@
 #include "lowering/builtins.hpp"
+#include "lowering/libraries.hpp"
 #include "lowering/spirv/translator/steps.hpp"
 
-#include <llvm/IRReader/IRReader.h>
-#include <llvm/Linker/Linker.h>
-#include <llvm/Support/SourceMgr.h>
 #include <llvm/Transforms/Utils/Local.h>
 #include <llvm/Transforms/Utils/ValueMapper.h>
 
@@ -114,16 +112,6 @@ llvm::SmallVector<llvm::BasicBlock*> replace_calls(llvm::Function& function) {
   return failing;
 }
 
-void link_library(llvm::Module& module, const options& settings) {
-  llvm::SMDiagnostic error;
-  auto library = llvm::parseIRFile(settings.resource_directory + "/spirv-builtins.bc", error, module.getContext());
-  if (library == nullptr) throw refusal("spirv-builtins.bc cannot be read: " + error.getMessage());
-  library->setTargetTriple(module.getTargetTriple());
-  library->setDataLayout(module.getDataLayout());
-  if (llvm::Linker::linkModules(module, std::move(library))) throw refusal("spirv-builtins.bc cannot be linked");
-  module.getFunction(report_function)->setLinkage(llvm::GlobalValue::InternalLinkage);
-}
-
 } // namespace
 
 void lower_reports(llvm::Function& kernel, const options& settings) {
@@ -137,7 +125,8 @@ void lower_reports(llvm::Function& kernel, const options& settings) {
       if (must_go_on) go_on_after(*failing);
     llvm::removeUnreachableBlocks(function);
   }
-  if (module.getFunction(report_function) != nullptr) link_library(module, settings);
+  if (module.getFunction(report_function) != nullptr)
+    link_library(module, open_library(module, settings, "spirv-builtins.bc"));
 }
 
 } // namespace falx::lowering::spirv
