@@ -38,6 +38,19 @@ inline constexpr char ptx_steady_mark[] = "// falx-steady ";
 /// The two parameters, and the block's three sizes of 4 bytes each.
 enum class ptx_source : std::uint8_t { arguments, geometry, block_size };
 
+/// A comment that each thread passes once, before it does anything that another kernel could see or affect, and before
+/// it ends. The back end may make it a wait for the kernel ahead, and start this one early. Not every kernel has it.
+inline constexpr char ptx_await_mark[] = "// falx-await";
+/// A comment at the start of a kernel that has a loop before that wait.
+inline constexpr char ptx_prelude_mark[] = "// falx-prelude";
+
+/// A module may go on, after a zero byte, with a second version of its kernel. That starts with this comment, which
+/// lists pointers among the arguments by offset: " r8" for one that is only read through, " w16" for any other. The
+/// version is right for a launch where each of them is null or has `ptx_apart_alignment`, and none leads into the same
+/// allocation as another that is written.
+inline constexpr char ptx_apart_mark[] = "// falx-apart";
+inline constexpr std::uint32_t ptx_apart_alignment = 16;
+
 /// The room for an entry point's parameters. The larger needs sm_70 and a newer PTX.
 inline constexpr std::uint32_t ptx_parameter_bytes = 4096;
 inline constexpr std::uint32_t ptx_large_parameter_bytes = 32764;

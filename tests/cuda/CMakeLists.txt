@@ -6,4 +6,4 @@ set_target_properties(stand_in_cuda PROPERTIES
 target_compile_options(stand_in_cuda PRIVATE -O0)
 target_link_libraries(stand_in_cuda PRIVATE falx_internal)
 
-falx_add_unit_test(cuda_backend_tests SOURCES back_end.cpp LIBRARIES falx_backend_cuda stand_in_cuda)
+falx_add_unit_test(cuda_backend_tests SOURCES back_end.cpp launches.cpp LIBRARIES falx_backend_cuda stand_in_cuda)

@@ -1,10 +1,8 @@
 // The CUDA back end, driven through its interface over the stand-in driver.
 
-#include "backends/backend.hpp"
 #include "backends/cuda/declarations.hpp"
 #include "backends/cuda/diagnosis.hpp"
-#include "stand_in/stand_in.hpp"
-#include "support/throws.hpp"
+#include "fixture.hpp"
 
 #include <gmock/gmock.h>
 
@@ -18,23 +16,7 @@ using image::kernel_kind;
 using sycl::errc;
 using test::throws;
 using testing::HasSubstr;
-using extents = std::array<std::uint64_t, 3>;
 using bytes = std::vector<std::byte>;
-
-constexpr std::string_view ptx = ".version 7.7\n.entry first(\n";
-
-std::unique_ptr<loaded_kernel> load(device& gpu, kernel_kind kind, std::string_view module = ptx,
-                                    std::uint8_t items_per_thread = 1) {
-  return gpu.load({{.kind = kind}, {.symbol = "first", .flags = image::ptx_flags{items_per_thread}.encode()}, module});
-}
-
-std::shared_ptr<std::byte[]> allocate(device& gpu, std::size_t size, memory_kind kind = memory_kind::device) {
-  const auto release = [&gpu, kind, size](std::byte* memory) {
-    // As the runtime's pool does, since the driver may have refused the context and not the memory.
-    if (throws(errc::runtime, "cuCtx", [&] { gpu.release(kind, memory, size); })) gpu.release(kind, memory, size);
-  };
-  return {static_cast<std::byte*>(gpu.allocate(kind, size, 1)), release};
-}
 
 bytes noise(std::size_t size) {
   bytes values(size);
@@ -42,31 +24,6 @@ bytes noise(std::size_t size) {
   for (std::size_t i = 0; i < size; ++i) data[i] = static_cast<std::byte>(i * 2654435761U >> 13);
   return values;
 }
-
-/// Two GPUs. Every test must leave the driver with nothing.
-struct cuda_back_end : testing::Test {
-  cuda_back_end() {
-    setenv("STAND_IN_CUDA_GPUS", "2", 1);
-    unsetenv("CUDA_VISIBLE_DEVICES");
-    found = discover_cuda();
-  }
-  ~cuda_back_end() override {
-    found = {};
-    stand_in_cuda::fail("");
-    stand_in_cuda::set_kernel_registers(32);
-    stand_in_cuda::take_launches();
-    EXPECT_EQ(stand_in_cuda::live(), stand_in_cuda::live_objects{});
-  }
-  device& gpu(std::size_t index = 0) { return *found.devices.at(0).at(index); }
-
-  std::vector<stand_in_cuda::launch> launches_of(loaded_kernel& kernel, extents global, extents local = {}) {
-    const char arguments = 0;
-    gpu().open_lane(0)->run({&kernel, &arguments, global, local, 0});
-    return stand_in_cuda::take_launches();
-  }
-
-  discovery found;
-};
 
 TEST_F(cuda_back_end, describes_each_gpu_and_opens_a_context_only_on_use) {
   const selection::device_description& facts = gpu(1).description();
@@ -149,52 +106,6 @@ TEST_F(cuda_back_end, moves_large_plain_memory_there_and_back) {
   lane->copy({back.data(), memory.get(), {source.size(), 1, 1}});
   lane->finish();
   EXPECT_EQ(std::memcmp(back.data(), source.data(), source.size()), 0);
-}
-
-TEST_F(cuda_back_end, covers_any_range_exactly_in_grids_that_the_driver_takes) {
-  for (const std::uint8_t items_per_thread : {1, 4}) {
-    const auto kernel = load(gpu(), kernel_kind::range, ptx, items_per_thread);
-    for (const extents size : {extents{1, 1, 1},
-                               {1000, 1, 1},
-                               {3'000'001, 1, 1},
-                               {(1ULL << 41) + 5, 1, 1},
-                               {3, 40'000'000, 1},
-                               {1, 1, 9'000'000},
-                               {1025, 777, 13}}) {
-      std::uint64_t items = 0;
-      for (const stand_in_cuda::launch& each : launches_of(*kernel, size)) {
-        std::uint64_t covered = 1;
-        for (unsigned axis = 0; axis < 3; ++axis) {
-          const std::uint64_t extra = axis == 0 ? each.geometry.wide_blocks * (items_per_thread - 1) : 0;
-          const std::uint64_t reach = (each.blocks[axis] + extra) * each.block_size[axis];
-          covered *= std::min(reach, size[axis] - each.geometry.first[axis]);
-        }
-        items += covered;
-      }
-      EXPECT_EQ(items, size[0] * size[1] * size[2]);
-    }
-  }
-}
-
-TEST_F(cuda_back_end, splits_a_tall_nd_range_over_launches) {
-  const auto launches = launches_of(*load(gpu(), kernel_kind::nd_range), {8, 140'000, 1}, {4, 2, 1});
-  ASSERT_EQ(launches.size(), 2U);
-  EXPECT_EQ(launches[1].geometry.first[1], launches[0].blocks[1]);
-  EXPECT_EQ(launches[0].blocks[1] + launches[1].blocks[1], 70'000U);
-}
-
-TEST_F(cuda_back_end, compiles_again_with_fewer_registers_only_for_a_group_that_needs_it) {
-  stand_in_cuda::set_kernel_registers(200);
-  const auto kernel = load(gpu(), kernel_kind::nd_range);
-  EXPECT_EQ(launches_of(*kernel, {256, 1, 1}, {256, 1, 1}).at(0).register_limit, 0U);
-  EXPECT_EQ(launches_of(*kernel, {1024, 1, 1}, {1024, 1, 1}).at(0).register_limit, 64U);
-}
-
-TEST_F(cuda_back_end, compiles_a_kernel_at_its_first_launch_and_not_again) {
-  const auto kernel = load(gpu(), kernel_kind::nd_range);
-  EXPECT_EQ(stand_in_cuda::live().modules, 0);
-  for (const std::uint64_t size : {64, 128}) launches_of(*kernel, {size, 1, 1}, {32, 1, 1});
-  EXPECT_EQ(stand_in_cuda::live().modules, 1);
 }
 
 TEST_F(cuda_back_end, tells_bad_code_and_a_kernels_fault_apart) {

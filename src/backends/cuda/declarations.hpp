@@ -1,7 +1,7 @@
 #pragma once
 
 // The part of the CUDA driver API that Falx uses, so that building needs no toolkit. Functions have the names that
-// libcuda.so.1 exports, with their versions, and are in every driver since CUDA 11.4.
+// libcuda.so.1 exports, with their versions, and unless marked are in every driver since CUDA 11.4.
 
 #include <cstddef>
 
@@ -128,6 +128,22 @@ struct CUDA_MEMCPY3D {
   std::size_t width_in_bytes, height, depth;
 };
 
+enum CUlaunchAttributeID : unsigned {
+  CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION = 6,
+};
+
+struct CUlaunchAttribute {
+  CUlaunchAttributeID id;
+  alignas(8) int value[16];
+};
+
+struct CUlaunchConfig {
+  unsigned blocks_x, blocks_y, blocks_z, size_x, size_y, size_z, shared_bytes;
+  CUstream stream;
+  CUlaunchAttribute* attributes;
+  unsigned attribute_count;
+};
+
 /// X(name, parameters). Each returns a CUresult.
 // clang-format off
 #define FALX_CUDA_FUNCTIONS(X)                                                                                         \
@@ -187,5 +203,7 @@ struct CUDA_MEMCPY3D {
 extern "C" {
 #define FALX_DECLARE(name, ...) __attribute__((visibility("default"))) CUresult name(__VA_ARGS__);
 FALX_CUDA_FUNCTIONS(FALX_DECLARE)
+/// Since CUDA 11.8.
+FALX_DECLARE(cuLaunchKernelEx, const CUlaunchConfig*, CUfunction, void**, void**)
 #undef FALX_DECLARE
 }

@@ -1,16 +1,23 @@
 #include "backends/cuda/device.hpp"
 
+#include "backends/cuda/allocations.hpp"
 #include "backends/cuda/kernel.hpp"
 #include "backends/cuda/lane.hpp"
 #include "runtime/errors/fail.hpp"
 
 #include <sys/sysinfo.h>
 
+#include <utility>
+
 namespace falx::backends::cuda {
 namespace {
 
 /// Of every allocation that the driver makes.
 constexpr std::size_t driver_alignment = 256;
+/// The most that one more byte can cost.
+constexpr std::uint64_t driver_page_bytes = 2 << 20;
+/// The part of the GPU's memory that may go to keeping allocations from touching.
+constexpr std::uint64_t gap_share = 256;
 
 /// CU_STREAM_LEGACY and CU_STREAM_PER_THREAD.
 constexpr native_handle legacy_stream = 1;
@@ -44,7 +51,7 @@ void* allocate_block(memory_kind kind, std::size_t bytes) {
 class cuda_device final : public device {
 public:
   cuda_device(CUdevice handle, selection::device_description description)
-      : m_description(std::move(description)), m_gpu(handle) {}
+      : m_description(std::move(description)), m_gpu(handle, m_description) {}
 
   const selection::device_description& description() const override { return m_description; }
 
@@ -53,22 +60,30 @@ public:
     // The driver promises shared memory that it could never supply, and tries for long to pin what is not there.
     if (bytes > capacity(kind) || slack > capacity(kind)) return nullptr;
     const context_scope scope(m_gpu.primary);
-    void* block = allocate_block(kind, std::max<std::size_t>(bytes + slack, 1));
-    if (block == nullptr || slack == 0) return block;
-    void* aligned = __builtin_align_up(block, alignment);
+    block made{.gap = slack == 0 ? reserve_gap(bytes) : 0};
+    if (made.gap != 0) made.start = allocate_block(kind, bytes + 1);
+    if (made.start == nullptr) {
+      m_gap_bytes -= std::exchange(made.gap, 0);
+      made.start = allocate_block(kind, std::max<std::size_t>(bytes + slack, 1));
+    }
+    if (made.start == nullptr) return nullptr;
+    void* memory = slack == 0 ? made.start : __builtin_align_up(made.start, alignment);
+    record_allocation(memory, bytes);
     const std::scoped_lock lock(m_blocks_mutex);
-    m_realigned_blocks[aligned] = block;
-    return aligned;
+    m_blocks[memory] = made;
+    return memory;
   }
 
   void release(memory_kind kind, void* memory, std::size_t /*bytes*/) override {
     if (forked()) return;
     const context_scope scope(m_gpu.primary);
-    void* block = take_block_of(memory);
+    forget_allocation(memory);
+    const block taken = take_block_of(memory);
+    m_gap_bytes -= taken.gap;
     if (kind == memory_kind::host)
-      FALX_CUDA(cuMemFreeHost, block);
+      FALX_CUDA(cuMemFreeHost, taken.start);
     else
-      FALX_CUDA(cuMemFree_v2, address_of(block));
+      FALX_CUDA(cuMemFree_v2, address_of(taken.start));
   }
 
   std::unique_ptr<loaded_kernel> load(const kernel_source& source) override {
@@ -140,6 +155,21 @@ public:
   }
 
 private:
+  /// What the driver gave.
+  struct block {
+    void* start = nullptr;
+    std::uint64_t gap = 0; ///< Its part of `m_gap_bytes`.
+  };
+
+  /// An allocation that starts where another ends is of no use to `apart_premise`, so they get a spare byte while that
+  /// costs little. Returns the cost, or 0 for no such byte.
+  std::uint64_t reserve_gap(std::uint64_t bytes) {
+    const std::uint64_t cost = bytes % driver_alignment == 0 ? std::min(bytes, driver_page_bytes) : 0;
+    if ((m_gap_bytes += cost) <= m_description.memory_bytes / gap_share) return cost;
+    m_gap_bytes -= cost;
+    return 0;
+  }
+
   bool is_on_this_gpu(CUcontext context) const {
     const context_scope scope(context);
     CUdevice owner = 0;
@@ -152,16 +182,17 @@ private:
            (kind == memory_kind::device ? 0 : host_memory_bytes());
   }
 
-  void* take_block_of(void* memory) {
+  block take_block_of(void* memory) {
     const std::scoped_lock lock(m_blocks_mutex);
-    const auto realigned = m_realigned_blocks.extract(memory);
-    return realigned.empty() ? memory : realigned.mapped();
+    const auto known = m_blocks.extract(memory);
+    return known.empty() ? block{memory} : known.mapped();
   }
 
   selection::device_description m_description;
   gpu m_gpu;
   std::mutex m_blocks_mutex;
-  std::map<void*, void*> m_realigned_blocks; ///< From what the caller got to what the driver gave.
+  std::map<void*, block> m_blocks; ///< By what the caller got.
+  std::atomic<std::uint64_t> m_gap_bytes = 0;
 };
 
 } // namespace

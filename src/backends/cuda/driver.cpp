@@ -16,7 +16,7 @@ std::string_view fault_of(CUresult result) {
   case CUDA_ERROR_ASSERT: return "failed an assertion (its text is on standard error)";
   case CUDA_ERROR_ILLEGAL_ADDRESS: return "used an address that the GPU cannot reach";
   case CUDA_ERROR_MISALIGNED_ADDRESS: return "used an address that is not aligned for its type";
-  case CUDA_ERROR_INVALID_ADDRESS_SPACE: return "applied an atomic operation to private memory";
+  case CUDA_ERROR_INVALID_ADDRESS_SPACE: return "used a stray address, or an atomic operation on private memory";
   case CUDA_ERROR_HARDWARE_STACK_ERROR: return "overran its stack";
   case CUDA_ERROR_LAUNCH_TIMEOUT: return "ran for longer than a GPU that drives a display allows";
   case CUDA_ERROR_ILLEGAL_INSTRUCTION:

@@ -15,6 +15,7 @@ struct api {
 #define FALX_MEMBER(name, ...) FALX_REQUIRED_SYMBOL(name)
   FALX_CUDA_FUNCTIONS(FALX_MEMBER)
 #undef FALX_MEMBER
+  FALX_OPTIONAL_SYMBOL(cuLaunchKernelEx)
 };
 
 /// Loads the library when first called, and throws support::library_error if it cannot.

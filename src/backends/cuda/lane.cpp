@@ -39,11 +39,11 @@ CUDA_MEMCPY3D::side side_of(const transfer& box, const void* start, const std::a
 class stream_lane final : public lane {
 public:
   stream_lane(gpu& where, CUstream stream, owned_stream owned)
-      : m_gpu(where), m_stream(stream), m_owned(std::move(owned)) {}
+      : m_gpu(where), m_stream(stream), m_launcher(stream, where.description), m_owned(std::move(owned)) {}
 
   void run(const launch& command) override {
     const context_scope scope(m_gpu.primary);
-    static_cast<kernel*>(command.kernel)->run(command, m_stream);
+    static_cast<kernel*>(command.kernel)->run(command, m_launcher);
     if (command.result != nullptr && place_of(command.result) == place::managed) fetch_meanwhile(command.result);
   }
 
@@ -120,6 +120,7 @@ private:
 
   gpu& m_gpu;
   CUstream m_stream;
+  launcher m_launcher;
   owned_stream m_owned; ///< Null where the stream is the user's.
   owned_stream m_side_stream;
 };

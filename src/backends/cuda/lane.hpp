@@ -9,8 +9,9 @@ namespace falx::backends::cuda {
 
 /// What the lanes of one GPU share.
 struct gpu {
-  explicit gpu(CUdevice device) : primary(device) {}
+  gpu(CUdevice device, const selection::device_description& facts) : description(facts), primary(device) {}
 
+  const selection::device_description& description;
   context primary;
   marker_source markers{primary};
   filler fills{primary};

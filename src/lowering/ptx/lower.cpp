@@ -8,6 +8,7 @@
 
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/Target/TargetMachine.h>
+#include <llvm/Transforms/Utils/Cloning.h>
 
 #include <map>
 
@@ -94,8 +95,7 @@ public:
     const entry_point entry =
         make_entry({module->getFunction(original.function->getName()), original.description}, m_settings);
     optimise(*entry.function);
-    dump(*module, m_settings, "ptx-" + entry.function->getName().str());
-    verify(*module, "ptx");
+    const std::unique_ptr<llvm::Module> second = llvm::CloneModule(*module);
 
     const image::code code{.target = image::target::ptx,
                            .level = m_level,
@@ -105,8 +105,18 @@ public:
                            .sub_group_size = image::ptx_sub_group_size,
                            .static_local_bytes = local.static_bytes,
                            .flags = image::ptx_flags{entry.items_per_thread, local.held_by_launch}.encode()};
-    llvm::Expected<std::string> text = emit(*module, *m_machine, output_kind::assembly);
+    llvm::Expected<std::string> text = finish(*entry.function, "ptx-");
     if (!text) return text.takeError();
+    llvm::Function& apart = *second->getFunction(code.symbol);
+    if (const std::string premise = m_settings.optimisation >= 2 ? assume_pointers_apart(apart) : "";
+        !premise.empty()) {
+      mark_read_only_loads(apart);
+      m_passes.run(apart, "infer-alignment,early-cse<memssa>,loop-mssa(licm),gvn,dse,"
+                          "instcombine<no-verify-fixpoint>,simplifycfg,adce");
+      llvm::Expected<std::string> more = finish(apart, "ptx-apart-");
+      if (!more) return more.takeError();
+      *text += '\0' + premise + *more;
+    }
     modules.push_back(std::move(*text));
     return code;
   }
@@ -126,15 +136,21 @@ private:
     lower_maths(module, m_settings);
     m_passes.run(module, thorough ? "default<O3>,function(infer-address-spaces)" : "default<O1>");
     simplify_shuffles(entry);
-    for (llvm::Function& function : module) {
-      restore_extensions(function);
-      widen_transfers(function);
-    }
+    for (llvm::Function& function : module) widen_transfers(function);
     widen_odd_variables(module);
     write_circular_constants(entry);
     mark_read_only_loads(entry);
+  }
+
+  llvm::Expected<std::string> finish(llvm::Function& entry, std::string_view step) {
+    llvm::Module& module = *entry.getParent();
+    for (llvm::Function& function : module) restore_extensions(function);
     compare_argument_addresses_as_integers(entry);
+    mark_waits(entry);
     for (llvm::Function& function : module) lower_atomics(function);
+    dump(module, m_settings, std::string(step) + entry.getName().str());
+    verify(module, "ptx");
+    return emit(module, *m_machine, output_kind::assembly);
   }
 
   unsigned m_level;

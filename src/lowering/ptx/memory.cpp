@@ -1,6 +1,7 @@
 // What the back end may know of the kernel's memory.
 
 #include "lowering/isolate.hpp"
+#include "lowering/ptx/accesses.hpp"
 #include "lowering/ptx/steps.hpp"
 
 #include <llvm/Analysis/CFG.h>
@@ -15,12 +16,6 @@ namespace {
 constexpr std::uint64_t largest_declared_local_memory = 48 * 1024;
 /// Of loads against stores, beyond which the kernel is left as it is.
 constexpr std::size_t most_comparisons = 1 << 16;
-
-bool is_on_chip(const llvm::Value* pointer) {
-  const llvm::Value* object = llvm::getUnderlyingObject(pointer, 0);
-  return llvm::isa<llvm::AllocaInst>(object) || object->getType()->getPointerAddressSpace() == local_address_space ||
-         pointer->getType()->getPointerAddressSpace() == local_address_space;
-}
 
 bool repeats(llvm::BasicBlock& block) {
   llvm::SmallVector<llvm::BasicBlock*> next(llvm::successors(&block));

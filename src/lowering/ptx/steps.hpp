@@ -54,10 +54,17 @@ void widen_transfers(llvm::Function& function);
 void widen_odd_variables(llvm::Module& module);
 /// PTX cannot spell constants that lead back to themselves, so each thread writes those before it starts.
 void write_circular_constants(llvm::Function& entry);
-/// LLVM 22 moves pointers into the arguments to another address space, and crashes if one of those is compared.
-void compare_argument_addresses_as_integers(llvm::Function& entry);
 /// Loads of memory that the kernel provably never writes go through the read-only cache, and may be moved at will.
 void mark_read_only_loads(llvm::Function& entry);
+/// Makes this the kernel's second version, and returns its first line; or nothing, if it would gain nothing.
+std::string assume_pointers_apart(llvm::Function& entry);
+
+// For each version.
+
+/// LLVM 22 moves pointers into the arguments to another address space, and crashes if one of those is compared.
+void compare_argument_addresses_as_integers(llvm::Function& entry);
+/// Lets the kernel start before the one ahead of it has ended, unless read-only loads are worth more to it.
+void mark_waits(llvm::Function& entry);
 /// Spells out the orders and scopes that the back end would drop.
 void lower_atomics(llvm::Function& function);
 

@@ -11,6 +11,7 @@ using namespace stand_in_cuda;
 
 struct CUfunc_st {
   std::string symbol;
+  std::string ptx;
   unsigned register_limit = 0;
   unsigned max_threads = 0;
   unsigned max_local_bytes = 48 << 10;
@@ -41,6 +42,33 @@ void run_fill(void** parameters, std::uint64_t threads) {
   const std::uint64_t pair[] = {word(1), word(2)};
   for (std::uint64_t i = 0; i < std::min(word(3), threads); ++i)
     std::memcpy(reinterpret_cast<void*>(word(0) + i * sizeof pair), pair, sizeof pair);
+}
+
+CUresult run(const CUlaunchConfig& request, CUfunction function, void** parameters) {
+  const auto [blocks_x, blocks_y, blocks_z, size_x, size_y, size_z, local_bytes, stream, attributes, count] = request;
+  const bool early = count == 1 && attributes->id == CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION &&
+                     attributes->value[0] == 1;
+  if (stream->owner != current_context) return CUDA_ERROR_INVALID_HANDLE;
+  if (std::min({blocks_x, blocks_y, blocks_z, size_x, size_y, size_z}) == 0 || blocks_x > 0x7fffffff ||
+      std::max(blocks_y, blocks_z) > 65535 || size_z > 64 || local_bytes > function->max_local_bytes)
+    return CUDA_ERROR_INVALID_VALUE;
+  if (size_x * size_y * size_z > function->max_threads) return CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES;
+  log("launch " + function->symbol);
+  if (function->symbol == "falx_fill") {
+    run_fill(parameters, std::uint64_t{blocks_x} * size_x);
+    return CUDA_SUCCESS;
+  }
+  std::vector<launch>& launches = the_state().launches;
+  if (launches.size() == remembered_launches) launches.clear();
+  launches.push_back({function->symbol,
+                      {blocks_x, blocks_y, blocks_z},
+                      {size_x, size_y, size_z},
+                      local_bytes,
+                      function->register_limit,
+                      *static_cast<const falx::image::ptx_geometry*>(parameters[1]),
+                      early,
+                      function->ptx});
+  return CUDA_SUCCESS;
 }
 
 } // namespace
@@ -74,7 +102,8 @@ CUresult cuModuleGetFunction(CUfunction* function, CUmodule module, const char* 
   if (module->ptx.find(std::string(".entry ") + symbol + "(") == std::string::npos) return CUDA_ERROR_NOT_FOUND;
   const unsigned limit = module->register_limit != 0 ? module->register_limit : 255;
   const unsigned max_threads = std::min(65536 / std::min(the_state().kernel_registers, limit) / 128 * 128, 1024U);
-  *function = &module->functions.try_emplace(symbol, symbol, module->register_limit, max_threads).first->second;
+  *function =
+      &module->functions.try_emplace(symbol, symbol, module->ptx, module->register_limit, max_threads).first->second;
   return CUDA_SUCCESS;
 }
 
@@ -103,25 +132,12 @@ CUresult cuLaunchKernel(CUfunction function, unsigned blocks_x, unsigned blocks_
                         unsigned size_y, unsigned size_z, unsigned local_bytes, CUstream stream, void** parameters,
                         void** /*extra*/) {
   ENTER(context);
-  if (stream->owner != current_context) return CUDA_ERROR_INVALID_HANDLE;
-  if (std::min({blocks_x, blocks_y, blocks_z, size_x, size_y, size_z}) == 0 || blocks_x > 0x7fffffff ||
-      std::max(blocks_y, blocks_z) > 65535 || size_z > 64 || local_bytes > function->max_local_bytes)
-    return CUDA_ERROR_INVALID_VALUE;
-  if (size_x * size_y * size_z > function->max_threads) return CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES;
-  log("launch " + function->symbol);
-  if (function->symbol == "falx_fill") {
-    run_fill(parameters, std::uint64_t{blocks_x} * size_x);
-    return CUDA_SUCCESS;
-  }
-  std::vector<launch>& launches = the_state().launches;
-  if (launches.size() == remembered_launches) launches.clear();
-  launches.push_back({function->symbol,
-                      {blocks_x, blocks_y, blocks_z},
-                      {size_x, size_y, size_z},
-                      local_bytes,
-                      function->register_limit,
-                      *static_cast<const falx::image::ptx_geometry*>(parameters[1])});
-  return CUDA_SUCCESS;
+  return run({blocks_x, blocks_y, blocks_z, size_x, size_y, size_z, local_bytes, stream}, function, parameters);
+}
+
+CUresult cuLaunchKernelEx(const CUlaunchConfig* request, CUfunction function, void** parameters, void** /*extra*/) {
+  ENTER(context);
+  return run(*request, function, parameters);
 }
 
 CUresult cuStreamCreate(CUstream* stream, unsigned /*flags*/) {

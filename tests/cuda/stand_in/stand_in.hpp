@@ -41,6 +41,8 @@ struct launch {
   unsigned local_bytes;
   unsigned register_limit;
   falx::image::ptx_geometry geometry;
+  bool early; ///< It may start before the kernel ahead of it has ended.
+  std::string ptx;
 };
 
 live_objects live();

@@ -1,0 +1,157 @@
+// What the CUDA back end compiles, and how it launches that.
+
+#include "backends/cuda/allocations.hpp"
+#include "fixture.hpp"
+
+#include <gmock/gmock.h>
+
+namespace falx::backends {
+namespace {
+
+using image::kernel_kind;
+using testing::AllOf;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::Not;
+using namespace std::string_view_literals;
+
+constexpr auto waiting = ".version 7.7\n.target sm_70\n.entry first(\n// falx-await\n"sv;
+constexpr auto leading =
+    ".version 8.1\n.target sm_80\n.entry first(\n// falx-prelude\n// falx-await\n// falx-await\n"sv;
+constexpr auto two_versions = ".version 7.7\n.entry first(\n\0// falx-apart r0 w8 r16\n.version 7.7\n.entry first(\n"sv;
+
+/// Of each launch since the last call.
+std::vector<bool> early_starts() {
+  std::vector<bool> early;
+  for (const stand_in_cuda::launch& each : stand_in_cuda::take_launches()) early.push_back(each.early);
+  return early;
+}
+
+TEST_F(cuda_back_end, covers_any_range_exactly_in_grids_that_the_driver_takes) {
+  for (const std::uint8_t items_per_thread : {1, 4}) {
+    const auto kernel = load(gpu(), kernel_kind::range, ptx, items_per_thread);
+    for (const extents size : {extents{1, 1, 1},
+                               {1000, 1, 1},
+                               {3'000'001, 1, 1},
+                               {(1ULL << 41) + 5, 1, 1},
+                               {3, 40'000'000, 1},
+                               {1, 1, 9'000'000},
+                               {1025, 777, 13}}) {
+      std::uint64_t items = 0;
+      for (const stand_in_cuda::launch& each : launches_of(*kernel, size)) {
+        std::uint64_t covered = 1;
+        for (unsigned axis = 0; axis < 3; ++axis) {
+          const std::uint64_t extra = axis == 0 ? each.geometry.wide_blocks * (items_per_thread - 1) : 0;
+          const std::uint64_t reach = (each.blocks[axis] + extra) * each.block_size[axis];
+          covered *= std::min(reach, size[axis] - each.geometry.first[axis]);
+        }
+        items += covered;
+      }
+      EXPECT_EQ(items, size[0] * size[1] * size[2]);
+    }
+  }
+}
+
+TEST_F(cuda_back_end, splits_a_tall_nd_range_over_launches) {
+  const auto launches = launches_of(*load(gpu(), kernel_kind::nd_range), {8, 140'000, 1}, {4, 2, 1});
+  ASSERT_EQ(launches.size(), 2U);
+  EXPECT_EQ(launches[1].geometry.first[1], launches[0].blocks[1]);
+  EXPECT_EQ(launches[0].blocks[1] + launches[1].blocks[1], 70'000U);
+}
+
+TEST_F(cuda_back_end, compiles_again_with_fewer_registers_only_for_a_group_that_needs_it) {
+  stand_in_cuda::set_kernel_registers(200);
+  const auto kernel = load(gpu(), kernel_kind::nd_range);
+  EXPECT_EQ(launches_of(*kernel, {256, 1, 1}, {256, 1, 1}).at(0).register_limit, 0U);
+  EXPECT_EQ(launches_of(*kernel, {1024, 1, 1}, {1024, 1, 1}).at(0).register_limit, 64U);
+}
+
+TEST_F(cuda_back_end, compiles_a_kernel_at_its_first_launch_and_not_again) {
+  const auto kernel = load(gpu(), kernel_kind::nd_range);
+  EXPECT_EQ(stand_in_cuda::live().modules, 0);
+  for (const std::uint64_t size : {64, 128}) launches_of(*kernel, {size, 1, 1}, {32, 1, 1});
+  EXPECT_EQ(stand_in_cuda::live().modules, 1);
+}
+
+TEST_F(cuda_back_end, starts_a_kernel_early_only_where_its_code_then_waits) {
+  const auto launch_of = [&](std::string_view module) {
+    return launches_of(*load(gpu(), kernel_kind::range, module), {1, 1, 1}).at(0);
+  };
+  EXPECT_FALSE(launch_of(ptx).early);
+  EXPECT_TRUE(launch_of(waiting).early);
+  EXPECT_EQ(launch_of(waiting).ptx, ".version 7.8\n.target sm_90\n.entry first(\ngriddepcontrol.wait;\n");
+  EXPECT_THAT(launch_of(leading).ptx,
+              AllOf(HasSubstr(".version 8.1\n.target sm_90"), HasSubstr("launch_dependents"), Not(HasSubstr("falx-"))));
+
+  for (const auto& [name, value] : {std::array{"STAND_IN_CUDA_LEVEL", "89"}, {"STAND_IN_CUDA_VERSION", "12020"}}) {
+    setenv(name, value, 1);
+    found = discover_cuda();
+    EXPECT_FALSE(launch_of(leading).early) << name;
+    EXPECT_EQ(launch_of(leading).ptx, leading) << name;
+    unsetenv(name);
+  }
+}
+
+TEST_F(cuda_back_end, lets_neither_a_large_grid_nor_a_long_run_wait_on_the_gpu) {
+  const auto leader = load(gpu(), kernel_kind::nd_range, leading);
+  const auto lane = gpu().open_lane(0);
+  const auto run = [&](std::uint64_t groups) { lane->run({leader.get(), "", {groups, 1, 1}, {1, 1, 1}, 0}); };
+  for (const std::uint64_t groups : {1000, 1000, 1, 1000}) run(groups);
+  EXPECT_THAT(early_starts(), ElementsAre(true, true, true, false));
+  for (int i = 0; i < 10; ++i) run(1);
+  EXPECT_THAT(early_starts(), ElementsAre(true, true, true, true, true, true, true, true, false, true));
+}
+
+TEST_F(cuda_back_end, runs_the_second_version_only_for_whole_allocations_of_which_the_written_ones_are_distinct) {
+  const auto kernel = load(gpu(), kernel_kind::range, two_versions);
+  const auto runs_second = [&](std::array<const void*, 3> pointers) {
+    gpu().open_lane(0)->run({kernel.get(), static_cast<const void*>(pointers.data()), {1, 1, 1}, {}, 0});
+    return stand_in_cuda::take_launches().at(0).ptx.starts_with(image::ptx_apart_mark);
+  };
+  const auto a = allocate(gpu(), 1024);
+  const auto b = allocate(gpu(1), 1024, memory_kind::shared);
+  auto c = allocate(gpu(), 100, memory_kind::host);
+  EXPECT_TRUE(runs_second({a.get(), b.get(), c.get()}));
+  EXPECT_TRUE(runs_second({a.get(), b.get(), a.get()}));
+  EXPECT_TRUE(runs_second({nullptr, b.get(), nullptr}));
+  EXPECT_FALSE(runs_second({b.get(), b.get(), c.get()}));
+  EXPECT_FALSE(runs_second({a.get(), b.get(), b.get()}));
+  EXPECT_FALSE(runs_second({a.get() + 16, b.get(), c.get()}));
+  EXPECT_FALSE(runs_second({a.get(), b.get(), &kernel}));
+  const void* const freed = c.get();
+  c.reset();
+  EXPECT_FALSE(runs_second({a.get(), b.get(), freed}));
+}
+
+TEST(apart_premise, takes_no_pointer_that_may_be_the_end_of_the_allocation_before) {
+  alignas(16) const char memory[96]{};
+  const cuda::apart_premise premise("// falx-apart w0 r8\n");
+  const auto holds = [&](std::array<const char*, 2> pointers) {
+    return premise.holds(static_cast<const void*>(pointers.data()));
+  };
+  cuda::record_allocation(memory, 32);
+  cuda::record_allocation(memory + 32, 31);
+  cuda::record_allocation(memory + 64, 32);
+  EXPECT_FALSE(holds({memory, memory + 32}));
+  EXPECT_TRUE(holds({memory, memory + 64}));
+  for (const int start : {0, 32, 64}) cuda::forget_allocation(memory + start);
+}
+
+TEST_F(cuda_back_end, keeps_allocations_from_touching_until_that_costs_too_much_or_does_not_fit) {
+  constexpr std::size_t mebibyte = 1 << 20;
+  setenv("STAND_IN_CUDA_MIB", "256", 1);
+  found = discover_cuda();
+  const auto used = [&] { return 256 * mebibyte - gpu().free_memory().value_or(0); };
+  for (int round = 0; round < 2; ++round) {
+    const auto first = allocate(gpu(), mebibyte);
+    EXPECT_EQ(used(), mebibyte + 1);
+    const auto second = allocate(gpu(), mebibyte);
+    EXPECT_EQ(used(), 2 * mebibyte + 1);
+  }
+  const auto most = allocate(gpu(), 255 * mebibyte);
+  EXPECT_NE(allocate(gpu(), mebibyte), nullptr);
+  unsetenv("STAND_IN_CUDA_MIB");
+}
+
+} // namespace
+} // namespace falx::backends
