@@ -4,6 +4,7 @@
 #include "image/table.hpp"
 
 #include <gtest/gtest.h>
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FileUtilities.h>
 #include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Program.h>
@@ -24,6 +25,12 @@ void for_each_kernel(llvm::function_ref<void(const std::string&, const table&, c
   }
 }
 
+/// A PTX module may hold two versions of its kernel.
+llvm::SmallVector<llvm::StringRef, 2> texts_of(target which, llvm::StringRef module) {
+  if (which != target::ptx) return {module};
+  return llvm::to_vector<2>(llvm::split(module, '\0'));
+}
+
 /// Runs `tool FILE options...` on each distinct module that the suite has for the target.
 void check_modules(target which, const char* tool, std::vector<llvm::StringRef> words) {
   const auto program = llvm::sys::findProgramByName(tool);
@@ -36,10 +43,13 @@ void check_modules(target which, const char* tool, std::vector<llvm::StringRef> 
   std::set<std::string, std::less<>> seen;
   for_each_kernel([&](const std::string& binary, const table& each, const kernel& built) {
     for (const code& version : built.codes) {
-      if (version.target != which || !seen.emplace(each.modules[version.index]).second) continue;
-      std::error_code error;
-      llvm::raw_fd_ostream(path, error) << each.modules[version.index];
-      EXPECT_EQ(llvm::sys::ExecuteAndWait(*program, words), 0) << built.name << " in " << binary;
+      if (version.target != which) continue;
+      for (const llvm::StringRef text : texts_of(which, each.modules[version.index])) {
+        if (!seen.emplace(text).second) continue;
+        std::error_code error;
+        llvm::raw_fd_ostream(path, error) << text;
+        EXPECT_EQ(llvm::sys::ExecuteAndWait(*program, words), 0) << built.name << " in " << binary;
+      }
     }
   });
   EXPECT_FALSE(seen.empty());

@@ -84,9 +84,9 @@ template <typename T> T tanpi(T x) { return sinpi(x) / cospi(x); }
 
 template <typename T> T pown(T x, int n) {
   // Past 2^24 a float cannot hold n. It can hold each of two parts.
-  if (std::is_same_v<T, float> && (n > 1 << 24 || n < -(1 << 24)))
-    return pow(x, static_cast<T>(n - n % 256)) * pow(x, static_cast<T>(n % 256));
-  return pow(x, static_cast<T>(n));
+  const int rest = std::is_same_v<T, float> && (n > 1 << 24 || n < -(1 << 24)) ? n % 256 : 0;
+  const T power = pow(x, static_cast<T>(n - rest));
+  return __builtin_expect(rest == 0, 1) ? power : power * pow(x, static_cast<T>(rest));
 }
 
 template <typename T> T powr(T x, T y) {

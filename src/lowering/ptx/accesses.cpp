@@ -24,10 +24,12 @@ llvm::Value* address_of(llvm::Instruction& access) {
 void aftermath::add(const llvm::Instruction& cause) {
   const llvm::Instruction*& first = m_first_causes[cause.getParent()];
   if (first == nullptr || cause.comesBefore(first)) first = &cause;
-  llvm::SmallVector<const llvm::BasicBlock*> pending(llvm::successors(cause.getParent()));
-  while (!pending.empty())
-    if (const llvm::BasicBlock* block = pending.pop_back_val(); m_blocks.insert(block).second)
-      llvm::append_range(pending, llvm::successors(block));
+  llvm::SmallVector<const llvm::BasicBlock*> pending{cause.getParent()};
+  while (!pending.empty()) {
+    const llvm::BasicBlock* block = pending.pop_back_val();
+    for (const llvm::BasicBlock* next : llvm::successors(block))
+      if (!m_ignored.contains({block, next}) && m_blocks.insert(next).second) pending.push_back(next);
+  }
 }
 
 bool aftermath::includes(const llvm::Instruction& instruction) const {

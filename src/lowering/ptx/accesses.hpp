@@ -17,12 +17,19 @@ llvm::Value* address_of(llvm::Instruction& access);
 /// All that a thread may run after one of some instructions.
 class aftermath {
 public:
+  using edge = std::pair<const llvm::BasicBlock*, const llvm::BasicBlock*>;
+
+  aftermath() = default;
+  /// As if no thread took those edges.
+  explicit aftermath(llvm::ArrayRef<edge> ignored) : m_ignored(llvm::from_range, ignored) {}
+
   void add(const llvm::Instruction& cause);
   bool includes(const llvm::Instruction& instruction) const;
   /// From its first instruction on.
   bool includes(const llvm::BasicBlock& block) const { return m_blocks.contains(&block); }
 
 private:
+  llvm::DenseSet<edge> m_ignored;
   llvm::DenseMap<const llvm::BasicBlock*, const llvm::Instruction*> m_first_causes;
   llvm::DenseSet<const llvm::BasicBlock*> m_blocks;
 };

@@ -144,7 +144,10 @@ private:
 
   llvm::Expected<std::string> finish(llvm::Function& entry, std::string_view step) {
     llvm::Module& module = *entry.getParent();
-    for (llvm::Function& function : module) restore_extensions(function);
+    for (llvm::Function& function : module) {
+      restore_extensions(function);
+      keep_divisions_narrow(function);
+    }
     compare_argument_addresses_as_integers(entry);
     mark_waits(entry);
     for (llvm::Function& function : module) lower_atomics(function);

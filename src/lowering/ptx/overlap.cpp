@@ -21,10 +21,18 @@ bool is_observable(llvm::Instruction& instruction) {
          (instruction.isTerminator() && instruction.getNumSuccessors() == 0);
 }
 
+using edges = llvm::SmallVector<aftermath::edge>;
+
+/// The driver moves no load from one pass of a loop to another, unless it unrolls the loop.
+edges of_rolled_loops(edges back_edges) {
+  llvm::erase_if(back_edges, [](const aftermath::edge& each) { return is_left_to_driver(*each.first); });
+  return back_edges;
+}
+
 /// The driver moves read-only loads up past stores, which is their worth, but also past the wait. This makes them plain
 /// loads, unless one has a store to pass.
-bool give_up_read_only_loads(llvm::Function& entry) {
-  aftermath stores;
+bool give_up_read_only_loads(llvm::Function& entry, const edges& back_edges) {
+  aftermath stores(of_rolled_loops(back_edges));
   for (llvm::Instruction& instruction : llvm::instructions(entry))
     if (const llvm::Value* address = address_of(instruction);
         address != nullptr && instruction.mayWriteToMemory() && !is_on_chip(address))
@@ -47,7 +55,9 @@ void mark(llvm::BasicBlock& block, const char* text) {
 } // namespace
 
 void mark_waits(llvm::Function& entry) {
-  if (!give_up_read_only_loads(entry)) return;
+  edges back_edges;
+  llvm::FindFunctionBackedges(entry, back_edges);
+  if (!give_up_read_only_loads(entry, back_edges)) return;
 
   // The prelude is what a thread runs before any block that does something observable.
   aftermath later;
@@ -60,8 +70,6 @@ void mark_waits(llvm::Function& entry) {
   const auto in_prelude = [&](const llvm::BasicBlock* block) {
     return !observable.contains(block) && !later.includes(*block);
   };
-  llvm::SmallVector<std::pair<const llvm::BasicBlock*, const llvm::BasicBlock*>> back_edges;
-  llvm::FindFunctionBackedges(entry, back_edges);
   if (llvm::none_of(llvm::make_first_range(back_edges), in_prelude))
     return mark(entry.getEntryBlock(), image::ptx_await_mark);
 

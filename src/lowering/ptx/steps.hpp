@@ -63,6 +63,8 @@ std::string assume_pointers_apart(llvm::Function& entry);
 
 /// LLVM 22 moves pointers into the arguments to another address space, and crashes if one of those is compared.
 void compare_argument_addresses_as_integers(llvm::Function& entry);
+/// The back end's strength reduction would redo in 64 bits a division whose result is extended.
+void keep_divisions_narrow(llvm::Function& function);
 /// Lets the kernel start before the one ahead of it has ended, unless read-only loads are worth more to it.
 void mark_waits(llvm::Function& entry);
 /// Spells out the orders and scopes that the back end would drop.
@@ -72,6 +74,8 @@ void lower_atomics(llvm::Function& function);
 
 /// Roughly how many of the GPU's instructions this becomes.
 std::uint64_t size_of(const llvm::Instruction& instruction);
+/// Whether the block ends a loop whose length the driver will know, and which it may unroll.
+bool is_left_to_driver(const llvm::BasicBlock& latch);
 /// Whether `lower_maths` will make a call into the library of this.
 bool needs_maths_library(const llvm::CallInst& call);
 /// The body of a sub-group built-in or a barrier. `group_size` and `position` are linear, in 32 bits.

@@ -17,6 +17,8 @@ constexpr std::uint64_t size_of_a_call = 30;
 constexpr std::uint64_t largest_short_loop = 64;
 constexpr unsigned short_loop_copies = 4;
 
+constexpr const char* left_to_driver = "llvm.loop.unroll.runtime.disable";
+
 /// Finding the length of a loop whose step is a variable takes a division.
 bool has_costly_length(const llvm::Loop& loop, llvm::ScalarEvolution& evolution) {
   return llvm::SCEVExprContains(evolution.getBackedgeTakenCount(&loop), [](const llvm::SCEV* part) {
@@ -62,7 +64,7 @@ std::uint64_t consider(llvm::Loop& loop, const llvm::LoopInfo& loops, llvm::Scal
   }
   if (llvm::isa<llvm::SCEVCouldNotCompute>(evolution.getBackedgeTakenCount(&loop))) return size;
   if (has_steady_length(loop, evolution)) {
-    llvm::addStringMetadataToLoop(&loop, "llvm.loop.unroll.runtime.disable", 1);
+    llvm::addStringMetadataToLoop(&loop, left_to_driver, 1);
   } else if (loop.isInnermost() && size <= largest_short_loop && !has_costly_length(loop, evolution)) {
     llvm::addStringMetadataToLoop(&loop, "llvm.loop.unroll.count", short_loop_copies);
     let_driver_unroll_further(loop);
@@ -78,6 +80,11 @@ std::uint64_t size_of(const llvm::Instruction& instruction) {
                                              needs_maths_library(*call)
                                        : instruction.getOpcode() == llvm::Instruction::FDiv;
   return is_long ? size_of_a_call : 1;
+}
+
+bool is_left_to_driver(const llvm::BasicBlock& latch) {
+  llvm::MDNode* loop = latch.getTerminator()->getMetadata(llvm::LLVMContext::MD_loop);
+  return loop != nullptr && llvm::findOptionMDForLoopID(loop, left_to_driver) != nullptr;
 }
 
 void request_unrolling(llvm::Function& function) {
