@@ -73,6 +73,26 @@ TEST_F(cuda_back_end, compiles_a_kernel_at_its_first_launch_and_not_again) {
   EXPECT_EQ(stand_in_cuda::live().modules, 1);
 }
 
+TEST_F(cuda_back_end, declares_the_group_size_and_frees_the_registers_of_a_grid_that_leaves_room) {
+  const auto kernel = load(gpu(), kernel_kind::nd_range, ".version 7.7\n.entry first()\n{\n}");
+  const std::uint64_t units = gpu().description().compute_units;
+  const auto ptx_for = [&](std::uint64_t groups, std::uint64_t width) {
+    return launches_of(*kernel, {groups * width, 2, 1}, {width, 2, 1}).at(0).ptx;
+  };
+  EXPECT_THAT(ptx_for(2 * units, 64), HasSubstr("first()\n.reqntid 64, 2, 1\n.minnctapersm 1\n{"));
+  EXPECT_THAT(ptx_for(2 * units + 1, 64), HasSubstr("first()\n.reqntid 64, 2, 1\n{"));
+  EXPECT_THAT(ptx_for(units + 1, 512), HasSubstr("first()\n.reqntid 512, 2, 1\n{"));
+  EXPECT_THAT(ptx_for(1, 512), HasSubstr("first()\n.reqntid 512, 2, 1\n{"));
+  EXPECT_EQ(stand_in_cuda::live().modules, 3);
+}
+
+TEST_F(cuda_back_end, runs_the_code_whose_occupancy_it_has_reported) {
+  const auto kernel = load(gpu(), kernel_kind::nd_range);
+  EXPECT_NE(launches_of(*kernel, {64, 1, 1}, {64, 1, 1}).at(0).ptx, ptx);
+  gpu().groups_per_compute_unit(*kernel, 64, 0);
+  EXPECT_EQ(launches_of(*kernel, {64, 1, 1}, {64, 1, 1}).at(0).ptx, ptx);
+}
+
 TEST_F(cuda_back_end, starts_a_kernel_early_only_where_its_code_then_waits) {
   const auto launch_of = [&](std::string_view module) {
     return launches_of(*load(gpu(), kernel_kind::range, module), {1, 1, 1}).at(0);

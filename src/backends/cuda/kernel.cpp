@@ -20,6 +20,8 @@ std::uint64_t kernel::query_private_bytes() {
 
 std::uint64_t kernel::resident_blocks(std::uint64_t threads, std::uint64_t local_bytes) {
   const auto blocks_of = [&](kernel_code& code) {
+    // The program may count on this figure, and code with values written in could need more registers.
+    code.stay_general();
     int blocks = 0;
     FALX_CUDA(cuOccupancyMaxActiveBlocksPerMultiprocessor, &blocks, code.general_function(threads),
               static_cast<int>(threads), dynamic_shared_bytes(local_bytes));

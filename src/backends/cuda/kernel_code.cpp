@@ -4,8 +4,8 @@ namespace falx::backends::cuda {
 namespace {
 
 constexpr std::uint64_t registers_per_block = 65536;
-/// Enough for a program that tries each power of two as its group size.
-constexpr std::size_t max_variants = 8;
+/// Enough for a program that tries each power of two as its group size, on small and large ranges.
+constexpr std::size_t max_variants = 16;
 
 /// Registers are handed out to four warps at a time, and eight at a time to each thread.
 unsigned register_limit_for(std::uint64_t threads) {
@@ -23,8 +23,8 @@ int attribute_of(CUfunction function, CUfunction_attribute which) {
 
 kernel_code::kernel_code(context& where, const selection::device_description& device, const kernel_source& source,
                          std::string_view ptx)
-    : m_context(where), m_symbol(source.code.symbol),
-      m_local_memory_bytes(source.kernel.kind == image::kernel_kind::nd_range ? device.limits.local_memory_bytes : 0),
+    : m_context(where), m_symbol(source.code.symbol), m_grouped(source.kernel.kind == image::kernel_kind::nd_range),
+      m_multiprocessors(device.compute_units), m_local_memory_bytes(m_grouped ? device.limits.local_memory_bytes : 0),
       m_ptx(ptx), m_overlap(enable_overlap(m_ptx, device)), m_steady(m_ptx) {}
 
 kernel_code::entry_point kernel_code::compile(std::string_view ptx, unsigned register_limit) const {
@@ -51,21 +51,31 @@ CUfunction kernel_code::general_function(unsigned threads) {
   return threads <= usual.max_threads ? usual.function : with_limit(register_limit_for(threads)).function;
 }
 
+void kernel_code::stay_general() {
+  const std::scoped_lock lock(m_mutex);
+  m_stays_general = true;
+  m_latest.store(nullptr, std::memory_order_release);
+}
+
 CUfunction kernel_code::function_for(const void* arguments, const grid& launch) {
   const unsigned threads = launch.block_size[0] * launch.block_size[1] * launch.block_size[2];
+  const auto bounds = m_grouped ? std::optional(launch_bounds(launch, m_multiprocessors)) : std::nullopt;
   const auto suits = [&](const variant& known) {
-    return threads <= known.code.max_threads && m_steady.hold(known.values, arguments, launch);
+    return threads <= known.code.max_threads && (!bounds || known.bounds->cover(*bounds)) &&
+           m_steady.hold(known.values, arguments, launch);
   };
   if (const variant* latest = m_latest.load(std::memory_order_acquire); latest != nullptr && suits(*latest)) [[likely]]
     return latest->code.function;
 
   const std::scoped_lock lock(m_mutex);
+  if (m_stays_general) return general_function(threads);
   auto found = std::ranges::find_if(m_variants, suits);
   if (found == m_variants.end()) {
     const bool continues = std::ranges::max(launch.geometry.first) != 0;
     if (continues || m_variants.size() == max_variants) return general_function(threads);
-    variant made{m_steady.read(arguments, launch)};
-    const std::string ptx = m_steady.specialise(made.values);
+    variant made{m_steady.read(arguments, launch), bounds};
+    std::string ptx = m_steady.specialise(made.values);
+    if (bounds) bounds->declare(ptx);
     made.code = compile(ptx, 0);
     if (threads > made.code.max_threads) made.code = compile(ptx, register_limit_for(threads));
     found = m_variants.insert(found, std::move(made));

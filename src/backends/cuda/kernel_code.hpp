@@ -1,6 +1,7 @@
 #pragma once
 
 #include "backends/backend.hpp"
+#include "backends/cuda/bounds.hpp"
 #include "backends/cuda/module.hpp"
 #include "backends/cuda/overlap.hpp"
 #include "backends/cuda/specialising.hpp"
@@ -9,13 +10,15 @@
 #include <deque>
 #include <map>
 #include <mutex>
+#include <optional>
 
 namespace falx::backends::cuda {
 
 int attribute_of(CUfunction function, CUfunction_attribute which);
 
-/// One version of a kernel. The driver compiles it at its first launch, and again when the steady values change, until
-/// that has happened too often: then it gets code that takes any values. The context must be current for each call.
+/// One version of a kernel. The driver compiles it at its first launch, and again when the steady values or the bounds
+/// change, until that has happened too often: then it gets code that takes any values. The context must be current for
+/// each call.
 class kernel_code {
 public:
   kernel_code(context& where, const selection::device_description& device, const kernel_source& source,
@@ -24,6 +27,8 @@ public:
   CUfunction function_for(const void* arguments, const grid& launch);
   /// The code that takes any values.
   CUfunction general_function(unsigned threads);
+  /// From now on, each launch gets that code.
+  void stay_general();
   overlap overlaps() const { return m_overlap; }
 
 private:
@@ -35,6 +40,7 @@ private:
 
   struct variant {
     steady_places::values values;
+    std::optional<launch_bounds> bounds;
     entry_point code;
   };
 
@@ -42,6 +48,8 @@ private:
 
   context& m_context;
   std::string m_symbol;
+  bool m_grouped;
+  unsigned m_multiprocessors;
   std::uint64_t m_local_memory_bytes; ///< That a launch may ask for.
   std::string m_ptx;
   overlap m_overlap;
@@ -50,6 +58,7 @@ private:
   std::atomic<const variant*> m_latest = nullptr;
   std::recursive_mutex m_mutex;
   std::deque<variant> m_variants;
+  bool m_stays_general = false;
   /// By the limit on registers that large work-groups need; 0 for none.
   std::map<unsigned, entry_point> m_general;
 };
