@@ -14,8 +14,6 @@ using values = builder::values;
 
 /// Plain accesses and shuffles beat a gather while they move at most this many elements for each one that is wanted.
 constexpr std::int64_t sparsest = 8;
-/// The most elements from one lane's to the next's that are shuffled at all.
-constexpr std::int64_t longest_record = 16;
 
 /// Fields of one size that lie close enough to be moved together.
 struct cluster {
@@ -162,9 +160,14 @@ private:
       return fields_of(missing == 0 ? all : g.CreateShuffleVector(all, llvm::createSequentialMask(0, count, missing)));
     };
     if (is_own(part) || (g.mask == g.all_lanes() && length == part.length())) return whole();
-    if (has_masked_access(g.target, part.element_bytes))
+    const auto masked = [&] {
+      if (!has_masked_access(g.target, part.element_bytes)) return uncounted([&](bool) { return gather(part); });
       return fields_of(annotate(g.CreateMaskedLoad(type, lowest, m_place.alignment, element_mask(part, g.mask))));
-    return g.choose(g.all(g.mask), whole, [&] { return uncounted([&](bool) { return gather(part); }); });
+    };
+    // Without mask registers, spreading a mask over whole records costs more than the loads.
+    const bool mask_is_cheap =
+        g.target.full_masking || (length == 1 && has_masked_access(g.target, part.element_bytes));
+    return mask_is_cheap ? masked() : g.choose(g.all(g.mask), whole, masked);
   }
 
   void store_linear(const cluster& part, Value* lowest) {

@@ -6,6 +6,9 @@
 
 namespace falx::lowering::host {
 
+/// The most elements from one lane's to the next's that are shuffled at all.
+inline constexpr std::int64_t longest_record = 16;
+
 /// What each lane reads or writes around its own address.
 struct access {
   Value* address;                    ///< In the original code.

@@ -1,6 +1,8 @@
 #include "lowering/host/vector/prepare.hpp"
 
 #include "lowering/extensions.hpp"
+#include "lowering/hoisting.hpp"
+#include "lowering/host/vector/memory.hpp"
 #include "lowering/host/vector/private_arrays.hpp"
 
 #include <llvm/ADT/SetVector.h>
@@ -107,6 +109,21 @@ void assume_narrow_ids(Function& body) {
     for (unsigned axis = 0; axis < 3; ++axis) bound(body, first + axis, 0, std::numeric_limits<std::int32_t>::max());
 }
 
+/// Loads of neighbouring fields become plain vector loads and shuffles, but only within one block.
+void bring_fields_together(Function& body) {
+  const auto base_of = [&](const llvm::LoadInst& load) {
+    std::int64_t offset = 0;
+    return llvm::GetPointerBaseWithConstantOffset(load.getPointerOperand(), offset, body.getDataLayout());
+  };
+  const auto has_neighbour = [&](const llvm::LoadInst& load, const BasicBlock& destination) {
+    return !argument_offset(load) && llvm::any_of(destination, [&](const Instruction& each) {
+      const auto* other = llvm::dyn_cast<llvm::LoadInst>(&each);
+      return other != nullptr && base_of(*other) == base_of(load);
+    });
+  };
+  hoist_loads(body, {has_neighbour, [](auto&, auto&) { return false; }, longest_record - 1});
+}
+
 /// Derives every id from the linear local id, which takes the place of that on axis 0.
 void unfold_linear_id(Function& body, unsigned dimensions) {
   llvm::SmallVector<std::pair<llvm::Use*, unsigned>> uses;
@@ -142,6 +159,7 @@ launch_assumptions prepare_for_gangs(Function& body, const image::kernel& descri
                    "instcombine<no-verify-fixpoint>,simplifycfg<hoist-common-insts>,adce");
   expand_short_transfers(body);
   drop_alias_scopes(body);
+  bring_fields_together(body);
   return assumed;
 }
 
