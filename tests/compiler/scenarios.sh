@@ -75,6 +75,16 @@ profilers_get_readable_names_and_ptx_gets_lines() {
   llvm-nm --demangle debugged.o | says ' t .*main.*debugged'
 }
 
+ptx_is_marked_for_overlap_and_distinct_pointers_and_divides_in_32_bits() {
+  FALX_TARGETS=cuda falx++ -O2 -c "$inputs/tuned.cpp"
+  llvm-objcopy --dump-section .falx.images=images tuned.o
+  strings images | says '// falx-prelude'
+  strings images | says '// falx-await'
+  strings images | says '// falx-apart( [rw][0-9]+){2}$'
+  strings images | says 'ld\.global\.nc'
+  [[ $(strings images) != *mul.hi.u64* ]]
+}
+
 sanitizers_report_a_kernels_overrun_with_its_line() {
   falx++ -O0 -g -fsanitize=address,undefined -fprofile-instr-generate "$inputs/debugged.cpp" -o program
   ./program

@@ -4,6 +4,7 @@
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/CFG.h>
+#include <llvm/IR/InlineAsm.h>
 
 namespace falx::lowering::ptx {
 
@@ -19,6 +20,11 @@ llvm::Value* address_of(llvm::Instruction& access) {
   if (auto* change = llvm::dyn_cast<llvm::AtomicRMWInst>(&access)) return change->getPointerOperand();
   if (auto* exchange = llvm::dyn_cast<llvm::AtomicCmpXchgInst>(&access)) return exchange->getPointerOperand();
   return llvm::getLoadStorePointerOperand(&access);
+}
+
+void insert_text(llvm::Instruction& before, const char* text) {
+  auto* type = llvm::FunctionType::get(llvm::Type::getVoidTy(before.getContext()), false);
+  llvm::CallInst::Create(llvm::InlineAsm::get(type, text, "~{memory}", true), "", before.getIterator());
 }
 
 void aftermath::add(const llvm::Instruction& cause) {

@@ -14,6 +14,9 @@ bool is_on_chip(const llvm::Value* pointer);
 /// Of a load, a store or an atomic operation; otherwise null.
 llvm::Value* address_of(llvm::Instruction& access);
 
+/// Puts text into the PTX before an instruction. LLVM moves no access across it.
+void insert_text(llvm::Instruction& before, const char* text);
+
 /// All that a thread may run after one of some instructions.
 class aftermath {
 public:

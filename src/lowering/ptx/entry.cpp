@@ -234,7 +234,9 @@ private:
   Value* linear_group_size() {
     Value* items = block_size(0);
     for (unsigned axis = 1; axis < m_kernel.dimensions; ++axis) items = times(items, block_size(axis));
-    return items;
+    return m_kernel.dimensions == 1 || has_fixed_groups()
+               ? items
+               : m_out.CreateBinaryIntrinsic(intrinsic::umin, items, m_out.getInt32(image::ptx_max_group_size));
   }
 
   Value* linear_local_id() {

@@ -132,7 +132,10 @@ private:
     m_passes.run(module,
                  "function(infer-address-spaces,early-cse,simplifycfg<bonus-inst-threshold=4>,loop-mssa(licm))");
     if (thorough)
-      for (llvm::Function& function : module) request_unrolling(function);
+      for (llvm::Function& function : module) {
+        restore_branches(function);
+        request_unrolling(function);
+      }
     lower_maths(module, m_settings);
     m_passes.run(module, thorough ? "default<O3>,function(infer-address-spaces)" : "default<O1>");
     simplify_shuffles(entry);
@@ -149,6 +152,7 @@ private:
       keep_divisions_narrow(function);
     }
     compare_argument_addresses_as_integers(entry);
+    if (m_settings.optimisation >= 2) start_loads_early(entry);
     mark_waits(entry);
     for (llvm::Function& function : module) lower_atomics(function);
     dump(module, m_settings, std::string(step) + entry.getName().str());

@@ -109,7 +109,10 @@ private:
     if (real->isFloatTy() && out.getFastMathFlags().approxFunc())
       if (Value* quick = approximate(out, name, operands)) return quick;
     auto* type = llvm::FunctionType::get(result, llvm::map_to_vector(operands, std::mem_fn(&Value::getType)), false);
-    return out.CreateCall(m_module.getOrInsertFunction(symbol_of(name, *type), type), operands);
+    const std::string symbol = symbol_of(name, *type);
+    const llvm::FunctionCallee function = m_module.getOrInsertFunction(symbol, type);
+    return symbol.starts_with("__nv_") ? out.CreateCall(function, operands)
+                                       : call_libclc(out, name, function, operands);
   }
 
   Value* compute_lanes(builder& out, llvm::StringRef name, llvm::FixedVectorType& type, const values& operands) {

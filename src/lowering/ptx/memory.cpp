@@ -1,5 +1,6 @@
 // What the back end may know of the kernel's memory.
 
+#include "lowering/hoisting.hpp"
 #include "lowering/isolate.hpp"
 #include "lowering/ptx/accesses.hpp"
 #include "lowering/ptx/steps.hpp"
@@ -16,6 +17,8 @@ namespace {
 constexpr std::uint64_t largest_declared_local_memory = 48 * 1024;
 /// Of loads against stores, beyond which the kernel is left as it is.
 constexpr std::size_t most_comparisons = 1 << 16;
+/// Each holds registers until it is used.
+constexpr unsigned most_early_loads = 7;
 
 bool repeats(llvm::BasicBlock& block) {
   llvm::SmallVector<llvm::BasicBlock*> next(llvm::successors(&block));
@@ -165,6 +168,22 @@ void mark_read_only_loads(llvm::Function& entry) {
   for (llvm::LoadInst* load : loads)
     if (load->isSimple() && load->getPointerAddressSpace() == global_address_space && !writes.may_change(*load))
       load->setMetadata(llvm::LLVMContext::MD_invariant_load, llvm::MDNode::get(entry.getContext(), {}));
+}
+
+void start_loads_early(llvm::Function& entry) {
+  const auto wants = [](const llvm::LoadInst& load, const llvm::BasicBlock& destination) {
+    const auto is_global_load = [](const llvm::Instruction& each) {
+      const auto* other = llvm::dyn_cast<llvm::LoadInst>(&each);
+      return other != nullptr && other->getPointerAddressSpace() == global_address_space;
+    };
+    return is_global_load(load) && llvm::any_of(destination, is_global_load);
+  };
+  const auto may_pass = [](const llvm::LoadInst& load, const llvm::StoreInst& write) {
+    return load.hasMetadata(llvm::LLVMContext::MD_invariant_load) || is_on_chip(write.getPointerOperand());
+  };
+  // The back end would sink them again, unless something after them might write.
+  for (llvm::BasicBlock* block : hoist_loads(entry, {wants, may_pass, most_early_loads}))
+    insert_text(*block->getTerminator(), "");
 }
 
 } // namespace falx::lowering::ptx

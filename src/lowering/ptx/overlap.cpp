@@ -5,7 +5,6 @@
 
 #include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/CFG.h>
-#include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
@@ -29,28 +28,30 @@ edges of_rolled_loops(edges back_edges) {
   return back_edges;
 }
 
-/// The driver moves read-only loads up past stores, which is their worth, but also past the wait. This makes them plain
-/// loads, unless one has a store to pass.
+bool holds_back_loads(llvm::Instruction& instruction) {
+  if (const llvm::Value* address = address_of(instruction))
+    return instruction.mayWriteToMemory() && !is_on_chip(address);
+  const auto* call = llvm::dyn_cast<llvm::IntrinsicInst>(&instruction);
+  return call != nullptr && call->getIntrinsicID() == llvm::Intrinsic::nvvm_barrier_cta_sync_aligned_all;
+}
+
+/// The driver moves read-only loads up past stores and barriers, which is their worth, but also past the wait. This
+/// makes them plain loads, unless one has something to pass.
 bool give_up_read_only_loads(llvm::Function& entry, const edges& back_edges) {
-  aftermath stores(of_rolled_loops(back_edges));
+  aftermath obstacles(of_rolled_loops(back_edges));
   for (llvm::Instruction& instruction : llvm::instructions(entry))
-    if (const llvm::Value* address = address_of(instruction);
-        address != nullptr && instruction.mayWriteToMemory() && !is_on_chip(address))
-      stores.add(instruction);
+    if (holds_back_loads(instruction)) obstacles.add(instruction);
   const auto loads = instructions_of<llvm::LoadInst>(entry);
-  const auto passes_a_store = [&](const llvm::LoadInst* load) {
+  const auto would_gain = [&](const llvm::LoadInst* load) {
     return load->hasMetadata(llvm::LLVMContext::MD_invariant_load) && !is_on_chip(load->getPointerOperand()) &&
-           stores.includes(*load);
+           obstacles.includes(*load);
   };
-  if (llvm::any_of(loads, passes_a_store)) return false;
+  if (llvm::any_of(loads, would_gain)) return false;
   for (llvm::LoadInst* load : loads) load->setMetadata(llvm::LLVMContext::MD_invariant_load, nullptr);
   return true;
 }
 
-void mark(llvm::BasicBlock& block, const char* text) {
-  builder out(&block, block.getFirstNonPHIOrDbgOrAlloca());
-  out.CreateCall(llvm::InlineAsm::get(llvm::FunctionType::get(out.getVoidTy(), false), text, "~{memory}", true));
-}
+void mark(llvm::BasicBlock& block, const char* text) { insert_text(*block.getFirstNonPHIOrDbgOrAlloca(), text); }
 
 } // namespace
 

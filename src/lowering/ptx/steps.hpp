@@ -40,6 +40,8 @@ void assume_global_arguments(llvm::Function& entry);
 void lower_reports(llvm::Module& module, const options& settings);
 /// Asks for loops of constant length to be unrolled, up to a larger size than LLVM would by itself.
 void request_unrolling(llvm::Function& function);
+/// LLVM takes a maths function for one instruction, and computes it even where a condition rules its result out.
+void restore_branches(llvm::Function& function);
 /// Maths that the GPU has no instruction for becomes calls into the maths library, which is linked in.
 void lower_maths(llvm::Module& module, const options& settings);
 
@@ -63,6 +65,8 @@ std::string assume_pointers_apart(llvm::Function& entry);
 
 /// LLVM 22 moves pointers into the arguments to another address space, and crashes if one of those is compared.
 void compare_argument_addresses_as_integers(llvm::Function& entry);
+/// The driver starts no load before a branch, so a thread would wait for each in turn.
+void start_loads_early(llvm::Function& entry);
 /// The back end's strength reduction would redo in 64 bits a division whose result is extended.
 void keep_divisions_narrow(llvm::Function& function);
 /// Lets the kernel start before the one ahead of it has ended, unless read-only loads are worth more to it.
@@ -78,6 +82,9 @@ std::uint64_t size_of(const llvm::Instruction& instruction);
 bool is_left_to_driver(const llvm::BasicBlock& latch);
 /// Whether `lower_maths` will make a call into the library of this.
 bool needs_maths_library(const llvm::CallInst& call);
+/// Calls one of its functions, by its C name, and corrects the edge cases that it gets wrong.
+llvm::Value* call_libclc(builder& out, llvm::StringRef name, llvm::FunctionCallee function,
+                         llvm::MutableArrayRef<llvm::Value*> operands);
 /// The body of a sub-group built-in or a barrier. `group_size` and `position` are linear, in 32 bits.
 llvm::Value* lower_collective(builder& out, llvm::CallInst& call, llvm::function_ref<llvm::Value*()> group_size,
                               llvm::function_ref<llvm::Value*()> position);
