@@ -74,7 +74,8 @@ TEST_F(cuda_back_end, compiles_a_kernel_at_its_first_launch_and_not_again) {
 }
 
 TEST_F(cuda_back_end, declares_the_group_size_and_frees_the_registers_of_a_grid_that_leaves_room) {
-  const auto kernel = load(gpu(), kernel_kind::nd_range, ".version 7.7\n.entry first()\n{\n}");
+  constexpr auto module = ".version 7.7\n.entry first()\n{\n}"sv;
+  const auto kernel = gpu().load({{.kind = kernel_kind::nd_range, .dimensions = 2}, {.symbol = "first"}, module});
   const std::uint64_t units = gpu().description().compute_units;
   const auto ptx_for = [&](std::uint64_t groups, std::uint64_t width) {
     return launches_of(*kernel, {groups * width, 2, 1}, {width, 2, 1}).at(0).ptx;
@@ -84,6 +85,8 @@ TEST_F(cuda_back_end, declares_the_group_size_and_frees_the_registers_of_a_grid_
   EXPECT_THAT(ptx_for(units + 1, 512), HasSubstr("first()\n.reqntid 512, 2, 1\n{"));
   EXPECT_THAT(ptx_for(1, 512), HasSubstr("first()\n.reqntid 512, 2, 1\n{"));
   EXPECT_EQ(stand_in_cuda::live().modules, 3);
+  EXPECT_THAT(launches_of(*load(gpu(), kernel_kind::nd_range, module), {1 << 20, 1, 1}, {64, 1, 1}).at(0).ptx,
+              HasSubstr("first()\n.maxntid 64, 1, 1\n{"));
 }
 
 TEST_F(cuda_back_end, runs_the_code_whose_occupancy_it_has_reported) {

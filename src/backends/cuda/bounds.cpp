@@ -17,11 +17,13 @@ launch_bounds::launch_bounds(const grid& launch, unsigned multiprocessors) : m_b
   m_sparse = std::uint64_t{x} * y * z <= multiprocessors * std::max(1U, unhindered_threads / warp / warps);
 }
 
-void launch_bounds::declare(std::string& ptx) const {
+void launch_bounds::declare(std::string& ptx, unsigned dimensions) const {
   const std::size_t body = std::min(ptx.find("\n{", ptx.rfind(".entry ")), ptx.size());
   if (m_sparse) ptx.insert(body, "\n.minnctapersm 1");
-  if (const auto [x, y, z] = m_block_size; ptx.rfind(".reqntid ", body) == std::string::npos)
-    ptx.insert(body, fmt::format("\n.reqntid {}, {}, {}", x, y, z));
+  if (ptx.rfind(".reqntid ", body) != std::string::npos) return;
+  // The exact form also tells which ids are always 0. Where there are none, it can cost a loop its loads in flight.
+  const auto [x, y, z] = m_block_size;
+  ptx.insert(body, fmt::format("\n.{} {}, {}, {}", dimensions > 1 ? "reqntid" : "maxntid", x, y, z));
 }
 
 } // namespace falx::backends::cuda

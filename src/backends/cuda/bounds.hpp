@@ -18,7 +18,8 @@ public:
     return m_block_size == other.m_block_size && (!m_sparse || other.m_sparse);
   }
 
-  void declare(std::string& ptx) const;
+  /// The kernel's groups have so many dimensions.
+  void declare(std::string& ptx, unsigned dimensions) const;
 
 private:
   std::array<unsigned, 3> m_block_size;

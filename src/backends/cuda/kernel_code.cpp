@@ -24,8 +24,9 @@ int attribute_of(CUfunction function, CUfunction_attribute which) {
 kernel_code::kernel_code(context& where, const selection::device_description& device, const kernel_source& source,
                          std::string_view ptx)
     : m_context(where), m_symbol(source.code.symbol), m_grouped(source.kernel.kind == image::kernel_kind::nd_range),
-      m_multiprocessors(device.compute_units), m_local_memory_bytes(m_grouped ? device.limits.local_memory_bytes : 0),
-      m_ptx(ptx), m_overlap(enable_overlap(m_ptx, device)), m_steady(m_ptx) {}
+      m_dimensions(source.kernel.dimensions), m_multiprocessors(device.compute_units),
+      m_local_memory_bytes(m_grouped ? device.limits.local_memory_bytes : 0), m_ptx(ptx),
+      m_overlap(enable_overlap(m_ptx, device)), m_steady(m_ptx) {}
 
 kernel_code::entry_point kernel_code::compile(std::string_view ptx, unsigned register_limit) const {
   entry_point result{std::make_unique<module>(m_context, ptx, register_limit)};
@@ -75,7 +76,7 @@ CUfunction kernel_code::function_for(const void* arguments, const grid& launch) 
     if (continues || m_variants.size() == max_variants) return general_function(threads);
     variant made{m_steady.read(arguments, launch), bounds};
     std::string ptx = m_steady.specialise(made.values);
-    if (bounds) bounds->declare(ptx);
+    if (bounds) bounds->declare(ptx, m_dimensions);
     made.code = compile(ptx, 0);
     if (threads > made.code.max_threads) made.code = compile(ptx, register_limit_for(threads));
     found = m_variants.insert(found, std::move(made));

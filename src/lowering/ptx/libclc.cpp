@@ -15,9 +15,15 @@ llvm::Value* call_libclc(builder& out, llvm::StringRef name, llvm::FunctionCalle
     llvm::Value* is_huge = out.CreateFCmpOGT(magnitude(y), largest);
     y = out.CreateSelect(is_huge, out.CreateCopySign(largest, y), y);
   }
+  if (name == "ldexp") {
+    // Its sum of exponents may overflow.
+    llvm::Value* at_most = out.CreateBinaryIntrinsic(llvm::Intrinsic::smin, operands[1], out.getInt32(4096));
+    operands[1] = out.CreateBinaryIntrinsic(llvm::Intrinsic::smax, at_most, out.getInt32(-4096));
+  }
   llvm::Value* result = out.CreateCall(function, operands);
   const auto except = [&](llvm::Value* where, llvm::Value* value) { return out.CreateSelect(where, value, result); };
-  if (name == "erf") return out.CreateCopySign(result, x);
+  if (llvm::is_contained({"sin", "tan", "asin", "atan", "expm1", "erf"}, name))
+    return except(out.CreateFCmpOEQ(x, number(0)), x);
   if (name == "ldexp") return except(out.CreateFCmpUNO(x, x), x);
   if (name == "lgamma") return except(out.CreateFCmpOEQ(magnitude(x), infinity), infinity);
   if (name != "tgamma") return result;
