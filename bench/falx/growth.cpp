@@ -3,6 +3,8 @@
 #include "../harness/sycl_session.hpp"
 #include "resident.hpp"
 
+#include <algorithm>
+#include <array>
 #include <future>
 
 static void count_up(sycl::queue& q, int* counter, int launches) {
@@ -35,8 +37,14 @@ static void tenfold_queue(bench::sycl_session& s) {
       s.wait();
     });
   };
-  const double few = time_queued(10'000), many = time_queued(100'000);
-  s.report(__func__, many / few, s.download(counter, 1)[0] == expected, "x");
+  // In turn, since the state of the heap and of the machine moves both by a factor of two.
+  std::array<double, 9> ratios{};
+  for (double& ratio : ratios) {
+    const double few = time_queued(10'000);
+    ratio = time_queued(100'000) / few;
+  }
+  std::sort(ratios.begin(), ratios.end());
+  s.report(__func__, ratios[ratios.size() / 2], s.download(counter, 1)[0] == expected, "x");
 }
 
 int main(int argc, char** argv) {

@@ -97,7 +97,8 @@ private:
 
   // The graph's mutex guards these.
   bool m_awaited = false;
-  std::vector<command_ptr> m_held_back;
+  command_ptr m_first_held_back; ///< Most have no more, and so allocate nothing.
+  std::vector<command_ptr> m_more_held_back;
   std::vector<command_ptr> m_wait_list;
   std::exception_ptr m_failure;
 };

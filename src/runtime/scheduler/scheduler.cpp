@@ -5,13 +5,15 @@
 #include "runtime/scheduler/workers.hpp"
 
 #include <algorithm>
+#include <array>
+#include <memory_resource>
 
 namespace falx::detail {
 
 /// A command's work and dependencies, copied from the caller.
 struct kept_work {
   explicit kept_work(submission& request)
-      : what(std::move(request.what)), needs(request.needs.begin(), request.needs.end()),
+      : what(std::move(request.what)), needs(request.needs.begin(), request.needs.end(), &storage),
         lanes(what.on_host() ? nullptr : request.lanes) {
     std::size_t alignment = alignof(std::max_align_t);
     if (const auto* launch = std::get_if<kernel_work>(&what.action)) {
@@ -19,20 +21,19 @@ struct kept_work {
       alignment = std::max<std::size_t>(alignment, launch->kernel->record.description.argument_alignment);
     }
     if (what.bytes.empty()) return;
-    storage.resize(what.bytes.size() + alignment - alignof(std::max_align_t));
-    void* start = storage.data();
-    std::size_t room = storage.size();
-    auto* copy = static_cast<std::byte*>(std::align(alignment, what.bytes.size(), start, room));
+    auto* copy = static_cast<std::byte*>(storage.allocate(what.bytes.size(), alignment));
     std::ranges::copy(what.bytes, copy);
     what.bytes = {copy, what.bytes.size()};
   }
 
+  /// Small blocks of their own would scatter the heap, and each command of a long queue would then cost more.
+  std::array<std::byte, 96> room;
+  std::pmr::monotonic_buffer_resource storage{room.data(), room.size(), std::pmr::new_delete_resource()};
   work what;
-  std::vector<command_ptr> needs;
+  command_list needs;
   /// Those before it stop the command no longer.
   std::size_t next_need = 0;
   std::shared_ptr<lane_set> lanes;
-  std::vector<std::byte> storage;
   std::optional<kernel_hold> kernel;
 };
 
