@@ -61,6 +61,19 @@ DEVICE_TEST(moved_code, a_load_that_a_branch_guards_stays_behind_it) {
   EXPECT_EQ(std::accumulate(results.begin(), results.end(), 0), 32 * 7);
 }
 
+DEVICE_TEST(moved_code, a_chain_of_lookups_stops_where_it_is_told_to) {
+  auto links = make_shared_vector<int>(q, 128);
+  auto ends = make_shared_vector<int>(q, links.size());
+  std::fill(links.begin(), links.end(), -(1 << 30));
+  links[64] = 3;
+  links[3] = -5;
+  q.parallel_for(sycl::range(ends.size()), [next = links.data(), out = ends.data()](std::size_t i) {
+     const int first = next[i * i % 128];
+     out[i] = first >= 0 ? next[first] : 0;
+   }).wait();
+  for (std::size_t i = 0; i < ends.size(); ++i) EXPECT_EQ(ends[i], i * i % 128 == 64 ? -5 : 0) << i;
+}
+
 DEVICE_TEST(moved_code, a_choice_between_maths_functions_takes_the_right_one) {
   auto values = make_shared_vector<float>(q, 64);
   std::iota(values.begin(), values.end(), -32.0F);

@@ -6,8 +6,8 @@
 #include "lowering/host/body.hpp"
 #include "lowering/host/vector/memory.hpp"
 #include "lowering/host/vector/private_arrays.hpp"
+#include "lowering/host/vector/speculation.hpp"
 
-#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/PromoteMemToReg.h>
@@ -17,9 +17,6 @@ namespace {
 
 using llvm::AllocaInst;
 using node = linearisation::node;
-
-/// A block of at most this many harmless instructions is run even for no lanes: that costs less than a branch.
-constexpr unsigned speculation_limit = 12;
 
 std::uint64_t padded_size(const AllocaInst& memory) {
   return llvm::alignTo(*memory.getAllocationSize(memory.getDataLayout()), memory.getAlign());
@@ -158,15 +155,7 @@ private:
     if (targets.empty() || (targets.size() > 1 && !m_known.diverges(terminator))) return true;
     if (const BasicBlock* next = m_order.nodes()[targets[0]].block; next != nullptr && m_order.loop_headed_by(next))
       return true;
-    unsigned count = 0;
-    for (const Instruction& each : llvm::make_range(block.getFirstNonPHIIt(), terminator.getIterator()))
-      if (++count > speculation_limit || !llvm::isSafeToSpeculativelyExecute(&each) || each.isIntDivRem() ||
-          (each.mayReadFromMemory() && !m_known.of(&each).uniform()) ||
-          (llvm::isa<llvm::CallInst>(each) && !llvm::isa<llvm::MinMaxIntrinsic>(each) &&
-           llvm::cast<llvm::CallInst>(each).getIntrinsicID() != llvm::Intrinsic::fmuladd) ||
-          each.getOpcode() == Instruction::FRem || each.getType()->isVectorTy())
-        return true;
-    return false;
+    return !may_run_empty(block, m_known);
   }
 
   /// Settles the block's mask, and skips the block and its descendants if they have no lanes and need some.

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "lowering/host/vector/shapes.hpp"
+
+namespace falx::lowering::host {
+
+/// Whether running the block's instructions for no lanes is harmless, and costs less than a branch around them.
+bool may_run_empty(const BasicBlock& block, const shapes& known);
+
+} // namespace falx::lowering::host
