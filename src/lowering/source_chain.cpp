@@ -2,8 +2,21 @@
 
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/Instruction.h>
+#include <llvm/Support/Path.h>
 
 namespace falx::lowering {
+namespace {
+
+/// Clang cuts from an absolute path the folders that it shares with the working directory.
+std::string path_of(const llvm::DILocation& place) {
+  const llvm::DICompileUnit* unit = place.getScope()->getSubprogram()->getUnit();
+  llvm::SmallString<128> path = place.getFilename();
+  if (unit != nullptr && place.getDirectory() != unit->getDirectory() && !place.getDirectory().empty())
+    llvm::sys::path::make_absolute(place.getDirectory(), path);
+  return std::string(path);
+}
+
+} // namespace
 
 bool source_frame::is_library() const {
   return llvm::any_of(std::initializer_list<llvm::StringRef>{"include/sycl/", "include/falx/", "include/dr/",
@@ -17,7 +30,7 @@ std::vector<source_frame> source_chain(const llvm::Instruction& instruction) {
     const llvm::DISubprogram* function = at->getScope()->getSubprogram();
     // Line 0 is an instruction merged from several lines.
     const unsigned line = at->getLine() != 0 ? at->getLine() : function->getLine();
-    chain.push_back({function->getName().str(), at->getFilename().str(), line, at->getColumn()});
+    chain.push_back({function->getName().str(), path_of(*at), line, at->getColumn()});
   }
   return chain;
 }

@@ -32,6 +32,13 @@ code_that_no_device_can_run_is_an_error_with_its_call_chain() {
   done
 }
 
+errors_name_a_source_that_lies_beside_the_build_folder() {
+  mkdir source build
+  cp "$inputs/refused.cpp" source
+  cd build
+  fails falx++ -c "$scratch/source/refused.cpp" | FileCheck "$inputs/refused.cpp"
+}
+
 kernels_must_agree_between_the_two_parses() {
   fails falx++ -c "$inputs/disagreement.cpp" | FileCheck "$inputs/disagreement.cpp"
 }
