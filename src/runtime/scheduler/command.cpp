@@ -99,10 +99,7 @@ void command::wait_until_accounted_for() noexcept {
 bool command::hold_back(const command_ptr& later) {
   const std::lock_guard lock(graph);
   if (under_way()) return false;
-  if (m_first_held_back)
-    m_more_held_back.push_back(later);
-  else
-    m_first_held_back = later;
+  m_held_back.push_back(later);
   return true;
 }
 
@@ -114,9 +111,7 @@ std::vector<command_ptr> command::advance(stage next, bool shared) {
   const std::lock_guard lock(graph);
   m_stage.store(next, std::memory_order_release);
   if (m_awaited) progressed().notify_all();
-  std::vector<command_ptr> freed = std::exchange(m_more_held_back, {});
-  if (m_first_held_back) freed.insert(freed.begin(), std::move(m_first_held_back));
-  return freed;
+  return std::exchange(m_held_back, {});
 }
 
 void command::set_closing(bool closing) {

@@ -97,8 +97,7 @@ private:
 
   // The graph's mutex guards these.
   bool m_awaited = false;
-  command_ptr m_first_held_back; ///< Most have no more, and so allocate nothing.
-  std::vector<command_ptr> m_more_held_back;
+  std::vector<command_ptr> m_held_back;
   std::vector<command_ptr> m_wait_list;
   std::exception_ptr m_failure;
 };
