@@ -40,8 +40,7 @@ void compare_levels(std::uint32_t seed, const words& input) {
   const random_kernel kernel = generate_kernel(seed);
   const compiled_module compiled(kernel.text, simplifications[seed % std::size(simplifications)]);
   if (compiled.codes().size() == 1) GTEST_SKIP() << "this processor has no AVX2";
-  // A rare loop around an atomic operation cannot be told from a lock.
-  EXPECT_THAT(compiled.remark(), testing::ContainsRegex("is vectorised|spins on a lock"));
+  EXPECT_THAT(compiled.remark(), testing::HasSubstr("is vectorised"));
   std::mt19937 random(seed);
   for (int launch = 0; launch < 12; ++launch) {
     const launch_shape shape = random_shape(kernel, random);
