@@ -1,6 +1,6 @@
 #pragma once
 
-// What a back end is: devices, their memory, and in-order lanes. Dependencies, buffers, argument checks and selection
+// What a back end is: devices, their memory, and in-order streams. Dependencies, buffers, argument checks and selection
 // live above it.
 //
 // A failure is a `sycl::exception` that carries the driver's name for it. Destructors never throw. Unless a member says
@@ -30,7 +30,7 @@ enum class native_kind : std::uint8_t { device, context, queue, event };
 /// A native object, which lasts while this does.
 using held_native = std::shared_ptr<void>;
 
-/// A point in a lane. It stays valid after the lane is gone.
+/// A point in a stream. It stays valid after the stream is gone.
 class marker {
 public:
   virtual ~marker() = default;
@@ -84,12 +84,12 @@ struct transfer {
 };
 
 /// Runs commands in the order given, each seeing the effects of those before it. A running kernel may be waiting for
-/// the program, so giving a command waits for earlier work only where the lane is full, or the user has its `native`
+/// the program, so giving a command waits for earlier work only where the stream is full, or the user has its `native`
 /// handle. One thread at a time gives commands; any thread may call `finish` meanwhile.
-/// Destroying a lane does not cancel its work.
-class lane {
+/// Destroying a stream does not cancel its work.
+class stream {
 public:
-  virtual ~lane() = default;
+  virtual ~stream() = default;
   virtual void run(const launch& command) = 0;
   virtual void copy(const transfer& command) = 0;
   /// Writes `count` copies of a pattern of any size, which is not read after the call returns.
@@ -154,7 +154,7 @@ struct device_capabilities {
   std::string opencl_c_version;
 };
 
-/// Opens no vendor context until memory, a kernel or a lane is asked for.
+/// Opens no vendor context until memory, a kernel or a stream is asked for.
 class device {
 public:
   virtual ~device() = default;
@@ -172,7 +172,7 @@ public:
     return 1;
   }
   /// With a handle, wraps that native queue or stream of the user's.
-  virtual std::unique_ptr<lane> open_lane(native_handle adopted) = 0;
+  virtual std::unique_ptr<stream> open_stream(native_handle adopted) = 0;
   virtual partition_support partitions() = 0;
   virtual std::vector<std::unique_ptr<device>> split(const partition& request) = 0;
   virtual native_handle native() = 0;
@@ -183,9 +183,9 @@ public:
   virtual void retain(native_kind /*kind*/, native_handle /*object*/) {}
   /// The user's native context, or null if the device cannot work in it. Opens no other.
   virtual held_native adopt_context(native_handle /*context*/) { return {}; }
-  /// A new native queue in a context from `adopt_context`. Null where the device's own lanes are in that context.
+  /// A new native queue in a context from `adopt_context`. Null where the device's own streams are in that context.
   virtual held_native new_queue_in(native_handle /*context*/) { return {}; }
-  /// What `open_lane` takes for the user's native queue or stream, or 0 if that is not of this device. Opens no
+  /// What `open_stream` takes for the user's native queue or stream, or 0 if that is not of this device. Opens no
   /// context.
   virtual native_handle adopt_queue(native_handle /*queue*/) { return 0; }
   /// The vendor's handle for some device memory, to be used in a native context. What was written through it is in the

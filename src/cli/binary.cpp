@@ -2,7 +2,7 @@
 
 #include "cli/child.hpp"
 #include "cli/elf.hpp"
-#include "runtime/errors/fail.hpp"
+#include "errors/fail.hpp"
 #include "selection/config_file.hpp"
 #include "selection/text.hpp"
 

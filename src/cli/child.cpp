@@ -1,6 +1,6 @@
 #include "cli/child.hpp"
 
-#include "runtime/errors/fail.hpp"
+#include "errors/fail.hpp"
 
 #include <fcntl.h>
 #include <sys/prctl.h>

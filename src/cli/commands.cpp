@@ -3,7 +3,7 @@
 #include "cli/binary.hpp"
 #include "cli/json.hpp"
 #include "cli/listing.hpp"
-#include "runtime/errors/fail.hpp"
+#include "errors/fail.hpp"
 #include "selection/explanation.hpp"
 #include "selection/text.hpp"
 #include "selection/warnings.hpp"

@@ -1,6 +1,6 @@
 #include "cli/json.hpp"
 
-#include "runtime/errors/fail.hpp"
+#include "errors/fail.hpp"
 #include "selection/explanation.hpp"
 #include "selection/names.hpp"
 #include "selection/text.hpp"

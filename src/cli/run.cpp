@@ -1,7 +1,7 @@
 #include "cli/run.hpp"
 
 #include "cli/binding.hpp"
-#include "runtime/errors/fail.hpp"
+#include "errors/fail.hpp"
 #include "selection/explanation.hpp"
 #include "selection/names.hpp"
 #include "selection/text.hpp"

@@ -18,7 +18,7 @@ device_state* find(const device_impl& device) {
 } // namespace
 
 device_state::device_state(device_impl& described)
-    : device(described), memory(described), lanes(*this), own_lanes(std::make_shared<lane_set>(*this, false)) {}
+    : device(described), memory(described), streams(*this), own_streams(std::make_shared<stream_set>(*this, false)) {}
 
 device_state& state_of(device_impl& device) {
   if (device_state* known = find(device)) return *known;

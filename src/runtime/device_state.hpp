@@ -4,7 +4,7 @@
 #include "runtime/growing_list.hpp"
 #include "runtime/memory/pool.hpp"
 #include "runtime/scheduler/kernel_outputs.hpp"
-#include "runtime/scheduler/lane_set.hpp"
+#include "runtime/scheduler/stream_set.hpp"
 
 namespace falx::detail {
 
@@ -14,13 +14,13 @@ struct device_state {
 
   bool is_host() const { return device.platform.id == selection::backend_id::host; }
   /// Whether its driver has a context for it already.
-  bool is_open() const { return memory.has_allocated() || lanes.all().begin() != lanes.all().end(); }
+  bool is_open() const { return memory.has_allocated() || streams.all().begin() != streams.all().end(); }
 
   device_impl& device;
   memory_pool memory;
-  lane_stock lanes;
+  stream_stock streams;
   /// For the copies that no queue of this device asked for.
-  const std::shared_ptr<lane_set> own_lanes;
+  const std::shared_ptr<stream_set> own_streams;
   output_turns outputs;
 };
 

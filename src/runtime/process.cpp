@@ -32,8 +32,8 @@ struct main_thread_guard {
 void before_drivers_stop() {
   if (!exit_began.exchange(true)) settle_briefly();
   trace::flush();
-  for (device_state& state : used_devices()) state.own_lanes->give_back();
-  for (device_state& state : used_devices()) state.lanes.close_spares();
+  for (device_state& state : used_devices()) state.own_streams->give_back();
+  for (device_state& state : used_devices()) state.streams.close_spares();
   give_back_pooled_memory();
 }
 
@@ -76,7 +76,7 @@ void settle(const std::function<bool()>& wanted) noexcept {
   for (bool again = true; again;) {
     again = workers::busy() && wanted();
     for (device_state& state : used_devices())
-      for (lane* each : state.lanes.busy()) each->finish_quietly();
+      for (stream* each : state.streams.busy()) each->finish_quietly();
     if (again) std::this_thread::sleep_for(100us);
   }
 }

@@ -1,6 +1,6 @@
 #include "selection/config_file.hpp"
 
-#include "runtime/errors/fail.hpp"
+#include "errors/fail.hpp"
 #include "selection/text.hpp"
 
 #include <fcntl.h>

@@ -1,6 +1,6 @@
 #include "selection/decision.hpp"
 
-#include "runtime/errors/fail.hpp"
+#include "errors/fail.hpp"
 #include "selection/names.hpp"
 #include "selection/strength.hpp"
 

@@ -33,7 +33,7 @@ TEST_F(cuda_back_end, describes_each_gpu_and_opens_a_context_only_on_use) {
   EXPECT_EQ(facts.limits.local_memory_bytes, 227U << 10);
   EXPECT_EQ(facts.unusable, "");
   EXPECT_EQ(stand_in_cuda::live().contexts, 0);
-  gpu(1).open_lane(0);
+  gpu(1).open_stream(0);
   EXPECT_EQ(stand_in_cuda::live().contexts, 1);
 }
 
@@ -69,7 +69,7 @@ TEST_F(cuda_back_end, aligns_memory_as_asked_and_gives_null_for_too_much) {
 TEST_F(cuda_back_end, fills_with_any_pattern_at_any_address) {
   constexpr std::size_t room = 200'000;
   const auto memory = allocate(gpu(), room);
-  const auto lane = gpu().open_lane(0);
+  const auto stream = gpu().open_stream(0);
   for (const std::size_t size : {1, 2, 3, 4, 8, 16, 24})
     for (const std::size_t offset : {0, 1, 8})
       for (const std::size_t count : {std::size_t{5}, 150'008 / size}) {
@@ -77,7 +77,7 @@ TEST_F(cuda_back_end, fills_with_any_pattern_at_any_address) {
         bytes expected(room, std::byte{0xee});
         std::memcpy(memory.get(), expected.data(), room);
         for (std::size_t i = 0; i < count; ++i) std::memcpy(&expected[offset + i * size], pattern.data(), size);
-        lane->fill(memory.get() + offset, pattern, count);
+        stream->fill(memory.get() + offset, pattern, count);
         EXPECT_EQ(std::memcmp(memory.get(), expected.data(), room), 0) << count << " of " << size << " at " << offset;
       }
 }
@@ -92,7 +92,7 @@ TEST_F(cuda_back_end, copies_boxes_whatever_their_pitches) {
       for (std::size_t z = 0; z < 4; ++z)
         for (std::size_t y = 0; y < 3; ++y)
           std::memcpy(&expected[z * to[1] + y * to[0]], &source[z * from[1] + y * from[0]], 5);
-      gpu().open_lane(0)->copy({copied.data(), source.data(), {5, 3, 4}, to, from});
+      gpu().open_stream(0)->copy({copied.data(), source.data(), {5, 3, 4}, to, from});
       EXPECT_EQ(copied, expected);
     }
 }
@@ -101,21 +101,21 @@ TEST_F(cuda_back_end, moves_large_plain_memory_there_and_back) {
   const bytes source = noise((17 << 20) + 3);
   bytes back(source.size());
   const auto memory = allocate(gpu(), source.size());
-  const auto lane = gpu().open_lane(0);
-  lane->copy({memory.get(), source.data(), {source.size(), 1, 1}});
-  lane->copy({back.data(), memory.get(), {source.size(), 1, 1}});
-  lane->finish();
+  const auto stream = gpu().open_stream(0);
+  stream->copy({memory.get(), source.data(), {source.size(), 1, 1}});
+  stream->copy({back.data(), memory.get(), {source.size(), 1, 1}});
+  stream->finish();
   EXPECT_EQ(std::memcmp(back.data(), source.data(), source.size()), 0);
 }
 
 TEST_F(cuda_back_end, a_captured_fill_or_copy_needs_no_memory_of_falxs_at_its_replay) {
   constexpr std::size_t room = 17 << 20;
   const auto memory = allocate(gpu(), room);
-  const auto lane = gpu().open_lane(0);
+  const auto stream = gpu().open_stream(0);
   for (const std::size_t size : {3, 8, 24, 101})
     for (const std::size_t offset : {0, 1}) {
       bytes pattern = noise(size);
-      const auto replay = stand_in_cuda::capture(lane->native(), [&] { lane->fill(&memory[offset], pattern, 50); });
+      const auto replay = stand_in_cuda::capture(stream->native(), [&] { stream->fill(&memory[offset], pattern, 50); });
       std::ranges::fill(pattern, std::byte{});
       const std::vector<bytes> freed_memory_reused(8, bytes(50 * size));
       std::memset(memory.get(), 0, 8000);
@@ -125,7 +125,7 @@ TEST_F(cuda_back_end, a_captured_fill_or_copy_needs_no_memory_of_falxs_at_its_re
       EXPECT_EQ(memory[offset + 50 * size], std::byte{});
     }
   const bytes source = noise(room);
-  stand_in_cuda::capture(lane->native(), [&] { lane->copy({memory.get(), source.data(), {room, 1, 1}}); })();
+  stand_in_cuda::capture(stream->native(), [&] { stream->copy({memory.get(), source.data(), {room, 1, 1}}); })();
   EXPECT_EQ(std::memcmp(memory.get(), source.data(), room), 0);
 }
 
@@ -140,15 +140,15 @@ TEST_F(cuda_back_end, pins_shared_memory_where_the_host_may_not_touch_managed_me
   EXPECT_FALSE(is_managed());
   const auto memory = allocate(gpu(), 64, memory_kind::shared);
   EXPECT_EQ(calls_of("cuMemHostAlloc"), 1);
-  EXPECT_NO_THROW(gpu().open_lane(0)->prefetch(memory.get(), 64));
+  EXPECT_NO_THROW(gpu().open_stream(0)->prefetch(memory.get(), 64));
   EXPECT_NE(gpu().description().aspects & image::bit(sycl::aspect::usm_shared_allocations), 0U);
 }
 
 TEST_F(cuda_back_end, passes_on_the_advice_that_the_driver_knows) {
   const auto shared = allocate(gpu(), 64, memory_kind::shared);
-  const auto lane = gpu().open_lane(0);
-  for (const int advice : {1, 5, 7, -1, 0}) lane->advise(shared.get(), 64, advice);
-  lane->advise(allocate(gpu(), 64).get(), 64, 1);
+  const auto stream = gpu().open_stream(0);
+  for (const int advice : {1, 5, 7, -1, 0}) stream->advise(shared.get(), 64, advice);
+  stream->advise(allocate(gpu(), 64).get(), 64, 1);
   auto calls = stand_in_cuda::take_calls();
   std::erase_if(calls, [](const std::string& call) { return !call.starts_with("cuMemAdvise "); });
   EXPECT_THAT(
@@ -158,19 +158,19 @@ TEST_F(cuda_back_end, passes_on_the_advice_that_the_driver_knows) {
 TEST_F(cuda_back_end, tells_bad_code_and_a_kernels_fault_apart) {
   EXPECT_TRUE(throws(errc::build, "Missing .version",
                      [&] { launches_of(*load(gpu(), kernel_kind::range, "nonsense"), {1, 1, 1}); }));
-  const auto lane = gpu().open_lane(0);
+  const auto stream = gpu().open_stream(0);
   stand_in_cuda::fail("cuStreamSynchronize=700");
-  EXPECT_TRUE(throws(errc::kernel, "CUDA_ERROR_ILLEGAL_ADDRESS", [&] { lane->finish(); }));
+  EXPECT_TRUE(throws(errc::kernel, "CUDA_ERROR_ILLEGAL_ADDRESS", [&] { stream->finish(); }));
 }
 
 TEST_F(cuda_back_end, leaves_the_programs_own_context_current_and_refuses_another_gpus_stream) {
   const native_handle own = gpu(1).native_context();
-  const auto lane = gpu(0).open_lane(0);
+  const auto stream = gpu(0).open_stream(0);
   CUcontext current = nullptr;
   cuCtxGetCurrent(&current);
   EXPECT_EQ(reinterpret_cast<native_handle>(current), own);
-  EXPECT_TRUE(throws(errc::invalid, "does not belong", [&] { gpu(1).open_lane(lane->native()); }));
-  EXPECT_EQ(gpu(0).open_lane(lane->native())->native(), lane->native());
+  EXPECT_TRUE(throws(errc::invalid, "does not belong", [&] { gpu(1).open_stream(stream->native()); }));
+  EXPECT_EQ(gpu(0).open_stream(stream->native())->native(), stream->native());
 }
 
 TEST_F(cuda_back_end, a_failure_at_any_call_has_the_drivers_name_and_leaks_nothing) {
@@ -181,17 +181,17 @@ TEST_F(cuda_back_end, a_failure_at_any_call_has_the_drivers_name_and_leaks_nothi
     const auto memory = allocate(gpu(), 100'000);
     const auto pinned = allocate(gpu(1), 64, memory_kind::host);
     const auto shared = allocate(gpu(), 64, memory_kind::shared);
-    const auto lane = gpu().open_lane(0);
-    lane->fill(memory.get(), pattern, 5000);
-    lane->copy({pinned.get(), memory.get(), {4, 2, 1}, {8, 16}, {16, 32}});
-    lane->prefetch(shared.get(), 64);
+    const auto stream = gpu().open_stream(0);
+    stream->fill(memory.get(), pattern, 5000);
+    stream->copy({pinned.get(), memory.get(), {4, 2, 1}, {8, 16}, {16, 32}});
+    stream->prefetch(shared.get(), 64);
     kernel = load(gpu(), kernel_kind::nd_range);
     launches_of(*kernel, {4, 1, 1}, {2, 1, 1});
-    const auto marker = lane->mark(true);
-    gpu(1).open_lane(0)->follow(*marker);
+    const auto marker = stream->mark(true);
+    gpu(1).open_stream(0)->follow(*marker);
     marker->wait();
     marker->time();
-    lane->finish();
+    stream->finish();
   };
   int call = 1;
   for (bool reached = true; reached; ++call) {

@@ -57,7 +57,7 @@ struct cuda_back_end : testing::Test {
 
   std::vector<stand_in_cuda::launch> launches_of(loaded_kernel& kernel, extents global, extents local = {}) {
     const char arguments = 0;
-    gpu().open_lane(0)->run({&kernel, &arguments, global, local, 0});
+    gpu().open_stream(0)->run({&kernel, &arguments, global, local, 0});
     return stand_in_cuda::take_launches();
   }
 

@@ -110,8 +110,8 @@ TEST_F(cuda_back_end, starts_a_kernel_early_only_where_its_code_then_waits) {
 
 TEST_F(cuda_back_end, lets_neither_a_large_grid_nor_a_long_run_wait_on_the_gpu) {
   const auto leader = load(gpu(), kernel_kind::nd_range, leading);
-  const auto lane = gpu().open_lane(0);
-  const auto run = [&](std::uint64_t groups) { lane->run({leader.get(), "", {groups, 1, 1}, {1, 1, 1}, 0}); };
+  const auto stream = gpu().open_stream(0);
+  const auto run = [&](std::uint64_t groups) { stream->run({leader.get(), "", {groups, 1, 1}, {1, 1, 1}, 0}); };
   for (const std::uint64_t groups : {1000, 1000, 1, 1000}) run(groups);
   EXPECT_THAT(early_starts(), ElementsAre(true, true, true, false));
   for (int i = 0; i < 10; ++i) run(1);
@@ -121,7 +121,7 @@ TEST_F(cuda_back_end, lets_neither_a_large_grid_nor_a_long_run_wait_on_the_gpu) 
 TEST_F(cuda_back_end, runs_the_second_version_only_for_whole_allocations_of_which_the_written_ones_are_distinct) {
   const auto kernel = load(gpu(), kernel_kind::range, two_versions);
   const auto runs_second = [&](std::array<const void*, 3> pointers) {
-    gpu().open_lane(0)->run({kernel.get(), static_cast<const void*>(pointers.data()), {1, 1, 1}, {}, 0});
+    gpu().open_stream(0)->run({kernel.get(), static_cast<const void*>(pointers.data()), {1, 1, 1}, {}, 0});
     return stand_in_cuda::take_launches().at(0).ptx.starts_with(image::ptx_apart_mark);
   };
   const auto a = allocate(gpu(), 1024);

@@ -26,7 +26,7 @@ struct cuda_switches : cuda_back_end {
   stand_in_cuda::launch launch_of(kernel_kind kind, std::string_view module, std::uint8_t items_per_thread = 1) {
     const auto kernel = load(gpu(), kind, module, items_per_thread);
     const void* const pointers[3] = {};
-    gpu().open_lane(0)->run({kernel.get(), static_cast<const void*>(pointers), {1 << 24, 1, 1}, {64, 1, 1}, 0});
+    gpu().open_stream(0)->run({kernel.get(), static_cast<const void*>(pointers), {1 << 24, 1, 1}, {64, 1, 1}, 0});
     return stand_in_cuda::take_launches().at(0);
   }
 
@@ -49,19 +49,19 @@ TEST_F(cuda_switches, turn_off_each_change_to_a_launch) {
 TEST_F(cuda_switches, turn_off_each_change_to_how_memory_moves) {
   const auto shared = allocate(gpu(), 64, memory_kind::shared);
   const auto kernel = load(gpu(), kernel_kind::range);
-  const auto lane = gpu().open_lane(0);
+  const auto stream = gpu().open_stream(0);
   expect_switch("short-patterns", [&] {
-    lane->fill(shared.get(), std::array<std::byte, 8>{}, 8);
+    stream->fill(shared.get(), std::array<std::byte, 8>{}, 8);
     return calls_of("cuMemsetD8Async") == 1;
   });
   expect_switch("result-prefetch", [&] {
-    lane->run({kernel.get(), "", {1, 1, 1}, {}, 0, shared.get()});
+    stream->run({kernel.get(), "", {1, 1, 1}, {}, 0, shared.get()});
     return calls_of("cuMemPrefetchAsync") == 1;
   });
   expect_switch("deferred-commands", [&] {
     std::byte plain{};
     stand_in_cuda::prolong_next_kernel();
-    lane->run({kernel.get(), "", {1, 1, 1}, {}, 0});
+    stream->run({kernel.get(), "", {1, 1, 1}, {}, 0});
     stand_in_cuda::take_calls();
     // The kernel ends once some thread waits for it. The calls until then tell whether the copy tried not to.
     bool asked = false;
@@ -73,9 +73,9 @@ TEST_F(cuda_switches, turn_off_each_change_to_how_memory_moves) {
         }
       stand_in_cuda::end_kernel();
     });
-    lane->copy({&plain, shared.get(), {1, 1, 1}});
+    stream->copy({&plain, shared.get(), {1, 1, 1}});
     ender.join();
-    lane->finish();
+    stream->finish();
     return asked;
   });
 }
@@ -87,7 +87,7 @@ TEST_F(cuda_switches, turn_off_staged_copies) {
   const std::vector<std::byte> plain(16 << 20);
   const auto memory = allocate(gpu(), plain.size());
   expect_switch("staged-copies", [&] {
-    gpu().open_lane(0)->copy({memory.get(), plain.data(), {plain.size(), 1, 1}});
+    gpu().open_stream(0)->copy({memory.get(), plain.data(), {plain.size(), 1, 1}});
     return calls_of("cuMemcpyAsync") > 1;
   });
 }

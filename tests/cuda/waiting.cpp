@@ -12,7 +12,7 @@ namespace {
 using image::kernel_kind;
 using testing::Each;
 
-/// A kernel runs on the lane `busy` until the test ends it. A call that waited for it would never return.
+/// A kernel runs on the stream `busy` until the test ends it. A call that waited for it would never return.
 struct cuda_with_a_running_kernel : cuda_back_end {
   cuda_with_a_running_kernel() {
     stand_in_cuda::prolong_next_kernel();
@@ -21,14 +21,14 @@ struct cuda_with_a_running_kernel : cuda_back_end {
   }
   ~cuda_with_a_running_kernel() override { EXPECT_EQ(stand_in_cuda::end_kernel(), 0); }
 
-  static void run(lane& where, loaded_kernel& kernel, std::uint64_t group) {
+  static void run(stream& where, loaded_kernel& kernel, std::uint64_t group) {
     where.run({&kernel, "", {group, 1, 1}, {group, 1, 1}, 0});
   }
 
   std::unique_ptr<loaded_kernel> known = load(gpu(), kernel_kind::nd_range);
   std::shared_ptr<std::byte[]> memory = allocate(gpu(), 1 << 20);
-  std::unique_ptr<lane> busy = gpu().open_lane(0);
-  std::unique_ptr<lane> other = gpu().open_lane(0);
+  std::unique_ptr<stream> busy = gpu().open_stream(0);
+  std::unique_ptr<stream> other = gpu().open_stream(0);
 };
 
 std::vector<unsigned> group_sizes() {
@@ -38,13 +38,13 @@ std::vector<unsigned> group_sizes() {
 }
 
 TEST_F(cuda_with_a_running_kernel, a_launch_that_needs_a_module_waits_and_no_later_kernel_overtakes_it) {
-  const auto follower = gpu(1).open_lane(0);
+  const auto follower = gpu(1).open_stream(0);
   run(*other, *known, 2);
   run(*other, *known, 1);
   const auto end = other->mark(false);
   follower->follow(*end);
   const auto followed = follower->mark(false);
-  const auto third = gpu().open_lane(0);
+  const auto third = gpu().open_stream(0);
   third->fill(memory.get(), std::array{std::byte{5}}, 1);
   EXPECT_EQ(memory[0], std::byte{5});
   run(*third, *known, 1);
@@ -52,7 +52,7 @@ TEST_F(cuda_with_a_running_kernel, a_launch_that_needs_a_module_waits_and_no_lat
   EXPECT_FALSE(end->reached() || followed->reached());
 
   EXPECT_EQ(stand_in_cuda::end_kernel(), 0);
-  // Nobody waits, so the lanes' own threads must give the commands.
+  // Nobody waits, so the streams' own threads must give the commands.
   while (!followed->reached()) std::this_thread::yield();
   third->finish();
   EXPECT_THAT(group_sizes(), testing::ElementsAre(2, 1, 1));
@@ -81,21 +81,22 @@ TEST_F(cuda_with_a_running_kernel, each_kind_of_command_that_the_driver_blocks_o
   const auto pinned = allocate(gpu(), 64, memory_kind::host);
   std::vector<std::byte> plain(1 << 20);
   const std::array<std::byte, 8> pattern{std::byte{1}};
-  const std::function<void(lane&)> commands[] = {
-      [&](lane& on) { on.copy({memory.get(), plain.data(), {plain.size(), 1, 1}}); },
-      [&](lane& on) { on.copy({pinned.get(), plain.data(), {8, 1, 1}}); },
-      [&](lane& on) { on.copy({pinned.get(), &pinned[8], {8, 1, 1}}); },
-      [&](lane& on) { on.fill(pinned.get(), pattern, 8); }, [&](lane& on) { on.fill(memory.get(), pattern, 1 << 16); }};
-  std::vector<std::unique_ptr<lane>> lanes;
+  const std::function<void(stream&)> commands[] = {
+      [&](stream& on) { on.copy({memory.get(), plain.data(), {plain.size(), 1, 1}}); },
+      [&](stream& on) { on.copy({pinned.get(), plain.data(), {8, 1, 1}}); },
+      [&](stream& on) { on.copy({pinned.get(), &pinned[8], {8, 1, 1}}); },
+      [&](stream& on) { on.fill(pinned.get(), pattern, 8); },
+      [&](stream& on) { on.fill(memory.get(), pattern, 1 << 16); }};
+  std::vector<std::unique_ptr<stream>> streams;
   for (const auto& command : commands) {
-    lane& behind = *lanes.emplace_back(gpu().open_lane(0));
+    stream& behind = *streams.emplace_back(gpu().open_stream(0));
     behind.follow(*busy->mark(false));
     command(behind);
   }
   EXPECT_EQ(stand_in_cuda::end_kernel(), 0);
 }
 
-TEST_F(cuda_with_a_running_kernel, a_later_failure_is_thrown_by_markers_until_the_lane_has_reported_it) {
+TEST_F(cuda_with_a_running_kernel, a_later_failure_is_thrown_by_markers_until_the_stream_has_reported_it) {
   const auto broken = load(gpu(), kernel_kind::range, "nonsense");
   const auto before = other->mark(false);
   run(*other, *broken, 1);
@@ -117,16 +118,16 @@ TEST_F(cuda_with_a_running_kernel, the_native_stream_has_all_that_was_submitted)
 TEST_F(cuda_back_end, puts_commands_off_again_on_a_stream_that_the_user_no_longer_has) {
   const auto kernel = load(gpu(), kernel_kind::range);
   const auto memory = allocate(gpu(), 1);
-  const auto lane = gpu().open_lane(0);
-  lane->native();
-  lane->reclaim();
+  const auto stream = gpu().open_stream(0);
+  stream->native();
+  stream->reclaim();
   stand_in_cuda::prolong_next_kernel();
-  lane->run({kernel.get(), "", {1, 1, 1}, {}, 0});
+  stream->run({kernel.get(), "", {1, 1, 1}, {}, 0});
   memory[0] = std::byte{7};
   std::byte plain{};
-  lane->copy({&plain, memory.get(), {1, 1, 1}});
+  stream->copy({&plain, memory.get(), {1, 1, 1}});
   EXPECT_EQ(stand_in_cuda::end_kernel(), 0);
-  lane->finish();
+  stream->finish();
   EXPECT_EQ(plain, std::byte{7});
 }
 
@@ -134,9 +135,9 @@ TEST_F(cuda_back_end, records_a_commands_start_after_its_set_up) {
   const auto kernel = load(gpu(), kernel_kind::range);
   std::vector<std::byte> plain(16 << 20);
   const auto memory = allocate(gpu(), plain.size());
-  const auto lane = gpu().open_lane(0);
+  const auto stream = gpu().open_stream(0);
   const auto starts_after = [&](const char* set_up, const char* work, const std::function<void()>& command) {
-    const auto start = lane->mark_start();
+    const auto start = stream->mark_start();
     stand_in_cuda::take_calls();
     command();
     const auto calls = stand_in_cuda::take_calls();
@@ -145,14 +146,14 @@ TEST_F(cuda_back_end, records_a_commands_start_after_its_set_up) {
     EXPECT_TRUE(recorded < std::ranges::find(calls, work)) << set_up;
   };
   const std::array<std::byte, 8> pattern{std::byte{1}};
-  starts_after("cuModuleGetFunction", "cuLaunchKernel", [&] { lane->run({kernel.get(), "", {1, 1, 1}, {}, 0}); });
-  starts_after("cuModuleGetFunction", "cuLaunchKernel", [&] { lane->fill(memory.get(), pattern, 1 << 16); });
+  starts_after("cuModuleGetFunction", "cuLaunchKernel", [&] { stream->run({kernel.get(), "", {1, 1, 1}, {}, 0}); });
+  starts_after("cuModuleGetFunction", "cuLaunchKernel", [&] { stream->fill(memory.get(), pattern, 1 << 16); });
   starts_after("cuStreamQuery", "cuMemcpyAsync",
-               [&] { lane->copy({memory.get(), plain.data(), {plain.size(), 1, 1}}); });
+               [&] { stream->copy({memory.get(), plain.data(), {plain.size(), 1, 1}}); });
 }
 
 TEST_F(cuda_back_end, follows_a_successful_query_with_the_wait_that_flushes_printf) {
-  const auto point = gpu().open_lane(0)->mark(false);
+  const auto point = gpu().open_stream(0)->mark(false);
   EXPECT_TRUE(point->reached());
   EXPECT_EQ(calls_of("cuEventSynchronize"), 1);
 }

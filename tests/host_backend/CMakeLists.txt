@@ -1,1 +1,1 @@
-falx_add_unit_test(host_backend_tests SOURCES lanes.cpp machine.cpp LIBRARIES falx_backend_host)
+falx_add_unit_test(host_backend_tests SOURCES streams.cpp machine.cpp LIBRARIES falx_backend_host)

@@ -2,7 +2,7 @@
 
 #include "runtime/memory/access_map.hpp"
 #include "runtime/scheduler/copy_plan.hpp"
-#include "runtime/scheduler/lane_choice.hpp"
+#include "runtime/scheduler/stream_choice.hpp"
 
 #include <gtest/gtest.h>
 
@@ -75,15 +75,15 @@ TEST(access_map, pruning_takes_linear_time_even_when_it_removes_nothing) {
   EXPECT_LT(examined, 20000U);
 }
 
-TEST(choose_lane, keeps_a_chain_together_and_spreads_the_rest) {
-  constexpr lane_facts busy{false, false};
-  constexpr lane_facts idle{true, false};
-  constexpr lane_facts chained{false, true};
-  EXPECT_EQ(choose_lane({}, 4, 0), 0U);
-  EXPECT_EQ(choose_lane(std::array{idle, busy, chained}, 4, 0), 2U);
-  EXPECT_EQ(choose_lane(std::array{busy, idle}, 4, 0), 1U);
-  EXPECT_EQ(choose_lane(std::array{busy, busy}, 4, 0), 2U);
-  EXPECT_EQ(choose_lane(std::array{busy, busy}, 2, 7), 1U);
+TEST(choose_stream, keeps_a_chain_together_and_spreads_the_rest) {
+  constexpr stream_facts busy{false, false};
+  constexpr stream_facts idle{true, false};
+  constexpr stream_facts chained{false, true};
+  EXPECT_EQ(choose_stream({}, 4, 0), 0U);
+  EXPECT_EQ(choose_stream(std::array{idle, busy, chained}, 4, 0), 2U);
+  EXPECT_EQ(choose_stream(std::array{busy, idle}, 4, 0), 1U);
+  EXPECT_EQ(choose_stream(std::array{busy, busy}, 4, 0), 2U);
+  EXPECT_EQ(choose_stream(std::array{busy, busy}, 2, 7), 1U);
 }
 
 std::vector<char*> bytes_of(const memory_layout& box) {

@@ -1,6 +1,6 @@
 #include "backends/cuda/context.hpp"
 
-#include "runtime/errors/fail.hpp"
+#include "errors/fail.hpp"
 #include "support/driver_scope.hpp"
 
 #include <mutex>

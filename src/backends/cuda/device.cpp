@@ -2,8 +2,8 @@
 
 #include "backends/cuda/allocations.hpp"
 #include "backends/cuda/kernel.hpp"
-#include "backends/cuda/lane.hpp"
-#include "runtime/errors/fail.hpp"
+#include "backends/cuda/stream.hpp"
+#include "errors/fail.hpp"
 
 #include <sys/sysinfo.h>
 
@@ -98,8 +98,8 @@ public:
     return static_cast<kernel&>(loaded).resident_blocks(items, local_bytes);
   }
 
-  std::unique_ptr<lane> open_lane(native_handle adopted) override {
-    return make_lane(m_gpu, reinterpret_cast<CUstream>(adopted));
+  std::unique_ptr<stream> open_stream(native_handle adopted) override {
+    return make_stream(m_gpu, reinterpret_cast<CUstream>(adopted));
   }
 
   partition_support partitions() override { return {}; }

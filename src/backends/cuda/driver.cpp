@@ -1,6 +1,6 @@
 #include "backends/cuda/driver.hpp"
 
-#include "runtime/errors/fail.hpp"
+#include "errors/fail.hpp"
 
 #include <pthread.h>
 

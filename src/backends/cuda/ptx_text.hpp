@@ -2,7 +2,7 @@
 
 // Searches in PTX that is about to be patched. A patch that missed its place could give wrong results, so each throws.
 
-#include "runtime/errors/fail.hpp"
+#include "errors/fail.hpp"
 
 #include <string_view>
 

@@ -19,10 +19,10 @@ struct runner {
   std::uint64_t limit; ///< It touches only commands numbered below this.
 };
 
-/// A lane's commands, and how far they have got. No thread is its own: whichever finds the next command ready starts
+/// A stream's commands, and how far they have got. No thread is its own: whichever finds the next command ready starts
 /// it, and whichever finishes last completes it.
 ///
-/// A channel is never destroyed, and its numbering carries on from lane to lane, so a `position` is valid for ever.
+/// A channel is never destroyed, and its numbering carries on from stream to stream, so a `position` is valid for ever.
 class channel {
 public:
   channel(doorbell& bell, unsigned seats) : bell_(bell), seats_(seats), job_(seats) {}

@@ -40,7 +40,7 @@ private:
   static constexpr std::size_t record_granule = 2 * cache_line;
   static constexpr std::size_t capacity = 2 * half_bytes / record_granule;
 
-  /// Left uninitialised, so that a lane that is used little touches little.
+  /// Left uninitialised, so that a stream that is used little touches little.
   struct memory {
     alignas(cache_line) std::array<std::array<std::byte, half_bytes>, 2> halves;
     std::array<command*, capacity> commands;

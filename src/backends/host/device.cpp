@@ -1,11 +1,11 @@
 #include "backends/host/device.hpp"
 
 #include "backends/host/kernel.hpp"
-#include "backends/host/lane.hpp"
 #include "backends/host/maths.hpp"
 #include "backends/host/memory.hpp"
 #include "backends/host/partition.hpp"
 #include "backends/host/pools.hpp"
+#include "backends/host/stream.hpp"
 
 namespace falx::backends::host {
 namespace {
@@ -32,7 +32,9 @@ public:
   }
 
   /// A sub-device's work must stay on its cores, so there a waiting thread does not help.
-  std::unique_ptr<lane> open_lane(native_handle /*adopted*/) override { return make_lane(pool_for(cores_, whole_)); }
+  std::unique_ptr<stream> open_stream(native_handle /*adopted*/) override {
+    return make_stream(pool_for(cores_, whole_));
+  }
 
   partition_support partitions() override { return supported_partitions(cores_, layout()); }
 

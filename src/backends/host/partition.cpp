@@ -1,5 +1,5 @@
 #include "backends/host/partition.hpp"
-#include "runtime/errors/fail.hpp"
+#include "errors/fail.hpp"
 
 namespace falx::backends::host {
 namespace {

@@ -154,7 +154,7 @@ void pool::stand_in(guarded_pages& scratch) {
   }
 }
 
-/// Guests serve only their own lanes, so another lane may have nobody while every worker is busy.
+/// Guests serve only their own streams, so another stream may have nobody while every worker is busy.
 void pool::serve_neglected(guarded_pages& scratch) {
   for (channel_node* node = first_listed_; node != nullptr; node = node->next) {
     const std::uint64_t ready = node->can_start() ? node->completed() : UINT64_MAX;

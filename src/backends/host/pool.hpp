@@ -9,7 +9,7 @@ namespace falx::backends::host {
 
 /// The threads of one device: a seat for each compute unit.
 ///
-/// A pool of the whole CPU keeps seat 0 for guests: the program's own threads, which run their lane's commands while
+/// A pool of the whole CPU keeps seat 0 for guests: the program's own threads, which run their stream's commands while
 /// they wait for them. So a launch and its wait need no other thread, and no core has two. A deputy thread looks in
 /// from time to time, and takes that seat while there is work and no guest.
 ///
@@ -31,7 +31,7 @@ public:
     if (!started_.load(std::memory_order_acquire)) start_threads();
   }
 
-  /// Call after each push. The threads search only the listed channels, so that idle lanes cost them nothing.
+  /// Call after each push. The threads search only the listed channels, so that idle streams cost them nothing.
   void list(channel& pushed_to) {
     if (auto& node = static_cast<channel_node&>(pushed_to); !node.listed.load()) link(node);
   }

@@ -1,5 +1,5 @@
 #include "backends/host/threads.hpp"
-#include "runtime/errors/fail.hpp"
+#include "errors/fail.hpp"
 
 #include <pthread.h>
 

@@ -6,7 +6,7 @@
 
 namespace falx::backends::host {
 
-/// A kernel's private variables are on the stack, once for each vector lane. Only what is touched takes memory.
+/// A kernel's private variables are on the stack, once for each vector stream. Only what is touched takes memory.
 inline constexpr std::size_t kernel_stack_bytes = std::size_t{64} << 20;
 
 /// Starts a detached thread that has room for kernels, keeps to `home`, and takes none of the program's signals.

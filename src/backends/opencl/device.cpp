@@ -2,9 +2,9 @@
 
 #include "backends/opencl/capabilities.hpp"
 #include "backends/opencl/kernel.hpp"
-#include "backends/opencl/lane.hpp"
 #include "backends/opencl/query.hpp"
-#include "runtime/errors/fail.hpp"
+#include "backends/opencl/stream.hpp"
+#include "errors/fail.hpp"
 
 namespace falx::backends::opencl {
 namespace {
@@ -53,8 +53,8 @@ std::unique_ptr<loaded_kernel> device::load(const kernel_source& source) {
   return std::make_unique<kernel>(*this, source);
 }
 
-std::unique_ptr<backends::lane> device::open_lane(native_handle adopted) {
-  if (adopted == 0) return std::make_unique<lane>(*this, context(), make_queue(context(), m_id));
+std::unique_ptr<backends::stream> device::open_stream(native_handle adopted) {
+  if (adopted == 0) return std::make_unique<stream>(*this, context(), make_queue(context(), m_id));
   const auto queue = reinterpret_cast<cl_command_queue>(adopted);
   const auto ask = FALX_OPENCL_QUERY(clGetCommandQueueInfo, queue);
   const auto its_context = ask.get<cl_context>(CL_QUEUE_CONTEXT);
@@ -68,7 +68,7 @@ std::unique_ptr<backends::lane> device::open_lane(native_handle adopted) {
   const bool in_order =
       (ask.get<cl_command_queue_properties>(CL_QUEUE_PROPERTIES) & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0;
   FALX_OPENCL(clRetainCommandQueue, queue);
-  return std::make_unique<lane>(*this, its_context, owned_queue(queue), in_order);
+  return std::make_unique<stream>(*this, its_context, owned_queue(queue), in_order);
 }
 
 partition_support device::partitions() {

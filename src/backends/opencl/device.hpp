@@ -14,7 +14,7 @@ public:
   void* allocate(memory_kind kind, std::size_t bytes, std::size_t alignment) override;
   void release(memory_kind kind, void* memory, std::size_t bytes) override;
   std::unique_ptr<loaded_kernel> load(const kernel_source& source) override;
-  std::unique_ptr<backends::lane> open_lane(native_handle adopted) override;
+  std::unique_ptr<backends::stream> open_stream(native_handle adopted) override;
   partition_support partitions() override;
   std::vector<std::unique_ptr<backends::device>> split(const partition& request) override;
   native_handle native() override { return reinterpret_cast<native_handle>(m_id); }

@@ -2,8 +2,8 @@
 
 #include "backends/opencl/device.hpp"
 #include "backends/opencl/query.hpp"
+#include "errors/fail.hpp"
 #include "image/spirv_abi.hpp"
-#include "runtime/errors/fail.hpp"
 #include "support/driver_scope.hpp"
 #include "support/optimisations.hpp"
 

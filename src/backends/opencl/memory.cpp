@@ -1,6 +1,6 @@
 #include "backends/opencl/memory.hpp"
 
-#include "runtime/errors/fail.hpp"
+#include "errors/fail.hpp"
 
 #include <unordered_set>
 

@@ -1,6 +1,6 @@
 #include "backends/opencl/module.hpp"
 
-#include "runtime/errors/fail.hpp"
+#include "errors/fail.hpp"
 
 #include <algorithm>
 #include <cstring>

@@ -2,7 +2,7 @@
 
 #include "backends/opencl/device.hpp"
 #include "backends/opencl/records.hpp"
-#include "runtime/errors/fail.hpp"
+#include "errors/fail.hpp"
 
 #include <cstdio>
 

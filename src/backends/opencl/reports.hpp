@@ -1,7 +1,7 @@
 #pragma once
 
-// What a lane's kernels print, and their failed assertions. OpenCL's own printf takes only literal strings and its own
-// formats, and a kernel has no way to fail, so kernels write records and the host prints them.
+// What a stream's kernels print, and their failed assertions. OpenCL's own printf takes only literal strings and its
+// own formats, and a kernel has no way to fail, so kernels write records and the host prints them.
 
 #include "backends/opencl/driver.hpp"
 #include "image/spirv_abi.hpp"
@@ -49,7 +49,7 @@ private:
   std::vector<std::uint64_t> fetch(std::uint32_t first, std::uint32_t count);
 
   device& m_device;
-  owned_queue m_reader; ///< Apart from the lane, so that reading waits for no later command.
+  owned_queue m_reader; ///< Apart from the stream, so that reading waits for no later command.
   std::unique_ptr<image::spirv_reports, ring_releaser> m_ring;
   std::mutex m_mutex;
   std::deque<snapshot> m_pending;

@@ -1,6 +1,6 @@
 #include "runtime/devices/catalogue.hpp"
 
-#include "runtime/errors/fail.hpp"
+#include "errors/fail.hpp"
 #include "runtime/registry.hpp"
 #include "selection/explanation.hpp"
 #include "selection/warnings.hpp"

@@ -1,6 +1,6 @@
+#include "errors/fail.hpp"
 #include "runtime/devices/catalogue.hpp"
 #include "runtime/devices/enumerations.hpp"
-#include "runtime/errors/fail.hpp"
 #include "selection/names.hpp"
 
 #include <algorithm>

@@ -1,8 +1,8 @@
 // The answer to each of a device's information descriptors.
 
+#include "errors/fail.hpp"
 #include "runtime/devices/device_impl.hpp"
 #include "runtime/devices/enumerations.hpp"
-#include "runtime/errors/fail.hpp"
 
 #include <sycl/kernel_id.hpp>
 

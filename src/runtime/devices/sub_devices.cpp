@@ -1,6 +1,6 @@
+#include "errors/fail.hpp"
 #include "runtime/devices/device_impl.hpp"
 #include "runtime/devices/enumerations.hpp"
-#include "runtime/errors/fail.hpp"
 
 #include <algorithm>
 

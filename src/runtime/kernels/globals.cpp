@@ -21,14 +21,14 @@ const void* library_of(const void* address) {
   return dladdr(address, &found) != 0 ? found.dli_fbase : nullptr;
 }
 
-/// In a lane of its own, so that it waits for no other work.
+/// In a stream of its own, so that it waits for no other work.
 pooled_memory make_copy(device_state& device, const void* variable, std::size_t bytes) {
   pooled_memory copy(device, bytes, "a device_global");
   const auto upload = command::make(nullptr);
   schedule({upload,
             {},
             {copy_work{rows_at(copy.address(), bytes), rows_at(variable, bytes)}},
-            std::make_shared<lane_set>(device, true)});
+            std::make_shared<stream_set>(device, true)});
   if (const std::exception_ptr failure = upload->wait()) std::rethrow_exception(failure);
   return copy;
 }

@@ -1,6 +1,6 @@
 // Kernel ids, kernel objects and their information.
 
-#include "runtime/errors/fail.hpp"
+#include "errors/fail.hpp"
 #include "runtime/kernels/bundle_impl.hpp"
 #include "runtime/kernels/lookup.hpp"
 

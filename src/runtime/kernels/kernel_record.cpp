@@ -1,6 +1,6 @@
 #include "runtime/kernels/kernel_record.hpp"
 
-#include "runtime/errors/fail.hpp"
+#include "errors/fail.hpp"
 #include "runtime/kernels/launch_checks.hpp"
 #include "runtime/sizes.hpp"
 #include "selection/code_choice.hpp"

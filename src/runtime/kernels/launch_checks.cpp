@@ -1,6 +1,6 @@
 #include "runtime/kernels/launch_checks.hpp"
 
-#include "runtime/errors/fail.hpp"
+#include "errors/fail.hpp"
 #include "runtime/sizes.hpp"
 
 #include <algorithm>

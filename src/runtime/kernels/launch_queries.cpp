@@ -1,4 +1,4 @@
-#include "runtime/errors/fail.hpp"
+#include "errors/fail.hpp"
 #include "runtime/kernels/kernel_record.hpp"
 
 #include <sycl/ext/oneapi/experimental/launch_queries.hpp>

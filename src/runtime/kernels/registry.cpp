@@ -1,7 +1,7 @@
 #include "runtime/registry.hpp"
 
+#include "errors/fail.hpp"
 #include "image/unit.hpp"
-#include "runtime/errors/fail.hpp"
 #include "runtime/kernels/globals.hpp"
 #include "runtime/kernels/lookup.hpp"
 #include "runtime/process.hpp"

@@ -21,8 +21,8 @@ auto adder_to(command_list& needs) {
   };
 }
 
-/// Drops the commands that have succeeded, and those that a later one in the same lane implies. Returns how many of the
-/// rest are in no lane; those come first.
+/// Drops the commands that have succeeded, and those that a later one in the same stream implies. Returns how many of
+/// the rest are in no stream; those come first.
 std::size_t prune(std::vector<command_ptr>& commands) {
   std::erase_if(commands, has_succeeded);
   const auto issued = std::ranges::partition(

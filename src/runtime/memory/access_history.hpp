@@ -3,7 +3,8 @@
 // The commands that use one buffer, kept so that an access costs little however many sub-buffers and commands have come
 // before it. No command is made to follow one that it need not follow.
 //
-// - A list of commands that are all followed together is condensed: to the last in each lane, and a join of those that
+// - A list of commands that are all followed together is condensed: to the last in each stream, and a join of those
+// that
 //   are held.
 // - A read across many parts is remembered as a whole, so the next like it looks only at what was written since.
 

@@ -1,4 +1,4 @@
-#include "runtime/errors/fail.hpp"
+#include "errors/fail.hpp"
 #include "runtime/memory/access_record.hpp"
 #include "runtime/queues/recording.hpp"
 #include "runtime/sizes.hpp"

@@ -34,7 +34,7 @@ std::exception_ptr start(std::span<const migration> migrations) noexcept {
       if (const auto alive = memory.lock()) alive->set_lost(cause);
     };
     try {
-      schedule({each.target, {&each.after, each.after ? 1U : 0U}, {each.copy, {}, on_failure}, each.lanes});
+      schedule({each.target, {&each.after, each.after ? 1U : 0U}, {each.copy, {}, on_failure}, each.streams});
     } catch (...) {
       if (!first) first = std::current_exception();
     }
@@ -44,12 +44,12 @@ std::exception_ptr start(std::span<const migration> migrations) noexcept {
 
 } // namespace
 
-void acquire(std::span<const requirement> requirements, const command_ptr& user, const std::shared_ptr<lane_set>& lanes,
-             command_list& needs) {
+void acquire(std::span<const requirement> requirements, const command_ptr& user,
+             const std::shared_ptr<stream_set>& streams, command_list& needs) {
   std::vector<migration> migrations;
   try {
     const storage_locks locks(requirements, needs.get_allocator().resource());
-    for (const requirement& need : requirements) need.memory->bring(need, *user, lanes, migrations);
+    for (const requirement& need : requirements) need.memory->bring(need, *user, streams, migrations);
     for (const requirement& need : requirements) need.memory->add_conflicts(need, needs);
     for (const requirement& need : requirements) need.memory->record(need, user);
   } catch (...) {

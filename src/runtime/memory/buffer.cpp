@@ -1,4 +1,4 @@
-#include "runtime/errors/fail.hpp"
+#include "errors/fail.hpp"
 #include "runtime/memory/buffer_impl.hpp"
 #include "runtime/sizes.hpp"
 

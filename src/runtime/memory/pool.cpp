@@ -1,7 +1,7 @@
 #include "runtime/memory/pool.hpp"
 
+#include "errors/fail.hpp"
 #include "runtime/device_state.hpp"
-#include "runtime/errors/fail.hpp"
 #include "runtime/process.hpp"
 #include "support/optimisations.hpp"
 
@@ -34,13 +34,13 @@ std::size_t limit_for(const selection::device_description& device) {
 }
 
 /// Any device of the platform may be using the memory: host and shared memory serve them all, and peers see the rest.
-std::vector<lane_point> running_work(const platform_impl& platform) {
-  std::vector<lane_point> points;
+std::vector<stream_point> running_work(const platform_impl& platform) {
+  std::vector<stream_point> points;
   for (device_state& state : used_devices()) {
     if (&state.device.platform != &platform) continue;
-    for (lane* each : state.lanes.busy()) {
+    for (stream* each : state.streams.busy()) {
       try {
-        if (lane_point point = each->point_at_end(); !point.reached()) points.push_back(std::move(point));
+        if (stream_point point = each->point_at_end(); !point.reached()) points.push_back(std::move(point));
       } catch (const sycl::exception&) {
         each->finish_quietly();
       }
@@ -49,16 +49,16 @@ std::vector<lane_point> running_work(const platform_impl& platform) {
   return points;
 }
 
-bool is_over(const lane_point& point) {
+bool is_over(const stream_point& point) {
   try {
     return point.reached();
   } catch (const sycl::exception&) {
-    // The lane's queue reports the failure.
+    // The stream's queue reports the failure.
     return true;
   }
 }
 
-void wait_until_over(const lane_point& point) {
+void wait_until_over(const stream_point& point) {
   try {
     point.wait();
   } catch (const sycl::exception&) {
@@ -80,7 +80,7 @@ void return_to_driver(backends::device& driver, const memory_block& block) noexc
 
 struct memory_pool::retiring_block {
   memory_block block;
-  std::vector<lane_point> users;
+  std::vector<stream_point> users;
 };
 
 memory_pool::memory_pool(device_impl& device) : m_device(device), m_limit(limit_for(device.description)) {}

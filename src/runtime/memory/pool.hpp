@@ -15,7 +15,7 @@ namespace falx::detail {
 
 class device_impl;
 struct device_state;
-struct lane_point;
+struct stream_point;
 
 struct memory_block {
   void* address = nullptr;

@@ -1,6 +1,6 @@
 #include "runtime/memory/storage.hpp"
 
-#include "runtime/errors/fail.hpp"
+#include "errors/fail.hpp"
 #include "runtime/scheduler/scheduler.hpp"
 
 #include <cstring>
@@ -136,12 +136,12 @@ storage::map::copy storage::best_source(const map::part& part, unsigned destinat
 }
 
 void storage::migrate(map::part& part, unsigned destination, const command& user,
-                      const std::shared_ptr<lane_set>& lanes, std::vector<migration>& started) {
+                      const std::shared_ptr<stream_set>& streams, std::vector<migration>& started) {
   map::copy source = best_source(part, destination);
   device_state* to = device_at(destination);
   device_state* from = device_at(source.place);
   if (to != nullptr && from != nullptr && &to->device.platform != &from->device.platform) {
-    migrate(part, host_place, user, lanes, started);
+    migrate(part, host_place, user, streams, started);
     source = *part.copy_at(host_place);
   }
   char* target = address_at(destination) + part.range.begin;
@@ -152,22 +152,22 @@ void storage::migrate(map::part& part, unsigned destination, const command& user
     part.copies.push_back({destination, {}});
     return;
   }
-  // In the user's own lanes where it can be, which then order the two without a marker.
+  // In the user's own streams where it can be, which then order the two without a marker.
   device_state& mover = to != nullptr ? *to : *from;
   const command_ptr copy = command::make(user.errors ? user.errors : m_errors);
   started.push_back({copy, source.producer,
                      copy_work{rows_at(target, part.range.size()), rows_at(origin, part.range.size())},
-                     lanes && &lanes->device == &mover ? lanes : mover.own_lanes, weak_from_this()});
+                     streams && &streams->device == &mover ? streams : mover.own_streams, weak_from_this()});
   part.copies.push_back({destination, copy});
 }
 
-void storage::bring(const requirement& need, const command& user, const std::shared_ptr<lane_set>& lanes,
+void storage::bring(const requirement& need, const command& user, const std::shared_ptr<stream_set>& streams,
                     std::vector<migration>& started) {
   if (m_lost) std::rethrow_exception(m_lost);
   if (need.range.size() == 0) return;
   const unsigned place = place_of(need.device);
   if (!need.reads) return;
-  m_history.for_each_missing(need.range, place, [&](map::part& part) { migrate(part, place, user, lanes, started); });
+  m_history.for_each_missing(need.range, place, [&](map::part& part) { migrate(part, place, user, streams, started); });
 }
 
 void storage::add_conflicts(const requirement& need, command_list& needs) {

@@ -28,7 +28,7 @@ struct migration {
   command_ptr target;
   command_ptr after;
   copy_work copy;
-  std::shared_ptr<lane_set> lanes;
+  std::shared_ptr<stream_set> streams;
   std::weak_ptr<storage> memory;
 };
 
@@ -57,7 +57,7 @@ public:
   void throw_if_lost();
 
   // The three steps of an access, in order. The caller holds `mutex` throughout.
-  void bring(const requirement& need, const command& user, const std::shared_ptr<lane_set>& lanes,
+  void bring(const requirement& need, const command& user, const std::shared_ptr<stream_set>& streams,
              std::vector<migration>& started);
   void add_conflicts(const requirement& need, command_list& needs);
   void record(const requirement& need, const command_ptr& user);
@@ -80,7 +80,7 @@ private:
   device_state* device_at(unsigned place) const;
   void allocate_host();
   map::copy best_source(const map::part& part, unsigned destination) const;
-  void migrate(map::part& part, unsigned destination, const command& user, const std::shared_ptr<lane_set>& lanes,
+  void migrate(map::part& part, unsigned destination, const command& user, const std::shared_ptr<stream_set>& streams,
                std::vector<migration>& started);
 
   const std::size_t m_bytes;
@@ -99,9 +99,9 @@ private:
 
 /// Orders `user` among the other users of the buffers that it needs, and starts the copies that bring their contents to
 /// it. What it must follow is added to `needs`. Unless this throws, other commands may depend on it from here on, so
-/// the caller must schedule or complete it. `lanes` is the user's, and null for the host.
-void acquire(std::span<const requirement> requirements, const command_ptr& user, const std::shared_ptr<lane_set>& lanes,
-             command_list& needs);
+/// the caller must schedule or complete it. `streams` is the user's, and null for the host.
+void acquire(std::span<const requirement> requirements, const command_ptr& user,
+             const std::shared_ptr<stream_set>& streams, command_list& needs);
 
 /// The host's use of a range: its constructor waits for earlier commands, and later ones wait for its destructor.
 class host_access {

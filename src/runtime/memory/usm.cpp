@@ -1,5 +1,5 @@
+#include "errors/fail.hpp"
 #include "runtime/devices/context_impl.hpp"
-#include "runtime/errors/fail.hpp"
 #include "runtime/queues/queue_impl.hpp"
 #include "runtime/sizes.hpp"
 

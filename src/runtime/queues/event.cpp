@@ -1,4 +1,4 @@
-#include "runtime/errors/fail.hpp"
+#include "errors/fail.hpp"
 #include "runtime/scheduler/command.hpp"
 
 #include <sycl/device.hpp>

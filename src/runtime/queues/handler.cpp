@@ -1,4 +1,4 @@
-#include "runtime/errors/fail.hpp"
+#include "errors/fail.hpp"
 #include "runtime/kernels/globals.hpp"
 #include "runtime/queues/recording.hpp"
 #include "runtime/sizes.hpp"

@@ -1,5 +1,5 @@
+#include "errors/fail.hpp"
 #include "runtime/devices/context_impl.hpp"
-#include "runtime/errors/fail.hpp"
 #include "runtime/queues/recording.hpp"
 
 #include <sycl/interop.hpp>
@@ -53,7 +53,7 @@ native_handle native_of(const sycl::context& context) {
 }
 
 native_handle native_of(const sycl::queue& queue) {
-  return shared(impl_of(queue).device.device, native_kind::queue, impl_of(queue).lanes->first().expose());
+  return shared(impl_of(queue).device.device, native_kind::queue, impl_of(queue).streams->first().expose());
 }
 
 native_handle native_of(const sycl::event& event) {
@@ -127,7 +127,7 @@ native_handle interop_handle::native_memory(backend asked, const falx::detail::a
   auto* record = falx::detail::access_record::of(access.identity());
   if (std::ranges::count(m_state->accesses, falx::detail::counted(record)) == 0 || record->target == target::host_task)
     falx::fail(errc::invalid, "get_native_mem: the accessor is not a device accessor of the host task's command group");
-  falx::detail::device_state& device = m_state->lanes->device;
+  falx::detail::device_state& device = m_state->streams->device;
   char* start = record->memory->address_on(&device) + record->range.begin;
   m_state->native_memories.push_back(
       device.device.backend.native_memory(native_context(asked), start, record->range.size()));
@@ -137,18 +137,18 @@ native_handle interop_handle::native_memory(backend asked, const falx::detail::a
 native_handle interop_handle::native_queue(backend asked) const {
   native_context(asked);
   m_state->used_native_queue = true;
-  return m_state->lanes->first().expose();
+  return m_state->streams->first().expose();
 }
 
 native_handle interop_handle::native_device(backend asked) const {
   expect_backend(asked, get_backend());
-  return m_state->lanes->device.device.backend.native();
+  return m_state->streams->device.device.backend.native();
 }
 
 native_handle interop_handle::native_context(backend asked) const {
   expect_backend(asked, get_backend());
   // Asked in any case, since CUDA's becomes the thread's by this.
-  const native_handle own = m_state->lanes->device.device.backend.native_context();
+  const native_handle own = m_state->streams->device.device.backend.native_context();
   return m_state->adopted_context ? falx::detail::handle_of(m_state->adopted_context) : own;
 }
 

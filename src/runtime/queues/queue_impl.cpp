@@ -1,7 +1,7 @@
 #include "runtime/queues/queue_impl.hpp"
 
+#include "errors/fail.hpp"
 #include "runtime/devices/context_impl.hpp"
-#include "runtime/errors/fail.hpp"
 #include "runtime/scheduler/scheduler.hpp"
 #include "runtime/scheduler/trace.hpp"
 
@@ -20,13 +20,13 @@ device_state& checked_device(const sycl::context& owner, const sycl::device& whe
 }
 
 /// A queue of a context that the user made natively has its native queue in that context too.
-std::shared_ptr<lane_set> make_lanes(const context_impl& context, device_state& device, bool in_order,
-                                     backends::native_handle adopted) {
+std::shared_ptr<stream_set> make_streams(const context_impl& context, device_state& device, bool in_order,
+                                         backends::native_handle adopted) {
   backends::held_native made;
   if (adopted == 0 && context.adopted != nullptr)
     made = device.device.backend.new_queue_in(reinterpret_cast<backends::native_handle>(context.adopted.get()));
   if (made != nullptr) adopted = reinterpret_cast<backends::native_handle>(made.get());
-  return std::make_shared<lane_set>(device, in_order || adopted != 0, adopted);
+  return std::make_shared<stream_set>(device, in_order || adopted != 0, adopted);
 }
 
 void drop_accounted_for(std::vector<command_ptr>& commands) {
@@ -39,7 +39,7 @@ queue_impl::queue_impl(sycl::context owner, const sycl::device& where, const syc
                        sycl::property_list given, backends::native_handle adopted)
     : context(std::move(owner)), device(checked_device(context, where, given)), properties(std::move(given)),
       errors(std::make_shared<error_sink>(handler ? handler : impl_of(context).handler, where.get_backend())),
-      lanes(make_lanes(impl_of(context), device, properties.has_property<queue_property::in_order>(), adopted)),
+      streams(make_streams(impl_of(context), device, properties.has_property<queue_property::in_order>(), adopted)),
       m_in_order(properties.has_property<queue_property::in_order>()),
       m_profiling(properties.has_property<queue_property::enable_profiling>()) {}
 
@@ -55,8 +55,8 @@ command_ptr queue_impl::submit(command_request&& request, std::pmr::memory_resou
   if (m_fence) needs.push_back(m_fence);
   if (request.follows_all && !m_in_order) add_unfinished(needs);
   const bool uses_buffers = !request.requirements.empty();
-  if (uses_buffers) acquire(request.requirements, made, lanes, needs);
-  schedule({made, needs, std::move(request.what), lanes, uses_buffers});
+  if (uses_buffers) acquire(request.requirements, made, streams, needs);
+  schedule({made, needs, std::move(request.what), streams, uses_buffers});
 
   if (request.follows_all && request.precedes_all) {
     for (const command_ptr& held : m_held.items) m_fenced.add(held, drop_accounted_for);
@@ -68,10 +68,10 @@ command_ptr queue_impl::submit(command_request&& request, std::pmr::memory_resou
 }
 
 void queue_impl::add_unfinished(command_list& commands) const {
-  // In this order, since a held command may move to a lane meanwhile.
+  // In this order, since a held command may move to a stream meanwhile.
   for (const command_ptr& held : m_held.items)
     if (!held->finished()) commands.push_back(held);
-  for (lane* each : lanes->lanes())
+  for (stream* each : streams->streams())
     if (command_ptr last = each->last_command(); last && !last->finished()) commands.push_back(std::move(last));
 }
 
@@ -86,7 +86,7 @@ void queue_impl::wait() {
   }
   // Last first, which in a chain is the only one that blocks.
   for (auto each = held.rbegin(); each != held.rend(); ++each) (*each)->wait_until_accounted_for();
-  for (lane* each : lanes->lanes()) {
+  for (stream* each : streams->streams()) {
     try {
       each->finish();
     } catch (...) {

@@ -34,7 +34,7 @@ public:
   device_state& device;
   const sycl::property_list properties;
   const std::shared_ptr<error_sink> errors;
-  const std::shared_ptr<lane_set> lanes;
+  const std::shared_ptr<stream_set> streams;
 
 private:
   /// The mutex is held.
@@ -42,11 +42,11 @@ private:
 
   const bool m_in_order;
   const bool m_profiling;
-  /// Held while a command is given to a lane, which keeps a queue's order without holding commands back.
+  /// Held while a command is given to a stream, which keeps a queue's order without holding commands back.
   std::mutex m_mutex;
   /// What every later command follows: the last one, or out of order, the last barrier.
   command_ptr m_fence;
-  /// The commands that were not given to a lane at once. The lanes speak for the rest.
+  /// The commands that were not given to a stream at once. The streams speak for the rest.
   pruned_list<command_ptr> m_held;
   /// Those of them that a barrier has followed. The fence stands for them, so only `wait` looks here.
   pruned_list<command_ptr> m_fenced;

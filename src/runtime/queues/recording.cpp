@@ -2,8 +2,8 @@
 
 #include "runtime/queues/recording.hpp"
 
+#include "errors/fail.hpp"
 #include "runtime/devices/context_impl.hpp"
-#include "runtime/errors/fail.hpp"
 #include "runtime/kernels/globals.hpp"
 #include "runtime/kernels/launch_checks.hpp"
 #include "runtime/kernels/lookup.hpp"
@@ -172,11 +172,11 @@ void recording::set_scratch(std::size_t pointer_offset, std::size_t bytes) {
 }
 
 void recording::set_host_task(std::unique_ptr<host_function> function) {
-  interop_state state{queue.lanes, queue.errors->backend, impl_of(queue.context).adopted};
+  interop_state state{queue.streams, queue.errors->backend, impl_of(queue.context).adopted};
   for (const accessed& each : m_accesses) state.accesses.push_back(each.access);
   m_request.what.action = host_work{[task = std::shared_ptr(std::move(function)), state = std::move(state)] {
     task->run(sycl::interop_handle(state));
-    if (state.used_native_queue) state.lanes->first().finish();
+    if (state.used_native_queue) state.streams->first().finish();
     state.native_memories.clear();
   }};
 }

@@ -105,7 +105,7 @@ inline recording& recording_of(sycl::handler& handler) { return static_cast<reco
 
 /// What an `interop_handle` refers to.
 struct interop_state {
-  std::shared_ptr<lane_set> lanes;
+  std::shared_ptr<stream_set> streams;
   sycl::backend backend;
   backends::held_native adopted_context;
   std::vector<counted<access_record>> accesses;

@@ -1,6 +1,6 @@
 // The commands that a recorded group becomes: its action and, for some, steps before and after it.
 
-#include "runtime/errors/fail.hpp"
+#include "errors/fail.hpp"
 #include "runtime/queues/mutex_lease.hpp"
 #include "runtime/queues/recording.hpp"
 #include "runtime/scheduler/scheduler.hpp"

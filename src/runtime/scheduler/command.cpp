@@ -1,6 +1,6 @@
 #include "runtime/scheduler/command.hpp"
 
-#include "runtime/scheduler/lane.hpp"
+#include "runtime/scheduler/stream.hpp"
 #include "runtime/scheduler/workers.hpp"
 
 #include <chrono>

@@ -14,7 +14,7 @@
 namespace falx::detail {
 
 class command;
-class lane;
+class stream;
 struct kept_work;
 
 using command_ptr = counted<command>;
@@ -31,8 +31,8 @@ public:
   enum class stage : std::uint8_t {
     held,    ///< Waiting for its turn, or a host accessor that the user still has.
     running, ///< On a host thread.
-    issued,  ///< In a lane, which tells whether it has finished.
-    done,    ///< Finished without a lane.
+    issued,  ///< In a stream, which tells whether it has finished.
+    done,    ///< Finished without a stream.
   };
 
   static command_ptr make(std::shared_ptr<error_sink> errors);
@@ -48,7 +48,7 @@ public:
   bool poll() noexcept;
   /// A failure goes to `errors`, and is returned.
   std::exception_ptr wait() noexcept;
-  /// Whether it is in a lane, or else done, with what a host task captured destroyed.
+  /// Whether it is in a stream, or else done, with what a host task captured destroyed.
   bool is_accounted_for() const noexcept;
   void wait_until_accounted_for() noexcept;
   void wait_until_under_way() noexcept;
@@ -76,13 +76,13 @@ public:
   /// Made by `join`: it only stands for other commands.
   bool is_join = false;
 
-  // Fixed once it is issued. The lane's mutex guards `end`.
-  lane* where = nullptr;
+  // Fixed once it is issued. The stream's mutex guards `end`.
+  stream* where = nullptr;
   std::uint64_t position = 0;
   marker_ptr start;
   marker_ptr end;
 
-  // Nanoseconds, for a profiled command. Markers give the last two for one that ran in a lane.
+  // Nanoseconds, for a profiled command. Markers give the last two for one that ran in a stream.
   bool profiled = false;
   std::uint64_t submit_time = 0;
   std::uint64_t start_time = 0;

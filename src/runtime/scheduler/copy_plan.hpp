@@ -1,6 +1,6 @@
 #pragma once
 
-// Copies between boxes of any two shapes, as the transfers that lanes take.
+// Copies between boxes of any two shapes, as the transfers that streams take.
 
 #include "backends/backend.hpp"
 #include "support/optimisations.hpp"

@@ -39,7 +39,7 @@ void kernel_outputs::bind(std::span<std::byte> arguments) {
   }
 }
 
-void kernel_outputs::clear_in(backends::lane& driver) const {
+void kernel_outputs::clear_in(backends::stream& driver) const {
   constexpr std::array<std::byte, 1> zero{};
   for (const output& each : m_outputs)
     if (each.memory) driver.fill(each.memory->address(), zero, each.zeroed);
@@ -55,16 +55,16 @@ void kernel_outputs::consume(bool succeeded) {
   }
 }
 
-/// The copy has a lane of its own, so that it waits for no later work.
+/// The copy has a stream of its own, so that it waits for no later work.
 void kernel_outputs::consume_copy(const output& source) {
   const auto contents = std::make_unique_for_overwrite<char[]>(source.bytes);
   const command_ptr copy = command::make(consumer->errors);
-  const auto lanes = std::make_shared<lane_set>(m_device, true);
+  const auto streams = std::make_shared<stream_set>(m_device, true);
   try {
     schedule({copy,
               {},
               {copy_work{rows_at(contents.get(), source.bytes), rows_at(source.memory->address(), source.bytes)}},
-              lanes});
+              streams});
   } catch (const sycl::exception&) {
     copy->fail(std::current_exception(), error_sink::origin::device);
   }

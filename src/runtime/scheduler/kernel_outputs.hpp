@@ -2,7 +2,7 @@
 
 // Device memory that one kernel fills and the host then reads: the logs of its streams.
 //
-// A log takes megabytes, so a launch gets its memory only as it goes to a lane, and only a few launches on a device
+// A log takes megabytes, so a launch gets its memory only as it goes to a stream, and only a few launches on a device
 // have theirs at once. Until then the kernel's arguments hold a placeholder for each address.
 
 #include "runtime/memory/pool.hpp"
@@ -34,7 +34,7 @@ public:
   command_ptr take_turn();
   /// Allocates each output whose placeholder is in the arguments, and writes its address there.
   void bind(std::span<std::byte> arguments);
-  void clear_in(backends::lane& driver) const;
+  void clear_in(backends::stream& driver) const;
   /// Once the kernel has ended: hands over what it wrote, unless it failed, and frees the memory.
   void consume(bool succeeded);
 

@@ -15,7 +15,7 @@ namespace falx::detail {
 struct kept_work {
   explicit kept_work(submission& request)
       : what(std::move(request.what)), needs(request.needs.begin(), request.needs.end(), &storage),
-        lanes(what.on_host() ? nullptr : request.lanes) {
+        streams(what.on_host() ? nullptr : request.streams) {
     std::size_t alignment = alignof(std::max_align_t);
     if (const auto* launch = std::get_if<kernel_work>(&what.action)) {
       kernel.emplace(launch->kernel->record);
@@ -34,7 +34,7 @@ struct kept_work {
   command_list needs;
   /// Those before it stop the command no longer.
   std::size_t next_need = 0;
-  std::shared_ptr<lane_set> lanes;
+  std::shared_ptr<stream_set> streams;
   std::optional<kernel_hold> kernel;
 };
 
@@ -46,18 +46,18 @@ using ready_list = std::vector<command_ptr>;
 
 void resume(ready_list ready) noexcept;
 
-/// Whether a command for `lanes` must wait on the host before it can depend on this one.
-bool stops(const command& need, const lane_set* lanes) {
+/// Whether a command for `streams` must wait on the host before it can depend on this one.
+bool stops(const command& need, const stream_set* streams) {
   if (!need.under_way()) return true;
   if (need.finished()) return false;
-  return lanes == nullptr || &need.where->owner.device.platform != &lanes->device.device.platform;
+  return streams == nullptr || &need.where->owner.device.platform != &streams->device.device.platform;
 }
 
-/// Returns null once the work is issued, or else a dependency that the lane's driver cannot follow.
-const command_ptr* issue(const command_ptr& target, command_span needs, const work& what, lane_set& lanes) {
-  lane* chosen = nullptr;
+/// Returns null once the work is issued, or else a dependency that the stream's driver cannot follow.
+const command_ptr* issue(const command_ptr& target, command_span needs, const work& what, stream_set& streams) {
+  stream* chosen = nullptr;
   try {
-    chosen = &lanes.choose(needs);
+    chosen = &streams.choose(needs);
     for (const command_ptr& need : needs)
       if (need->where != chosen && !need->finished() && !chosen->follow(*need)) return &need;
     chosen->issue(target, what);
@@ -119,7 +119,7 @@ ready_list step(const command_ptr& target) {
     // A copy, since another thread may take the target on as soon as it waits behind this one.
     const command_ptr need = kept.needs[kept.next_need];
     if (!need->under_way() && need->hold_back(target)) return {};
-    if (stops(*need, kept.lanes.get())) return resume_when_finished(need, target), ready_list{};
+    if (stops(*need, kept.streams.get())) return resume_when_finished(need, target), ready_list{};
     ++kept.next_need;
   }
   if (kept.what.outputs)
@@ -132,7 +132,7 @@ ready_list step(const command_ptr& target) {
   }
   auto reached = command::stage::issued;
   try {
-    if (const command_ptr* need = issue(target, kept.needs, kept.what, *kept.lanes))
+    if (const command_ptr* need = issue(target, kept.needs, kept.what, *kept.streams))
       return resume_when_finished(command_ptr(*need), target), ready_list{};
   } catch (...) {
     target->fail(std::current_exception(), error_sink::origin::device);
@@ -153,10 +153,10 @@ void resume(ready_list ready) noexcept {
 }
 
 bool try_issue_now(const submission& request) {
-  const auto stopped_by = [&](const command_ptr& need) { return stops(*need, request.lanes.get()); };
+  const auto stopped_by = [&](const command_ptr& need) { return stops(*need, request.streams.get()); };
   if (request.what.on_host() || std::ranges::any_of(request.needs, stopped_by)) return false;
   if (request.what.outputs && request.what.outputs->take_turn()) return false;
-  return issue(request.target, request.needs, request.what, *request.lanes) == nullptr;
+  return issue(request.target, request.needs, request.what, *request.streams) == nullptr;
 }
 
 } // namespace

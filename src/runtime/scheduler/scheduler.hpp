@@ -2,10 +2,11 @@
 
 // Starts each command once those that it needs allow.
 //
-// A lane is given only work whose dependencies are under way, so nothing in a lane ever waits for the user. Any other
-// command is held: behind the one dependency that stops it, until the thread that sets that one going moves it on.
+// A stream is given only work whose dependencies are under way, so nothing in a stream ever waits for the user. Any
+// other command is held: behind the one dependency that stops it, until the thread that sets that one going moves it
+// on.
 
-#include "runtime/scheduler/lane_set.hpp"
+#include "runtime/scheduler/stream_set.hpp"
 
 namespace falx::detail {
 
@@ -14,7 +15,7 @@ struct submission {
   command_span needs;
   work what;
   /// Not used by host work.
-  const std::shared_ptr<lane_set>& lanes;
+  const std::shared_ptr<stream_set>& streams;
   /// Whether another thread can know of the target already.
   bool shared = true;
 };

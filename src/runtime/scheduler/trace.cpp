@@ -1,7 +1,7 @@
 #include "runtime/scheduler/trace.hpp"
 
+#include "errors/fail.hpp"
 #include "runtime/device_state.hpp"
-#include "runtime/errors/fail.hpp"
 #include "support/text.hpp"
 
 #include <nlohmann/json.hpp>
@@ -19,7 +19,7 @@ namespace {
 using nlohmann::json;
 
 struct span {
-  const lane* where;
+  const stream* where;
   std::string name;
   const char* category;
   std::size_t bytes;
@@ -27,7 +27,7 @@ struct span {
   marker_ptr end;
 };
 
-/// In the format's terms a device is a process, and a lane is a thread. Host tasks are process 0.
+/// In the format's terms a device is a process, and a stream is a thread. Host tasks are process 0.
 class timeline {
 public:
   explicit timeline(std::FILE* file) : m_file(file) {
@@ -80,12 +80,12 @@ private:
     return true;
   }
 
-  int process_of(const lane& where) {
+  int process_of(const stream& where) {
     const device_impl& device = where.owner.device;
     const auto [entry, added] = m_processes.emplace(&device, m_processes.size() + 1);
     if (added) name_track("process_name", entry->second, 0, device.id + " " + device.description.name);
-    if (m_lanes.insert(&where).second)
-      name_track("thread_name", entry->second, where.index, "lane " + std::to_string(where.index));
+    if (m_streams.insert(&where).second)
+      name_track("thread_name", entry->second, where.index, "stream " + std::to_string(where.index));
     return entry->second;
   }
 
@@ -104,7 +104,7 @@ private:
   std::vector<span> m_pending;
   std::size_t m_flush_at = batch;
   std::map<const device_impl*, int> m_processes;
-  std::set<const lane*> m_lanes;
+  std::set<const stream*> m_streams;
 };
 
 constinit std::mutex mutex;
@@ -135,7 +135,7 @@ void start() { [[maybe_unused]] static const timeline* const opened = active = o
 
 bool enabled() noexcept { return active.load(std::memory_order_relaxed) != nullptr; }
 
-void add(const lane& where, const work& what, marker_ptr start, marker_ptr end) noexcept {
+void add(const stream& where, const work& what, marker_ptr start, marker_ptr end) noexcept {
   const auto record = [&](std::string name, const char* category, std::size_t bytes) {
     with_timeline([&](timeline& open) { open.add({&where, std::move(name), category, bytes, start, end}); });
   };

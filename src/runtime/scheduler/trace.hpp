@@ -2,7 +2,7 @@
 
 // FALX_TRACE=file: a timeline of every command, in the Chrome trace format.
 
-#include "runtime/scheduler/lane.hpp"
+#include "runtime/scheduler/stream.hpp"
 
 namespace falx::detail::trace {
 
@@ -10,7 +10,7 @@ namespace falx::detail::trace {
 void start();
 bool enabled() noexcept;
 
-void add(const lane& where, const work& what, marker_ptr start, marker_ptr end) noexcept;
+void add(const stream& where, const work& what, marker_ptr start, marker_ptr end) noexcept;
 void add_host_task(std::uint64_t start, std::uint64_t end) noexcept;
 
 /// Writes all that has finished.

@@ -17,7 +17,7 @@ namespace falx::detail {
 
 class kernel_outputs;
 
-/// Takes its place in a lane, and does nothing there.
+/// Takes its place in a stream, and does nothing there.
 struct no_work {};
 
 /// Its bytes are the arguments, and after them the values of its specialization constants.

@@ -1,6 +1,6 @@
 #include "runtime/scheduler/workers.hpp"
 
-#include "runtime/errors/fail.hpp"
+#include "errors/fail.hpp"
 
 #include <pthread.h>
 

@@ -11,10 +11,10 @@ class device;
 class memory;
 class reports;
 
-class lane final : public backends::lane {
+class stream final : public backends::stream {
 public:
   /// Only a queue of the user's can be other than `in_order`.
-  lane(device& where, cl_context context, owned_queue queue, bool in_order = true);
+  stream(device& where, cl_context context, owned_queue queue, bool in_order = true);
 
   void run(const launch& command) override;
   void copy(const transfer& command) override;

@@ -1,4 +1,4 @@
-#include "runtime/errors/fail.hpp"
+#include "errors/fail.hpp"
 
 #include <sycl/detail/legacy_exceptions.hpp>
 

@@ -1,9 +1,9 @@
 // How each kind of work reaches the driver.
 
+#include "errors/fail.hpp"
 #include "runtime/device_state.hpp"
-#include "runtime/errors/fail.hpp"
 #include "runtime/scheduler/copy_plan.hpp"
-#include "runtime/scheduler/lane.hpp"
+#include "runtime/scheduler/stream.hpp"
 #include "runtime/scheduler/trace.hpp"
 #include "support/check.hpp"
 #include "support/optimisations.hpp"
@@ -19,7 +19,7 @@ constexpr std::size_t least_workspace_bytes = 64 * 1024;
 
 } // namespace
 
-void lane::issue(const command_ptr& target, const work& what) {
+void stream::issue(const command_ptr& target, const work& what) {
   if (const auto* launch = std::get_if<kernel_work>(&what.action)) {
     if (launch->scratch_offset) reserve(m_scratch, scratch_counter_bytes + launch->scratch_bytes);
     reserve(m_constants, launch->kernel->record.constant_bytes);
@@ -34,10 +34,10 @@ void lane::issue(const command_ptr& target, const work& what) {
     // Waiting for an event that the user has kept must not take in later work, which may be waiting for the user.
     if (m_last && m_last->has_handles() && !m_last->end && !idle()) m_last->end = marker_from(end());
     if (!m_listed) {
-      owner.lanes.list_as_busy(*this);
+      owner.streams.list_as_busy(*this);
       m_listed = true;
     }
-    // Counted first: after a failure, the lane must not seem idle.
+    // Counted first: after a failure, the stream must not seem idle.
     const std::uint64_t position = end() + 1;
     m_issued.store(position, std::memory_order_release);
     if (what.outputs) what.outputs->clear_in(*m_driver);
@@ -55,7 +55,7 @@ void lane::issue(const command_ptr& target, const work& what) {
   if (traced) trace::add(*this, what, target->start, target->end);
 }
 
-void lane::reserve(workspace& space, std::size_t bytes) {
+void stream::reserve(workspace& space, std::size_t bytes) {
   if (space.bytes.load(std::memory_order_acquire) >= bytes) return;
   const std::size_t wanted = std::bit_ceil(std::max(bytes, least_workspace_bytes));
   pooled_memory fresh(owner, wanted, "a kernel's working memory");
@@ -71,7 +71,7 @@ void lane::reserve(workspace& space, std::size_t bytes) {
   space.bytes = wanted;
 }
 
-void lane::supply_constants(const prepared_kernel& kernel, std::span<std::byte> bytes) {
+void stream::supply_constants(const prepared_kernel& kernel, std::span<std::byte> bytes) {
   const auto values = bytes.last(kernel.record.constant_bytes);
   // A replay of the user's recording writes its own values here, and must not depend on what is here before it.
   if (m_exposed || !std::ranges::equal(values, m_constant_values) || !enabled(support::optimisation::argument_cache)) {
@@ -85,7 +85,7 @@ void lane::supply_constants(const prepared_kernel& kernel, std::span<std::byte> 
   }
 }
 
-void lane::supply_workspaces(const kernel_work& launch, std::span<std::byte> bytes) {
+void stream::supply_workspaces(const kernel_work& launch, std::span<std::byte> bytes) {
   if (!launch.kernel->record.constants.empty()) supply_constants(*launch.kernel, bytes);
   if (!launch.scratch_offset) return;
   std::memcpy(&bytes[*launch.scratch_offset], &m_scratch.block.address, sizeof(void*));
@@ -96,7 +96,7 @@ void lane::supply_workspaces(const kernel_work& launch, std::span<std::byte> byt
   m_scratch.has_zeroed_counters = !m_driver->is_capturing();
 }
 
-void lane::perform(const kernel_work& launch, std::span<std::byte> bytes) {
+void stream::perform(const kernel_work& launch, std::span<std::byte> bytes) {
   const prepared_kernel& kernel = *launch.kernel;
   if (!kernel.loaded)
     fail(sycl::errc::kernel, "the library that holds kernel {} was closed before the kernel could run",
@@ -110,23 +110,23 @@ void lane::perform(const kernel_work& launch, std::span<std::byte> bytes) {
                  launch.result});
 }
 
-void lane::perform(const copy_work& copy, std::span<std::byte>) {
+void stream::perform(const copy_work& copy, std::span<std::byte>) {
   plan_copy(copy.destination, copy.source, [this](const backends::transfer& part) { m_driver->copy(part); });
 }
 
-void lane::perform(const fill_work& fill, std::span<std::byte> pattern) {
+void stream::perform(const fill_work& fill, std::span<std::byte> pattern) {
   const memory_layout box =
       enabled(support::optimisation::merged_rows) ? simplified(fill.destination) : fill.destination;
   for (std::size_t done = 0; done < box.bytes(); done += box.row_bytes)
     m_driver->fill(address_in(box, done), pattern, box.row_bytes / pattern.size());
 }
 
-void lane::perform(const prefetch_work& hint, std::span<std::byte>) { m_driver->prefetch(hint.memory, hint.bytes); }
+void stream::perform(const prefetch_work& hint, std::span<std::byte>) { m_driver->prefetch(hint.memory, hint.bytes); }
 
-void lane::perform(const advice_work& hint, std::span<std::byte>) {
+void stream::perform(const advice_work& hint, std::span<std::byte>) {
   m_driver->advise(hint.memory, hint.bytes, hint.advice);
 }
 
-void lane::perform(const host_work&, std::span<std::byte>) { FALX_UNREACHABLE(); }
+void stream::perform(const host_work&, std::span<std::byte>) { FALX_UNREACHABLE(); }
 
 } // namespace falx::detail

@@ -1,6 +1,6 @@
 #pragma once
 
-// A back end's lane, with a count of what it has been given and of what is known to have finished. A command is a
+// A back end's stream, with a count of what it has been given and of what is known to have finished. A command is a
 // position in that count, so the driver is asked for a marker only when someone needs one.
 
 #include "runtime/memory/pool.hpp"
@@ -13,29 +13,29 @@ namespace falx::detail {
 
 struct device_state;
 
-/// A place in a lane. Both members throw if the work before it failed.
-struct lane_point {
+/// A place in a stream. Both members throw if the work before it failed.
+struct stream_point {
   bool reached() const;
   void wait() const;
 
-  lane* where = nullptr;
+  stream* where = nullptr;
   std::uint64_t position = 0;
   /// Null if the place was known to be passed.
   marker_ptr marker;
 };
 
 /// Any thread may call any member. It is never destroyed, but passes from queue to queue.
-class lane {
+class stream {
 public:
-  lane(device_state& device, unsigned number) : owner(device), index(number) {}
+  stream(device_state& device, unsigned number) : owner(device), index(number) {}
 
-  /// Gives it a driver's lane: a new one, or the user's own.
+  /// Gives it a driver's stream: a new one, or the user's own.
   void open(backends::native_handle adopted);
   /// Waits for its work, and gives back all that it has from the driver.
   void close() noexcept;
   bool is_open() const noexcept { return m_open.load(std::memory_order_acquire); }
 
-  /// Holds later work back until a command of another lane has finished. False where the driver cannot.
+  /// Holds later work back until a command of another stream has finished. False where the driver cannot.
   bool follow(command& earlier);
   /// Sets the command's place. If this throws, part of the work may have been given.
   void issue(const command_ptr& target, const work& what);
@@ -46,12 +46,13 @@ public:
   std::uint64_t end() const noexcept { return m_issued.load(std::memory_order_acquire); }
   bool idle() const noexcept { return has_passed(end()); }
   command_ptr last_command();
-  /// For the stock, which drops it from the busy lanes if this is true. Its next command lists it again. Never blocks.
+  /// For the stock, which drops it from the busy streams if this is true. Its next command lists it again. Never
+  /// blocks.
   bool unlist_if_idle() noexcept;
 
   /// A point at the command, or as soon after it as can be had.
-  lane_point point_after(command& target);
-  lane_point point_at_end();
+  stream_point point_after(command& target);
+  stream_point point_at_end();
   /// The driver's marker for a command, which the command then keeps.
   backends::native_handle native_marker(command& target);
 
@@ -61,21 +62,21 @@ public:
   /// Reports a failure to the last command's queue.
   void finish_quietly() noexcept;
 
-  /// Calls `then` on a host thread when the command has finished. One thread serves all of a lane's watchers.
+  /// Calls `then` on a host thread when the command has finished. One thread serves all of a stream's watchers.
   void watch(const command_ptr& target, std::function<void()> then);
 
   /// From now on the user may give it work, so `finish` always asks the driver.
   backends::native_handle expose();
-  /// Its queue is gone, and with that the user's right to the driver's lane.
+  /// Its queue is gone, and with that the user's right to the driver's stream.
   void reclaim();
 
   device_state& owner;
   const unsigned index;
 
 private:
-  friend struct lane_point;
+  friend struct stream_point;
 
-  /// Device memory that a lane's commands take turns with. It only grows.
+  /// Device memory that a stream's commands take turns with. It only grows.
   struct workspace {
     memory_block block;
     std::atomic<std::size_t> bytes = 0;
@@ -108,12 +109,12 @@ private:
   std::atomic<bool> m_exposed = false;
 
   std::mutex m_mutex;
-  std::shared_ptr<backends::lane> m_driver;
+  std::shared_ptr<backends::stream> m_driver;
   bool m_listed = false;
   command_ptr m_last;
   marker_ptr m_marker;
   std::uint64_t m_marker_position = 0;
-  const lane* m_followed = nullptr;
+  const stream* m_followed = nullptr;
   std::uint64_t m_followed_position = 0;
   workspace m_scratch;
   workspace m_constants;

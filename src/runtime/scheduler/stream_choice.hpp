@@ -1,21 +1,21 @@
 #pragma once
 
-// Which lane an out-of-order queue gives a command to.
+// Which stream an out-of-order queue gives a command to.
 
 #include <cstddef>
 #include <span>
 
 namespace falx::detail {
 
-struct lane_facts {
+struct stream_facts {
   bool idle = false;
   /// Its last command is one that the new command must follow.
   bool ends_with_dependency = false;
 };
 
-/// An index into `open`, or `open.size()` to open another lane, which is chosen only below `limit`. `turn` counts the
-/// queue's choices. A chain stays in its lane, where it needs no markers; independent commands spread out.
-constexpr std::size_t choose_lane(std::span<const lane_facts> open, std::size_t limit, std::size_t turn) {
+/// An index into `open`, or `open.size()` to open another stream, which is chosen only below `limit`. `turn` counts the
+/// queue's choices. A chain stays in its stream, where it needs no markers; independent commands spread out.
+constexpr std::size_t choose_stream(std::span<const stream_facts> open, std::size_t limit, std::size_t turn) {
   for (std::size_t i = 0; i < open.size(); ++i)
     if (open[i].ends_with_dependency && !open[i].idle) return i;
   for (std::size_t i = 0; i < open.size(); ++i)

@@ -8,7 +8,7 @@
 
 namespace falx::backends::cuda {
 
-/// What the lanes of one GPU share.
+/// What the streams of one GPU share.
 struct gpu {
   gpu(CUdevice device, const selection::device_description& facts) : description(facts), primary(device) {}
 
@@ -20,7 +20,7 @@ struct gpu {
   staging pageable_copies{primary};
 };
 
-/// A lane on a new stream, or on one that stays the user's. The GPU must outlive it.
-std::unique_ptr<lane> make_lane(gpu& where, CUstream adopted);
+/// A stream on a new stream, or on one that stays the user's. The GPU must outlive it.
+std::unique_ptr<stream> make_stream(gpu& where, CUstream adopted);
 
 } // namespace falx::backends::cuda

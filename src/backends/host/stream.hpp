@@ -7,6 +7,6 @@ namespace falx::backends::host {
 class pool;
 
 /// Commands never run on the thread that gives them, unless that thread waits.
-std::unique_ptr<lane> make_lane(pool& threads);
+std::unique_ptr<stream> make_stream(pool& threads);
 
 } // namespace falx::backends::host

@@ -1,13 +1,13 @@
 // A command goes to the driver at once, unless the driver would hold the caller until running work has finished. That
 // command, and all after it, then go through the stream's backlog.
 
-#include "backends/cuda/lane.hpp"
+#include "backends/cuda/stream.hpp"
 
 #include "backends/cuda/copies.hpp"
 #include "backends/cuda/hints.hpp"
 #include "backends/cuda/kernel.hpp"
 #include "backends/cuda/place.hpp"
-#include "runtime/errors/fail.hpp"
+#include "errors/fail.hpp"
 #include "support/optimisations.hpp"
 
 #include <chrono>
@@ -21,16 +21,16 @@ using support::optimisation;
 /// Work that ends within this time is waited for on the spot, which is cheaper than handing commands to another thread.
 constexpr std::chrono::microseconds patience{100};
 
-class stream_lane final : public lane {
+class cuda_stream final : public stream {
 public:
   /// `owned` is null where the stream is the user's.
-  stream_lane(gpu& where, CUstream stream, shared_stream owned)
+  cuda_stream(gpu& where, CUstream stream, shared_stream owned)
       : m_gpu(where), m_stream(stream), m_launcher(stream, where.description), m_owned(std::move(owned)),
         m_exposed(m_owned == nullptr) {
     if (!m_exposed) m_gpu.loads.watch(m_owned);
   }
 
-  ~stream_lane() override {
+  ~cuda_stream() override {
     if (forked()) {
       // The child has no such thread to join, and the parent's threads may have held the locks.
       static_cast<void>(new auto(std::move(m_backlog)));
@@ -256,19 +256,19 @@ private:
 
 } // namespace
 
-std::unique_ptr<lane> make_lane(gpu& where, CUstream adopted) {
+std::unique_ptr<stream> make_stream(gpu& where, CUstream adopted) {
   const context_scope scope(where.primary);
   if (adopted == nullptr) {
     owned_stream made = make_stream();
     CUstream stream = made.get();
-    return std::make_unique<stream_lane>(where, stream, std::move(made));
+    return std::make_unique<cuda_stream>(where, stream, std::move(made));
   }
   CUcontext owner = nullptr;
   FALX_CUDA(cuStreamGetCtx, adopted, &owner);
   if (owner != where.primary.handle())
     fail(sycl::errc::invalid, "the CUDA stream does not belong to the primary context of GPU {}",
          where.primary.device());
-  return std::make_unique<stream_lane>(where, adopted, nullptr);
+  return std::make_unique<cuda_stream>(where, adopted, nullptr);
 }
 
 } // namespace falx::backends::cuda

@@ -1,34 +1,34 @@
-// A lane's count, its markers and its waits. lane_work.cpp gives it work.
+// A stream's count, its markers and its waits. stream_work.cpp gives it work.
 
-#include "runtime/scheduler/lane.hpp"
+#include "runtime/scheduler/stream.hpp"
 
 #include "runtime/device_state.hpp"
 #include "runtime/scheduler/workers.hpp"
 
 namespace falx::detail {
 
-bool lane_point::reached() const {
+bool stream_point::reached() const {
   if (!marker || where->has_passed(position)) return true;
   if (!marker->reached()) return false;
   where->note_passed(position);
   return true;
 }
 
-void lane_point::wait() const {
+void stream_point::wait() const {
   if (!marker || where->has_passed(position)) return;
   marker->wait();
   where->note_passed(position);
 }
 
-void lane::open(backends::native_handle adopted) {
-  std::shared_ptr driver = owner.device.backend.open_lane(adopted);
+void stream::open(backends::native_handle adopted) {
+  std::shared_ptr driver = owner.device.backend.open_stream(adopted);
   const std::lock_guard lock(m_mutex);
   m_driver = std::move(driver);
   m_exposed = adopted != 0;
   m_open = true;
 }
 
-void lane::close() noexcept {
+void stream::close() noexcept {
   if (!is_open()) return;
   finish_quietly();
   std::array<memory_block, 2> blocks;
@@ -51,13 +51,13 @@ void lane::close() noexcept {
   for (const memory_block& block : outgrown) owner.memory.release(block);
 }
 
-void lane::note_passed(std::uint64_t position) noexcept {
+void stream::note_passed(std::uint64_t position) noexcept {
   std::uint64_t known = m_finished.load(std::memory_order_relaxed);
   while (known < position && !m_finished.compare_exchange_weak(known, position, std::memory_order_acq_rel)) {
   }
 }
 
-const marker_ptr& lane::marker_from(std::uint64_t position) {
+const marker_ptr& stream::marker_from(std::uint64_t position) {
   if (!m_marker || m_marker_position < position) {
     m_marker = m_driver->mark(false);
     m_marker_position = end();
@@ -65,7 +65,7 @@ const marker_ptr& lane::marker_from(std::uint64_t position) {
   return m_marker;
 }
 
-lane_point lane::point_after(command& target) {
+stream_point stream::point_after(command& target) {
   if (has_passed(target.position)) return {};
   const std::lock_guard lock(m_mutex);
   if (has_passed(target.position)) return {};
@@ -73,33 +73,33 @@ lane_point lane::point_after(command& target) {
   return {this, target.end == m_marker ? m_marker_position : target.position, target.end};
 }
 
-lane_point lane::point_at_end() {
+stream_point stream::point_at_end() {
   if (idle()) return {};
   const std::lock_guard lock(m_mutex);
   if (idle()) return {};
   return {this, end(), marker_from(end())};
 }
 
-backends::native_handle lane::native_marker(command& target) {
+backends::native_handle stream::native_marker(command& target) {
   const std::lock_guard lock(m_mutex);
   if (!target.end && m_driver) target.end = marker_from(target.position);
   return target.end ? target.end->native() : 0;
 }
 
-command_ptr lane::last_command() {
+command_ptr stream::last_command() {
   const std::lock_guard lock(m_mutex);
   return m_last;
 }
 
-bool lane::unlist_if_idle() noexcept {
+bool stream::unlist_if_idle() noexcept {
   const std::unique_lock lock(m_mutex, std::try_to_lock);
   if (!lock || !idle()) return false;
   m_listed = false;
   return true;
 }
 
-bool lane::follow(command& earlier) {
-  const lane_point point = earlier.where->point_after(earlier);
+bool stream::follow(command& earlier) {
+  const stream_point point = earlier.where->point_after(earlier);
   if (!point.marker) return true;
   const std::lock_guard lock(m_mutex);
   if (m_followed == point.where && m_followed_position >= earlier.position) return true;
@@ -109,8 +109,8 @@ bool lane::follow(command& earlier) {
   return true;
 }
 
-void lane::wait_for(command& target) {
-  lane_point point{this, target.position, nullptr};
+void stream::wait_for(command& target) {
+  stream_point point{this, target.position, nullptr};
   {
     const std::lock_guard lock(m_mutex);
     if (target.end)
@@ -128,7 +128,7 @@ void lane::wait_for(command& target) {
   }
 }
 
-void lane::finish() {
+void stream::finish() {
   if (idle() && !m_exposed.load(std::memory_order_relaxed)) return;
   std::unique_lock lock(m_mutex);
   const auto driver = m_driver;
@@ -143,7 +143,7 @@ void lane::finish() {
   note_passed(position);
 }
 
-void lane::finish_quietly() noexcept {
+void stream::finish_quietly() noexcept {
   if (idle()) return;
   try {
     finish();
@@ -152,19 +152,19 @@ void lane::finish_quietly() noexcept {
   }
 }
 
-backends::native_handle lane::expose() {
+backends::native_handle stream::expose() {
   const std::lock_guard lock(m_mutex);
   m_exposed = true;
   return m_driver->native();
 }
 
-void lane::reclaim() {
+void stream::reclaim() {
   if (!m_exposed) return;
   const std::lock_guard lock(m_mutex);
   if (m_driver) m_driver->reclaim();
 }
 
-void lane::watch(const command_ptr& target, std::function<void()> then) {
+void stream::watch(const command_ptr& target, std::function<void()> then) {
   try {
     // Marked now, so that the wait does not take in later work.
     point_after(*target);
@@ -179,7 +179,7 @@ void lane::watch(const command_ptr& target, std::function<void()> then) {
   workers::post([this](bool /*orphaned*/) { serve_watchers(); });
 }
 
-void lane::serve_watchers() {
+void stream::serve_watchers() {
   // A watcher stays listed while it waits, so that a child process can take over from a fork at that time.
   std::unique_lock lock(m_watch_mutex);
   while (!m_watchers.empty()) {

@@ -1,9 +1,9 @@
-#include "backends/host/lane.hpp"
+#include "backends/host/stream.hpp"
 
 #include "backends/host/kernel.hpp"
 #include "backends/host/pool.hpp"
 #include "backends/host/transfers.hpp"
-#include "runtime/errors/fail.hpp"
+#include "errors/fail.hpp"
 
 namespace falx::backends::host {
 namespace {
@@ -56,10 +56,10 @@ private:
   timestamp time_;
 };
 
-class host_lane final : public lane {
+class host_stream final : public stream {
 public:
-  explicit host_lane(pool& threads) : pool_(threads), channel_(threads.open_channel()) {}
-  ~host_lane() override { pool_.close_channel(channel_); }
+  explicit host_stream(pool& threads) : pool_(threads), channel_(threads.open_channel()) {}
+  ~host_stream() override { pool_.close_channel(channel_); }
 
   void run(const launch& shape) override {
     const auto& code = static_cast<const kernel&>(*shape.kernel);
@@ -107,6 +107,6 @@ private:
 
 } // namespace
 
-std::unique_ptr<lane> make_lane(pool& threads) { return std::make_unique<host_lane>(threads); }
+std::unique_ptr<stream> make_stream(pool& threads) { return std::make_unique<host_stream>(threads); }
 
 } // namespace falx::backends::host

@@ -1,4 +1,4 @@
-#include "backends/opencl/lane.hpp"
+#include "backends/opencl/stream.hpp"
 
 #include "backends/opencl/device.hpp"
 #include "backends/opencl/filler.hpp"
@@ -9,26 +9,26 @@
 
 namespace falx::backends::opencl {
 
-lane::lane(device& where, cl_context context, owned_queue queue, bool in_order)
+stream::stream(device& where, cl_context context, owned_queue queue, bool in_order)
     : m_device(where), m_memory(where.platform().memory()), m_context(context), m_queue(std::move(queue)),
       m_in_order(in_order) {}
 
-cl_command_queue lane::ordered() {
+cl_command_queue stream::ordered() {
   static_cast<void>(driver()); // Throws in a forked child, before an extension's function is called.
   if (!m_in_order) FALX_OPENCL(clEnqueueBarrierWithWaitList, m_queue.get(), 0, nullptr, nullptr);
   return m_queue.get();
 }
 
 // A driver may hold commands back until it is flushed, and the program may never ask for them.
-void lane::start() { FALX_OPENCL(clFlush, m_queue.get()); }
+void stream::start() { FALX_OPENCL(clFlush, m_queue.get()); }
 
-std::shared_ptr<reports> lane::output(bool create) {
+std::shared_ptr<reports> stream::output(bool create) {
   const std::scoped_lock lock(m_mutex);
   if (create && m_output == nullptr) m_output = std::make_shared<reports>(m_device);
   return m_output;
 }
 
-void lane::run(const launch& command) {
+void stream::run(const launch& command) {
   auto& launched = static_cast<kernel&>(*command.kernel);
   cl_event event = nullptr;
   cl_event* const wanted = m_start != nullptr ? &event : nullptr;
@@ -46,7 +46,7 @@ void lane::run(const launch& command) {
   start();
 }
 
-void lane::copy(const transfer& command) {
+void stream::copy(const transfer& command) {
   auto [bytes, rows, slices] = command.extent;
   const auto& to = command.destination_pitch;
   const auto& from = command.source_pitch;
@@ -60,27 +60,27 @@ void lane::copy(const transfer& command) {
   start();
 }
 
-void lane::fill(void* destination, std::span<const std::byte> pattern, std::uint64_t count) {
+void stream::fill(void* destination, std::span<const std::byte> pattern, std::uint64_t count) {
   const filler how{m_memory, ordered(), m_context == m_device.platform().get(), [this] { ordered(); }};
   how.fill(static_cast<std::byte*>(destination), pattern, count);
   start();
 }
 
-void lane::prefetch(const void* pointer, std::uint64_t bytes) { m_memory.prefetch(ordered(), pointer, bytes); }
+void stream::prefetch(const void* pointer, std::uint64_t bytes) { m_memory.prefetch(ordered(), pointer, bytes); }
 
-std::unique_ptr<backends::marker> lane::mark(bool timed) {
+std::unique_ptr<backends::marker> stream::mark(bool timed) {
   m_start = nullptr;
   return std::make_unique<marker>(m_queue.get(), m_context, m_device.clock(), timed, output(false));
 }
 
 // A driver may build a kernel after the marker, as late as the launch's turn, so only the launch's event has its start.
-std::unique_ptr<backends::marker> lane::mark_start() {
+std::unique_ptr<backends::marker> stream::mark_start() {
   auto made = std::make_unique<marker>(m_queue.get(), m_context, m_device.clock(), true, nullptr);
   m_start = made->time_by_launch();
   return made;
 }
 
-bool lane::follow(backends::marker& earlier) {
+bool stream::follow(backends::marker& earlier) {
   const auto& point = static_cast<marker&>(earlier);
   if (point.context() != m_context) return false;
   cl_event event = point.event();
@@ -88,7 +88,7 @@ bool lane::follow(backends::marker& earlier) {
   return true;
 }
 
-void lane::finish() {
+void stream::finish() {
   const std::shared_ptr<reports> ring = output(false);
   const std::uint64_t launches = ring != nullptr ? ring->launches() : 0;
   FALX_OPENCL(clFinish, m_queue.get());
