@@ -1,10 +1,10 @@
 #pragma once
 
 #include "runtime/devices/device_impl.hpp"
-#include "runtime/growing_list.hpp"
 #include "runtime/memory/pool.hpp"
 #include "runtime/scheduler/kernel_outputs.hpp"
 #include "runtime/scheduler/stream_set.hpp"
+#include "support/growing_list.hpp"
 
 namespace falx::detail {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "runtime/devices/device_impl.hpp"
-#include "runtime/growing_list.hpp"
+#include "support/growing_list.hpp"
 
 #include <memory>
 #include <mutex>

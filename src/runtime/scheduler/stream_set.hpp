@@ -1,7 +1,7 @@
 #pragma once
 
-#include "runtime/growing_list.hpp"
 #include "runtime/scheduler/stream.hpp"
+#include "support/growing_list.hpp"
 
 #include <list>
 

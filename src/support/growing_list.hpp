@@ -3,7 +3,7 @@
 #include <atomic>
 #include <utility>
 
-namespace falx::detail {
+namespace falx {
 
 /// A list that any thread may read without a lock while others add to it. Its elements never move.
 template <typename T> class growing_list {
@@ -42,4 +42,4 @@ private:
   std::atomic<node*> m_head{};
 };
 
-} // namespace falx::detail
+} // namespace falx
