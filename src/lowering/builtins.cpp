@@ -1,10 +1,7 @@
 #include "lowering/builtins.hpp"
 
-#include "lowering/editing.hpp"
-
 #include <llvm/ADT/StringSwitch.h>
 #include <llvm/IR/Constants.h>
-#include <llvm/Transforms/Utils/Local.h>
 
 namespace falx::lowering {
 
@@ -36,16 +33,6 @@ bool is_collective(const llvm::Value& value) {
 
 unsigned axis_of(const llvm::CallInst& call) {
   return llvm::cast<llvm::ConstantInt>(call.getArgOperand(0))->getZExtValue();
-}
-
-void drop_driver_collectives(llvm::Function& function) {
-  bool found = false;
-  for (llvm::CallInst* call : instructions_of<llvm::CallInst>(function))
-    if (const auto which = builtin_called(*call); which == builtin::driver_combines || which == builtin::combine) {
-      replace(*call, llvm::Constant::getNullValue(call->getType()));
-      found = true;
-    }
-  if (found) llvm::removeUnreachableBlocks(function);
 }
 
 } // namespace falx::lowering

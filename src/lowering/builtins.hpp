@@ -42,7 +42,4 @@ bool is_collective(const llvm::Value& value);
 /// The axis that a call of `global_id` or its like asks about.
 unsigned axis_of(const llvm::CallInst& call);
 
-/// For a target that has no `combine`: takes out the branches that call it.
-void drop_driver_collectives(llvm::Function& function);
-
 } // namespace falx::lowering

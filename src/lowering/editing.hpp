@@ -15,18 +15,18 @@ template <typename Class> llvm::SmallVector<Class*> instructions_of(llvm::Functi
   return found;
 }
 
-/// Where the load reads its function's first parameter, if that is a fixed place.
-inline std::optional<std::uint64_t> argument_offset(const llvm::LoadInst& load) {
-  llvm::APInt offset(64, 0);
-  const llvm::Value* base =
-      load.getPointerOperand()->stripAndAccumulateConstantOffsets(load.getDataLayout(), offset, true);
-  return base == load.getFunction()->getArg(0) ? std::optional(offset.getZExtValue()) : std::nullopt;
-}
-
-/// Erases the instruction. `value` may be null where nothing uses it.
+/// Replaces the instruction's uses with `value`, and erases it. `value` may be null if there are no uses.
 inline void replace(llvm::Instruction& instruction, llvm::Value* value) {
   if (value != nullptr && !instruction.use_empty()) instruction.replaceAllUsesWith(value);
   instruction.eraseFromParent();
+}
+
+/// Tells LLVM that the call, usually of inline assembly, only computes its result. It may then be merged with an equal
+/// call, or deleted if unused.
+inline void mark_effect_free(llvm::CallInst& call) {
+  call.setDoesNotAccessMemory();
+  call.setDoesNotThrow();
+  call.addFnAttr(llvm::Attribute::WillReturn);
 }
 
 } // namespace falx::lowering

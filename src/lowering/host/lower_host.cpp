@@ -4,6 +4,7 @@
 #include "lowering/host/versions.hpp"
 #include "lowering/pipeline.hpp"
 #include "lowering/steps.hpp"
+#include "lowering/transforms/driver_collectives.hpp"
 
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/IR/DebugInfo.h>

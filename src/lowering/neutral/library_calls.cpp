@@ -1,7 +1,7 @@
 #include "lowering/builtins.hpp"
 #include "lowering/c_maths.hpp"
-#include "lowering/libraries.hpp"
 #include "lowering/neutral/steps.hpp"
+#include "lowering/transforms/libraries.hpp"
 
 #include <llvm/ADT/StringSwitch.h>
 #include <llvm/IR/IRBuilder.h>

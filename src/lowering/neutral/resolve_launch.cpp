@@ -1,8 +1,9 @@
+#include "lowering/analysis/arguments.hpp"
 #include "lowering/builtins.hpp"
 #include "lowering/editing.hpp"
-#include "lowering/item_arrays.hpp"
 #include "lowering/neutral/marks.hpp"
 #include "lowering/neutral/steps.hpp"
+#include "lowering/transforms/item_arrays.hpp"
 
 #include <sycl/memory_model.hpp>
 

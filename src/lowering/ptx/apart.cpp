@@ -1,5 +1,6 @@
 // What a kernel's second version may take for granted: see `ptx_apart_mark`.
 
+#include "lowering/analysis/arguments.hpp"
 #include "lowering/ptx/accesses.hpp"
 #include "lowering/ptx/steps.hpp"
 

@@ -1,9 +1,9 @@
 // LLVM 22 makes every read-modify-write that the GPU has an instruction for relaxed, with the device's scope.
 
 #include "lowering/builtins.hpp"
-#include "lowering/private_atomics.hpp"
 #include "lowering/ptx/accesses.hpp"
 #include "lowering/ptx/steps.hpp"
+#include "lowering/transforms/private_atomics.hpp"
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InlineAsm.h>

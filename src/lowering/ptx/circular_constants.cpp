@@ -1,4 +1,4 @@
-#include "lowering/isolate.hpp"
+#include "lowering/analysis/reachability.hpp"
 #include "lowering/ptx/steps.hpp"
 
 namespace falx::lowering::ptx {

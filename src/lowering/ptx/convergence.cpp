@@ -1,5 +1,6 @@
+#include "lowering/analysis/polling.hpp"
 #include "lowering/ptx/steps.hpp"
-#include "lowering/reducible.hpp"
+#include "lowering/transforms/reducible.hpp"
 
 #include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/LoopInfo.h>
@@ -33,9 +34,7 @@ void add_false_exit(llvm::BasicBlock& header, llvm::BasicBlock& exit) {
       llvm::InlineAsm::get(llvm::FunctionType::get(out.getInt32Ty(), false), "mov.u32 $0, %nsmid;", "=r", false);
   llvm::CallInst* multiprocessors =
       builder(&*header.getParent()->getEntryBlock().getFirstNonPHIOrDbgOrAlloca()).CreateCall(count);
-  multiprocessors->setDoesNotAccessMemory();
-  multiprocessors->setDoesNotThrow();
-  multiprocessors->addFnAttr(llvm::Attribute::WillReturn);
+  mark_effect_free(*multiprocessors);
   out.CreateCondBr(out.CreateIsNull(multiprocessors), &exit, rest);
   for (llvm::PHINode& phi : exit.phis()) phi.addIncoming(llvm::Constant::getNullValue(phi.getType()), &header);
 }
@@ -65,11 +64,7 @@ void expose_loop_exits(llvm::Function& function) {
 }
 
 void converge_before_barriers(llvm::Module& module) {
-  const auto may_poll = [](const llvm::Instruction& each) {
-    return (each.isAtomic() || each.isVolatile()) && !each.use_empty();
-  };
-  if (llvm::none_of(module, [&](llvm::Function& each) { return llvm::any_of(llvm::instructions(each), may_poll); }))
-    return;
+  if (llvm::none_of(module, [](const llvm::Function& each) { return may_poll(each); })) return;
   for (llvm::Function& function : module)
     for (llvm::CallInst* call : instructions_of<llvm::CallInst>(function))
       if (call->getIntrinsicID() == llvm::Intrinsic::nvvm_barrier_cta_sync_aligned_all) {

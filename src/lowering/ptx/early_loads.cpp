@@ -1,6 +1,6 @@
-#include "lowering/hoisting.hpp"
 #include "lowering/ptx/accesses.hpp"
 #include "lowering/ptx/steps.hpp"
+#include "lowering/transforms/hoisting.hpp"
 
 namespace falx::lowering::ptx {
 namespace {

@@ -1,12 +1,13 @@
 // Each kernel gets a PTX module of its own, so that the driver compiles only those that a run launches.
 
 #include "lowering/builtins.hpp"
-#include "lowering/extensions.hpp"
-#include "lowering/isolate.hpp"
-#include "lowering/item_arrays.hpp"
 #include "lowering/pipeline.hpp"
 #include "lowering/ptx/steps.hpp"
 #include "lowering/steps.hpp"
+#include "lowering/transforms/driver_collectives.hpp"
+#include "lowering/transforms/extensions.hpp"
+#include "lowering/transforms/isolate.hpp"
+#include "lowering/transforms/item_arrays.hpp"
 
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/Target/TargetMachine.h>

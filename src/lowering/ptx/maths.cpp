@@ -3,8 +3,8 @@
 
 #include "lowering/builtins.hpp"
 #include "lowering/c_maths.hpp"
-#include "lowering/libraries.hpp"
 #include "lowering/ptx/steps.hpp"
+#include "lowering/transforms/libraries.hpp"
 
 #include <llvm/ADT/SmallVectorExtras.h>
 

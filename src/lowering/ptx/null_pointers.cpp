@@ -30,9 +30,7 @@ llvm::Value* make_opaque(llvm::Function& function, llvm::Value* address) {
   builder out(&function.getEntryBlock(), function.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
   auto* type = llvm::FunctionType::get(out.getPtrTy(), {out.getPtrTy()}, false);
   llvm::CallInst* call = out.CreateCall(llvm::InlineAsm::get(type, "mov.u64 $0, $1;", "=l,l", false), {address});
-  call->setDoesNotAccessMemory();
-  call->setDoesNotThrow();
-  call->addFnAttr(llvm::Attribute::WillReturn);
+  mark_effect_free(*call);
   return call;
 }
 

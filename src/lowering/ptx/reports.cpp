@@ -1,5 +1,5 @@
-#include "lowering/libraries.hpp"
 #include "lowering/ptx/steps.hpp"
+#include "lowering/transforms/libraries.hpp"
 
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/Analysis/ValueTracking.h>

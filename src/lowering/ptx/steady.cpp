@@ -1,4 +1,5 @@
 #include "lowering/ptx/steady.hpp"
+#include "lowering/analysis/arguments.hpp"
 
 #include <fmt/core.h>
 #include <llvm/IR/InlineAsm.h>
@@ -21,9 +22,7 @@ llvm::Value* steady_values::read(image::ptx_source source, std::uint64_t offset,
       llvm::InlineAsm::get(llvm::FunctionType::get(out.getIntNTy(bits), false),
                            fmt::format("{} {}{} {} {} $0", reading, image::ptx_steady_mark, number, offset, bytes),
                            bytes == 4 ? "=r" : "=l", false));
-  call->setDoesNotAccessMemory();
-  call->setDoesNotThrow();
-  call->addFnAttr(llvm::Attribute::WillReturn);
+  mark_effect_free(*call);
   if (most != UINT64_MAX) call->addRangeRetAttr({llvm::APInt(bits, least), llvm::APInt(bits, most + 1)});
   return known = call;
 }

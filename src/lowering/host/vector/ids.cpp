@@ -1,7 +1,8 @@
 #include "lowering/host/vector/ids.hpp"
 
-#include <llvm/ADT/SetVector.h>
-#include <llvm/IR/IntrinsicInst.h>
+#include "lowering/analysis/arguments.hpp"
+#include "lowering/analysis/narrow_ids.hpp"
+
 #include <llvm/IR/PatternMatch.h>
 
 namespace falx::lowering::host {
@@ -25,26 +26,6 @@ bool is_added_to_global_id(const Value& value, Function& body, unsigned axis) {
   });
 }
 
-bool narrows(const Instruction& instruction) {
-  return llvm::isa<llvm::TruncInst>(instruction) || match(&instruction, m_Shl(m_Value(), m_SpecificInt(32))) ||
-         match(&instruction, m_And(m_Value(), m_SpecificInt(0xffffffff)));
-}
-
-/// Whether a global id is cut to 32 bits on its way to an address, which tells that the launch is not meant to be huge.
-bool indexes_with_narrow_id(Function& body) {
-  llvm::SetVector<std::pair<const Value*, unsigned>> reached;
-  for (unsigned axis = 0; axis < 3; ++axis) reached.insert({body.getArg(parameter::global_id + axis), 0});
-  for (unsigned next = 0; next < reached.size(); ++next) {
-    const auto [value, narrowed] = reached[next];
-    for (const llvm::User* user : value->users()) {
-      if (narrowed != 0 && llvm::isa<llvm::GetElementPtrInst>(user)) return true;
-      if (llvm::isa<llvm::BinaryOperator, llvm::CastInst, llvm::PHINode, llvm::SelectInst, llvm::MinMaxIntrinsic>(user))
-        reached.insert({user, narrowed != 0 || narrows(*llvm::cast<Instruction>(user))});
-    }
-  }
-  return false;
-}
-
 } // namespace
 
 void recover_global_ids(Function& body) {
@@ -62,21 +43,16 @@ void recover_global_ids(Function& body) {
 
 void assume_no_offset(Function& body, const image::kernel& description, launch_assumptions& assumed) {
   if (description.kind != image::kernel_kind::nd_range) return;
-  // The offset comes last among the captures, with axis 0 at the very end.
-  std::uint64_t end = description.argument_bytes;
-  for (const image::binding& each : description.bindings) end = std::min<std::uint64_t>(end, each.offset);
-  for (llvm::LoadInst* load : instructions_of<llvm::LoadInst>(body)) {
-    const auto offset = argument_offset(*load);
-    if (!offset || end < 8 || *offset > end - 8 || !load->isSimple() || !load->getType()->isIntegerTy(64)) continue;
-    const std::uint64_t axis = (end - *offset) / 8 - 1;
-    if (axis >= description.dimensions || !is_added_to_global_id(*load, body, axis)) continue;
-    if (!llvm::is_contained(assumed.zero_arguments, *offset)) assumed.zero_arguments.push_back(*offset);
+  for (const auto [load, position, axis] : offset_loads(body, description)) {
+    if (!is_added_to_global_id(*load, body, axis)) continue;
+    if (!llvm::is_contained(assumed.zero_arguments, position)) assumed.zero_arguments.push_back(position);
     replace(*load, llvm::Constant::getNullValue(load->getType()));
   }
 }
 
 void assume_narrow_ids(Function& body, launch_assumptions& assumed) {
-  assumed.narrow_ids = indexes_with_narrow_id(body);
+  const auto id = [&](unsigned axis) { return body.getArg(parameter::global_id + axis); };
+  assumed.narrow_ids = any_is_narrowed_into_address({id(0), id(1), id(2)});
   if (!assumed.narrow_ids) return;
   for (const unsigned first :
        {parameter::global_id, parameter::global_size, parameter::group_id, parameter::group_count})

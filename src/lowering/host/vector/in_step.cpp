@@ -1,5 +1,6 @@
 #include "lowering/host/vector/in_step.hpp"
 
+#include "lowering/analysis/polling.hpp"
 #include "lowering/builtins.hpp"
 #include "lowering/host/body.hpp"
 #include "lowering/host/vector/shapes.hpp"
@@ -38,11 +39,7 @@ bool are_in_step(Function& body, const shapes& known) {
 
 } // namespace
 
-bool is_free_of_races(Function& body) {
-  return llvm::none_of(llvm::instructions(body), [](const Instruction& each) {
-    return (each.isAtomic() || each.isVolatile()) && !each.use_empty();
-  });
-}
+bool is_free_of_races(Function& body) { return !may_poll(body); }
 
 barrier_plan lower_gang_barriers(Function& body, bool free_of_races, const options& settings, pass_runner& passes) {
   if (llvm::none_of(llvm::instructions(body), is_barrier)) return {};

@@ -1,13 +1,14 @@
 #include "lowering/host/vector/prepare.hpp"
 
-#include "lowering/extensions.hpp"
-#include "lowering/hoisting.hpp"
+#include "lowering/analysis/arguments.hpp"
 #include "lowering/host/aliasing.hpp"
 #include "lowering/host/vector/ids.hpp"
 #include "lowering/host/vector/memory.hpp"
 #include "lowering/host/vector/private_arrays.hpp"
-#include "lowering/reducible.hpp"
 #include "lowering/steps.hpp"
+#include "lowering/transforms/extensions.hpp"
+#include "lowering/transforms/hoisting.hpp"
+#include "lowering/transforms/reducible.hpp"
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Transforms/Utils/Cloning.h>

@@ -1,5 +1,5 @@
-#include "lowering/private_atomics.hpp"
 #include "lowering/spirv/translator/spaces.hpp"
+#include "lowering/transforms/private_atomics.hpp"
 
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/LowerAtomic.h>

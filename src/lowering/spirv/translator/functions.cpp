@@ -1,6 +1,6 @@
 // Which functions a kernel's module has.
 
-#include "lowering/isolate.hpp"
+#include "lowering/analysis/reachability.hpp"
 #include "lowering/spirv/translator/steps.hpp"
 
 #include <llvm/Transforms/Utils/Cloning.h>

@@ -1,6 +1,6 @@
 #include "lowering/builtins.hpp"
-#include "lowering/libraries.hpp"
 #include "lowering/spirv/translator/steps.hpp"
+#include "lowering/transforms/libraries.hpp"
 
 #include <llvm/Transforms/Utils/Local.h>
 #include <llvm/Transforms/Utils/ValueMapper.h>

@@ -1,10 +1,10 @@
 #include "lowering/spirv/translator/translate.hpp"
 
-#include "lowering/extensions.hpp"
-#include "lowering/isolate.hpp"
-#include "lowering/reducible.hpp"
 #include "lowering/spirv/translator/steps.hpp"
 #include "lowering/steps.hpp"
+#include "lowering/transforms/extensions.hpp"
+#include "lowering/transforms/isolate.hpp"
+#include "lowering/transforms/reducible.hpp"
 
 #include <llvm/Target/TargetMachine.h>
 #include <spirv-tools/libspirv.hpp>

@@ -1,12 +1,12 @@
 // A driver for CPUs loads neighbouring elements together only if it knows that an id which is cut to an `int` cannot
 // wrap. So a kernel tells it what holds under `spirv_switch::usual`.
 
+#include "lowering/analysis/arguments.hpp"
+#include "lowering/analysis/narrow_ids.hpp"
 #include "lowering/builtins.hpp"
 #include "lowering/spirv/translator/steps.hpp"
 
-#include <llvm/ADT/SetVector.h>
 #include <llvm/IR/ConstantRange.h>
-#include <llvm/IR/PatternMatch.h>
 
 namespace falx::lowering::spirv {
 namespace {
@@ -14,18 +14,12 @@ namespace {
 constexpr const char* launch_ids[] = {"GlobalInvocationId", "WorkgroupId"};
 
 bool narrows_an_id(llvm::Function& entry) {
-  llvm::SetVector<const llvm::Value*> reached;
+  llvm::SmallVector<const llvm::Value*> ids;
   for (const llvm::CallInst* call : instructions_of<llvm::CallInst>(entry))
     if (llvm::StringRef name = builtin_name(*call->getCalledFunction());
         name.consume_front("__spirv_BuiltIn") && llvm::is_contained(launch_ids, name))
-      reached.insert(call);
-  for (unsigned next = 0; next < reached.size(); ++next)
-    for (const llvm::User* user : reached[next]->users()) {
-      using namespace llvm::PatternMatch;
-      if (llvm::isa<llvm::TruncInst>(user) || match(user, m_And(m_Value(), m_ConstantInt()))) return true;
-      if (llvm::isa<llvm::BinaryOperator, llvm::PHINode, llvm::SelectInst>(user)) reached.insert(user);
-    }
-  return false;
+      ids.push_back(call);
+  return any_is_narrowed(ids);
 }
 
 } // namespace
@@ -37,13 +31,10 @@ void bound_local_ids(llvm::Function& kernel) {
 }
 
 std::uint64_t assume_no_offset(const kernel& source) {
-  const std::uint64_t end = image::spirv_body_bytes(source.description);
   std::uint64_t flags = 0;
-  for (llvm::LoadInst* load : instructions_of<llvm::LoadInst>(*source.function)) {
-    const auto offset = argument_offset(*load);
-    if (!load->hasMetadata(steady_argument) || !load->getType()->isIntegerTy(64) || !offset || *offset + 8 > end ||
-        *offset + 8 * source.description.dimensions < end)
-      continue;
+  for (const offset_load& found : offset_loads(*source.function, source.description)) {
+    llvm::LoadInst* load = found.load;
+    if (!load->hasMetadata(steady_argument)) continue;
     builder out(load);
     replace(*load, out.CreateSelect(read_switch(out, image::spirv_switch::usual), out.getInt64(0),
                                     builder(load).Insert(load->clone())));

@@ -1,4 +1,4 @@
-#include "lowering/extensions.hpp"
+#include "lowering/transforms/extensions.hpp"
 
 #include "lowering/editing.hpp"
 

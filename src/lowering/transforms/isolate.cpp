@@ -1,23 +1,11 @@
-#include "lowering/isolate.hpp"
+#include "lowering/transforms/isolate.hpp"
 
-#include <llvm/IR/InstIterator.h>
+#include "lowering/analysis/reachability.hpp"
+
 #include <llvm/Transforms/Utils/Cloning.h>
 
 namespace falx::lowering {
 namespace {
-
-void visit(llvm::Value* value, llvm::SmallPtrSetImpl<llvm::Constant*>& seen,
-           std::vector<llvm::GlobalObject*>& objects) {
-  auto* constant = llvm::dyn_cast_or_null<llvm::Constant>(value);
-  if (constant == nullptr || llvm::isa<llvm::ConstantData>(constant) || !seen.insert(constant).second) return;
-  if (auto* function = llvm::dyn_cast<llvm::Function>(constant)) {
-    for (llvm::Instruction& instruction : llvm::instructions(*function))
-      for (llvm::Value* operand : instruction.operands()) visit(operand, seen, objects);
-  } else {
-    for (llvm::Value* operand : constant->operands()) visit(operand, seen, objects);
-  }
-  if (auto* object = llvm::dyn_cast<llvm::GlobalObject>(constant)) objects.push_back(object);
-}
 
 llvm::GlobalObject* declare_like(const llvm::GlobalObject& original, llvm::Module& module) {
   if (const auto* function = llvm::dyn_cast<llvm::Function>(&original)) {
@@ -36,14 +24,7 @@ llvm::GlobalObject* declare_like(const llvm::GlobalObject& original, llvm::Modul
 
 } // namespace
 
-std::vector<llvm::GlobalObject*> reached_from(llvm::Constant& root) {
-  llvm::SmallPtrSet<llvm::Constant*, 32> seen;
-  std::vector<llvm::GlobalObject*> objects;
-  visit(&root, seen, objects);
-  return objects;
-}
-
-// Not CloneModule, which would declare every function of the file for each of its kernels.
+// This does not use CloneModule, which would declare every function of the file for each of its kernels.
 std::unique_ptr<llvm::Module> isolate(llvm::Function& kernel) {
   const llvm::Module& source = *kernel.getParent();
   auto module = std::make_unique<llvm::Module>(source.getSourceFileName(), source.getContext());

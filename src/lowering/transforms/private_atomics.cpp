@@ -1,4 +1,4 @@
-#include "lowering/private_atomics.hpp"
+#include "lowering/transforms/private_atomics.hpp"
 
 #include <llvm/IR/Instructions.h>
 #include <llvm/Transforms/Utils/LowerAtomic.h>

@@ -1,4 +1,4 @@
-#include "lowering/hoisting.hpp"
+#include "lowering/transforms/hoisting.hpp"
 
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/ADT/SetVector.h>

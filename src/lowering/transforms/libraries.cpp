@@ -1,4 +1,4 @@
-#include "lowering/libraries.hpp"
+#include "lowering/transforms/libraries.hpp"
 
 #include <llvm/ADT/StringSet.h>
 #include <llvm/IRReader/IRReader.h>

@@ -1,4 +1,4 @@
-#include "lowering/reducible.hpp"
+#include "lowering/transforms/reducible.hpp"
 
 #include "lowering/editing.hpp"
 

@@ -1,4 +1,4 @@
-#include "lowering/item_arrays.hpp"
+#include "lowering/transforms/item_arrays.hpp"
 
 #include "lowering/editing.hpp"
 
