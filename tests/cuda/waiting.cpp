@@ -115,6 +115,51 @@ TEST_F(cuda_with_a_running_kernel, the_native_stream_has_all_that_was_submitted)
   EXPECT_THAT(group_sizes(), testing::ElementsAre(2));
 }
 
+TEST_F(cuda_back_end, a_compile_holds_up_no_other_thread_and_no_kernel_starts_on_that_gpu_meanwhile) {
+  const auto slow = load(gpu(), kernel_kind::nd_range);
+  const auto fresh = load(gpu(), kernel_kind::nd_range);
+  const auto known = load(gpu(), kernel_kind::nd_range);
+  const auto elsewhere = load(gpu(1), kernel_kind::nd_range);
+  const auto run = cuda_with_a_running_kernel::run;
+  const auto compiling = gpu().open_stream(0);
+  run(*compiling, *known, 1);
+  stand_in_cuda::take_launches();
+  auto memory = allocate(gpu(), 64);
+
+  stand_in_cuda::hold_next_call("cuModuleLoadDataEx");
+  std::thread first_launch([&] { run(*compiling, *slow, 2); });
+  stand_in_cuda::wait_until_held();
+  const auto beside = gpu().open_stream(0);
+  run(*beside, *known, 1);
+  run(*beside, *fresh, 3);
+  const auto end = beside->mark(false);
+  run(*gpu(1).open_stream(0), *elsewhere, 4);
+  memory.reset();
+  EXPECT_FALSE(end->reached());
+  EXPECT_THAT(group_sizes(), testing::ElementsAre(4));
+
+  stand_in_cuda::release_call();
+  first_launch.join();
+  end->wait();
+  EXPECT_THAT(group_sizes(), testing::UnorderedElementsAre(1, 2, 3));
+}
+
+TEST_F(cuda_back_end, a_copy_holds_up_no_other_stream) {
+  const auto kernel = load(gpu(), kernel_kind::nd_range);
+  std::vector<std::byte> plain(16 << 20);
+  const auto memory = allocate(gpu(), plain.size());
+  stand_in_cuda::hold_next_call("cuMemcpyAsync");
+  std::thread copying([&] { gpu().open_stream(0)->copy({memory.get(), plain.data(), {plain.size(), 1, 1}}); });
+  stand_in_cuda::wait_until_held();
+  const auto beside = gpu().open_stream(0);
+  cuda_with_a_running_kernel::run(*beside, *kernel, 1);
+  beside->mark(true)->wait();
+  EXPECT_NE(allocate(gpu(), 64), nullptr);
+  EXPECT_THAT(group_sizes(), testing::ElementsAre(1));
+  stand_in_cuda::release_call();
+  copying.join();
+}
+
 TEST_F(cuda_back_end, puts_commands_off_again_on_a_stream_that_the_user_no_longer_has) {
   const auto kernel = load(gpu(), kernel_kind::range);
   const auto memory = allocate(gpu(), 1);

@@ -3,6 +3,8 @@
 // The commands of one stream that have yet to reach the driver, because it would block the caller on the first of them.
 // They are given in order, by a thread that waits for them or else by the backlog's own.
 
+#include "support/false_sharing.hpp"
+
 #include <atomic>
 #include <condition_variable>
 #include <cstdint>
@@ -15,7 +17,7 @@
 namespace falx::backends::cuda {
 
 /// One thread at a time adds commands. Any thread may call the other members.
-class backlog {
+class alignas(support::false_sharing_bytes) backlog {
 public:
   /// A count of the commands that have been added.
   using position = std::uint64_t;

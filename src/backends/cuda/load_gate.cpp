@@ -5,29 +5,71 @@
 namespace falx::backends::cuda {
 namespace {
 
-/// Other threads' copies may keep the streams busy for ever. After so many waits, the load goes ahead.
+/// Other threads' copies may keep the streams busy for ever. After this many waits, the load goes ahead anyway.
 constexpr int most_waits = 8;
 
 } // namespace
 
-void load_gate::watch(shared_stream stream) {
-  const std::scoped_lock lock(m_streams_mutex);
-  m_streams.push_back(std::move(stream));
+/// Turns new launches away for as long as it lives. Its constructor waits for the launches that were already admitted.
+class load_gate::closure {
+public:
+  explicit closure(load_gate& gate) : m_gate(gate) {
+    std::unique_lock lock(gate.m_entrances_mutex);
+    const std::vector<std::shared_ptr<entrance>> entrances = gate.m_entrances;
+    gate.m_closed = true;
+    lock.unlock();
+    for (const std::shared_ptr<entrance>& each : entrances) const std::scoped_lock passed(each->m_launching);
+  }
+  closure(const closure&) = delete;
+  closure& operator=(const closure&) = delete;
+  ~closure() { m_gate.m_closed = false; }
+
+private:
+  load_gate& m_gate;
+};
+
+std::shared_ptr<load_gate::entrance> load_gate::join() {
+  const std::scoped_lock lock(m_entrances_mutex);
+  return m_entrances.emplace_back(std::make_shared<entrance>());
 }
 
-void load_gate::forget(CUstream stream) noexcept {
-  const std::scoped_lock lock(m_streams_mutex);
-  std::erase_if(m_streams, [&](const shared_stream& each) { return each.get() == stream; });
+void load_gate::leave(const std::shared_ptr<entrance>& own) noexcept {
+  const std::scoped_lock lock(m_entrances_mutex);
+  own->m_watched = nullptr;
+  std::erase(m_entrances, own);
+}
+
+void load_gate::watch(entrance& own, shared_stream stream) {
+  const std::scoped_lock lock(m_entrances_mutex);
+  own.m_watched = std::move(stream);
+}
+
+std::unique_lock<std::mutex> load_gate::admit_launch(entrance& own, bool may_wait) {
+  std::unique_lock admitted(own.m_launching);
+  if (!m_closed) [[likely]]
+    return admitted;
+  admitted.unlock();
+  if (may_wait) {
+    const std::scoped_lock no_load(m_loading);
+    admitted.lock();
+  }
+  return admitted;
 }
 
 std::vector<shared_stream> load_gate::watched() {
-  const std::scoped_lock lock(m_streams_mutex);
-  return m_streams;
+  const std::scoped_lock lock(m_entrances_mutex);
+  std::vector<shared_stream> streams;
+  for (const std::shared_ptr<entrance>& each : m_entrances)
+    if (each->m_watched != nullptr) streams.push_back(each->m_watched);
+  return streams;
 }
 
+// The lock is held across the queries, so that none reaches a stream after `watch` has handed it to the user.
 bool load_gate::all_idle() {
-  const std::scoped_lock lock(m_streams_mutex);
-  return std::ranges::all_of(m_streams, [](const shared_stream& each) { return is_idle(each.get()); });
+  const std::scoped_lock lock(m_entrances_mutex);
+  return std::ranges::all_of(m_entrances, [](const std::shared_ptr<entrance>& each) {
+    return each->m_watched == nullptr || is_idle(each->m_watched.get());
+  });
 }
 
 void load_gate::expect_load(std::shared_ptr<backlog> commands) {
@@ -45,23 +87,29 @@ std::optional<pending_load> load_gate::pending() {
   return m_pending;
 }
 
-bool load_gate::try_load(const std::function<void()>& load) {
-  const relaxed_capture_scope relaxed;
-  // Asked before the lock too, which a launch into a full stream holds until that stream moves.
+bool load_gate::load_if_idle(const std::function<void()>& load) {
+  // Check before closing too: a launch into a full stream stays in its entrance until that stream moves.
   if (!all_idle()) return false;
-  const std::scoped_lock lock(m_loading);
+  const closure closed(*this);
   if (!all_idle()) return false;
   load();
   return true;
 }
 
+bool load_gate::try_load(const std::function<void()>& load) {
+  const relaxed_capture_scope relaxed;
+  const std::unique_lock lock(m_loading, std::try_to_lock);
+  return lock.owns_lock() && load_if_idle(load);
+}
+
 void load_gate::wait_and_load(const std::function<void()>& load) {
   const relaxed_capture_scope relaxed;
   for (int waits = 0; waits < most_waits; ++waits) {
-    if (try_load(load)) return;
+    if (const std::scoped_lock lock(m_loading); load_if_idle(load)) return;
     for (const shared_stream& each : watched()) FALX_CUDA(cuStreamSynchronize, each.get());
   }
   const std::scoped_lock lock(m_loading);
+  const closure closed(*this);
   load();
 }
 

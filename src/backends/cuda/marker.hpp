@@ -3,6 +3,7 @@
 #include "backends/backend.hpp"
 #include "backends/cuda/backlog.hpp"
 #include "backends/cuda/context.hpp"
+#include "support/false_sharing.hpp"
 
 #include <mutex>
 
@@ -11,23 +12,36 @@ namespace falx::backends::cuda {
 struct time_anchor;
 class event_pool;
 
-/// An event that goes back to its pool when it is destroyed.
-struct pooled_event {
-  pooled_event(event_pool& owner, owned_event event, std::shared_ptr<const time_anchor> time)
-      : pool(owner), handle(std::move(event)), anchor(std::move(time)) {}
-  ~pooled_event();
+/// Relates one GPU's event times to the host's clock. It must outlive its anchors.
+class device_clock {
+public:
+  /// Returns an anchor that is recent enough to measure from, and records a new one if need be. The context must be
+  /// current.
+  std::shared_ptr<const time_anchor> recent_anchor();
 
-  event_pool& pool;
-  owned_event handle;
-  std::shared_ptr<const time_anchor> anchor; ///< Null unless it is timed.
+private:
+  std::mutex m_mutex;
+  owned_stream m_stream;
+  std::shared_ptr<const time_anchor> m_anchor;
 };
 
-/// Makes one GPU's events, and reuses them. It must outlive them.
-class event_pool {
-public:
-  explicit event_pool(context& where) : m_context(where) {}
+/// An event that returns to its pool when it is destroyed.
+struct pooled_event {
+  pooled_event(std::shared_ptr<event_pool> owner, owned_event event, std::shared_ptr<const time_anchor> time)
+      : pool(std::move(owner)), handle(std::move(event)), anchor(std::move(time)) {}
+  ~pooled_event();
 
-  /// The context must be current.
+  std::shared_ptr<event_pool> pool;
+  owned_event handle;
+  std::shared_ptr<const time_anchor> anchor; ///< Null unless the event is timed.
+};
+
+/// Creates and reuses the events of one stream. Each stream has its own pool, so that streams share no lock.
+class alignas(support::false_sharing_bytes) event_pool : public std::enable_shared_from_this<event_pool> {
+public:
+  event_pool(context& where, device_clock& clock) : m_context(where), m_clock(clock) {}
+
+  /// One thread at a time may call this. The context must be current.
   std::shared_ptr<pooled_event> take(bool timed);
   context& owner() const { return m_context; }
 
@@ -39,14 +53,14 @@ private:
   std::shared_ptr<const time_anchor> recent_anchor();
 
   context& m_context;
+  device_clock& m_clock;
+  std::shared_ptr<const time_anchor> m_anchor;
   std::mutex m_spare_mutex;
   std::vector<owned_event> m_spare_events[2]; ///< Untimed, then timed.
-  std::mutex m_anchor_mutex;
-  owned_stream m_anchor_stream;
-  std::shared_ptr<const time_anchor> m_anchor;
 };
 
-/// Its event has been recorded once the stream's backlog has given all that it held when this was made.
+/// A marker made of a CUDA event. The event is recorded once the commands that were in the stream's backlog when the
+/// marker was made have reached the driver.
 class event_marker final : public marker {
 public:
   event_marker(std::shared_ptr<pooled_event> event, std::shared_ptr<backlog> earlier)
@@ -58,7 +72,7 @@ public:
   native_handle native() override { return reinterpret_cast<native_handle>(recorded_event()); }
 
   bool is_recorded() const { return m_backlog->has_given(m_position); }
-  /// Waits until it is recorded.
+  /// Waits until the event has been recorded, and returns it.
   CUevent recorded_event() const;
 
 private:

@@ -21,13 +21,13 @@ using support::optimisation;
 /// Work that ends within this time is waited for on the spot, which is cheaper than handing commands to another thread.
 constexpr std::chrono::microseconds patience{100};
 
-class cuda_stream final : public stream {
+class alignas(support::false_sharing_bytes) cuda_stream final : public stream {
 public:
   /// `owned` is null where the stream is the user's.
   cuda_stream(gpu& where, CUstream stream, shared_stream owned)
       : m_gpu(where), m_stream(stream), m_launcher(stream, where.description), m_owned(std::move(owned)),
         m_exposed(m_owned == nullptr) {
-    if (!m_exposed) m_gpu.loads.watch(m_owned);
+    m_gpu.loads.watch(*m_entrance, m_owned);
   }
 
   ~cuda_stream() override {
@@ -37,7 +37,7 @@ public:
       return;
     }
     m_backlog->close();
-    m_gpu.loads.forget(m_stream);
+    m_gpu.loads.leave(m_entrance);
   }
 
   void run(const launch& command) override {
@@ -109,14 +109,14 @@ public:
   native_handle native() override {
     refuse_after_fork();
     m_backlog->give_until(m_backlog->end());
-    m_gpu.loads.forget(m_stream);
+    m_gpu.loads.watch(*m_entrance, nullptr);
     m_exposed = true;
     return reinterpret_cast<native_handle>(m_stream);
   }
 
   void reclaim() override {
     if (!m_exposed || m_owned == nullptr || forked()) return;
-    m_gpu.loads.watch(m_owned);
+    m_gpu.loads.watch(*m_entrance, m_owned);
     m_exposed = false;
   }
 
@@ -148,7 +148,7 @@ private:
 
   std::unique_ptr<marker> record(bool timed, bool starts_command) {
     const context_scope scope(m_gpu.primary);
-    std::shared_ptr<pooled_event> event = m_gpu.events.take(timed);
+    std::shared_ptr<pooled_event> event = m_events->take(timed);
     in_order([this, event, starts_command] {
       FALX_CUDA(cuEventRecord, event->handle.get(), m_stream);
       m_start = starts_command ? event : nullptr;
@@ -161,7 +161,8 @@ private:
     if (m_start != nullptr) FALX_CUDA(cuEventRecord, m_start->handle.get(), m_stream);
   }
 
-  // Each of these returns false, with nothing given to the stream, where it would have to wait for running work.
+  // Each of these returns false, with nothing given to the stream, where it would have to wait for running work or
+  // for another thread's module load.
 
   bool try_load(const std::function<void()>& load, bool may_wait) {
     if (may_wait)
@@ -187,12 +188,13 @@ private:
 
   bool try_run(const launch& command, bool may_wait) {
     auto& code = static_cast<kernel&>(*command.kernel);
-    const auto launched = [&] {
-      const auto admitted = m_gpu.loads.admit_launch();
-      return code.try_run(command, m_launcher);
-    };
-    while (!launched())
+    for (;;) {
+      auto admitted = m_gpu.loads.admit_launch(*m_entrance, may_wait);
+      if (!admitted) return false;
+      if (code.try_run(command, m_launcher)) break;
+      admitted.unlock();
       if (!try_load([&] { code.compile(command); }, may_wait)) return false;
+    }
     m_start = nullptr;
     if (command.result != nullptr && enabled(optimisation::result_prefetch)) fetch_meanwhile(command.result);
     return true;
@@ -251,7 +253,9 @@ private:
   owned_stream m_side_stream;
   download_buffer m_downloads;
   std::shared_ptr<backlog> m_backlog = std::make_shared<backlog>();
+  std::shared_ptr<event_pool> m_events = std::make_shared<event_pool>(m_gpu.primary, m_gpu.clock);
   std::shared_ptr<pooled_event> m_start; ///< From `mark_start`, until its command has begun.
+  std::shared_ptr<load_gate::entrance> m_entrance = m_gpu.loads.join();
 };
 
 } // namespace

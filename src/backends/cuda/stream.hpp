@@ -14,13 +14,13 @@ struct gpu {
 
   const selection::device_description& description;
   context primary;
-  event_pool events{primary};
+  device_clock clock;
   load_gate loads;
   filler fills{primary};
   staging pageable_copies{primary};
 };
 
-/// A stream on a new stream, or on one that stays the user's. The GPU must outlive it.
+/// Wraps the CUDA stream `adopted`, which stays the user's, or a new one if that is null. The GPU must outlive it.
 std::unique_ptr<stream> make_stream(gpu& where, CUstream adopted);
 
 } // namespace falx::backends::cuda

@@ -20,10 +20,12 @@ owned_context platform_context::open_for(std::span<const cl_device_id> devices) 
 }
 
 platform_context::opened& platform_context::open() {
+  if (m_is_open.load(std::memory_order_acquire)) return m_opened;
   const std::scoped_lock lock(m_mutex);
   if (m_opened.memory == nullptr) {
     m_opened.context = open_for(m_devices);
     m_opened.memory = make_memory(m_platform, m_opened.context.get(), m_traits);
+    m_is_open.store(true, std::memory_order_release);
   }
   return m_opened;
 }

@@ -3,6 +3,7 @@
 #include "backends/opencl/facts.hpp"
 #include "backends/opencl/memory.hpp"
 
+#include <atomic>
 #include <mutex>
 
 namespace falx::backends::opencl {
@@ -35,6 +36,7 @@ private:
   memory_traits m_traits;
   std::mutex m_mutex;
   opened m_opened;
+  std::atomic<bool> m_is_open = false; ///< Lets launches read `m_opened` without the lock.
 };
 
 /// An in-order queue that records times.

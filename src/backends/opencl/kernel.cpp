@@ -57,7 +57,9 @@ kernel::kernel(device& where, const kernel_source& source)
   sub_group_size = m_code.sub_group_size;
   if (sub_group_size == 0 && (m_code.flags & image::spirv_uses_sub_groups) != 0)
     sub_group_size = where.facts().imposed_sub_group_size;
-  read_limits(variant_for(where.context(), switches_for(false, true)).kernel.get());
+  variant& usual = variant_for(where.context(), switches_for(false, true));
+  build(usual);
+  read_limits(usual.kernel.get());
 }
 
 bool kernel::reports() const { return (m_code.flags & image::spirv_takes_reports) != 0; }
@@ -84,17 +86,18 @@ switch_set kernel::switches_for(bool flat, bool usual) const {
 }
 
 kernel::variant& kernel::variant_for(cl_context context, switch_set switches) {
-  for (variant& built : m_variants)
-    if (built.context.get() == context && built.switches == switches) return built;
-  return m_variants.emplace_back(build(context, switches));
+  const std::scoped_lock lock(m_variants_mutex);
+  for (variant& known : m_variants)
+    if (known.context.get() == context && known.switches == switches) return known;
+  return m_variants.emplace_back(context, switches);
 }
 
-kernel::variant kernel::build(cl_context context, switch_set switches) const {
+void kernel::build(variant& target) const {
   const device_facts& facts = m_device.facts();
   const bool size_matters = m_code.sub_group_size != 0 || (m_code.flags & image::spirv_uses_sub_groups) != 0;
   const std::vector<std::uint32_t> words =
       fit_module(m_module, {.sub_group_size = size_matters && facts.can_require_sub_group_size ? sub_group_size : 0,
-                            .switches = switches,
+                            .switches = target.switches,
                             .keep_wrap_decorations =
                                 facts.takes_wrap_decorations && enabled(support::optimisation::no_wrap_hints)});
   for (const std::string_view extension : extensions_needed_by(words))
@@ -103,21 +106,19 @@ kernel::variant kernel::build(cl_context context, switch_set switches) const {
            "kernel {} exchanges values within a sub-group, which needs {}, and the OpenCL driver of {} lacks that",
            name(), extension, facts.description.name);
   const support::driver_scope starting;
-  variant result{.context = retain(context), .switches = switches};
   cl_int status = CL_SUCCESS;
-  result.program.reset(driver().clCreateProgramWithIL(context, words.data(), words.size() * 4, &status));
+  target.program.reset(driver().clCreateProgramWithIL(target.context.get(), words.data(), words.size() * 4, &status));
   if (status != CL_SUCCESS)
     fail(sycl::errc::build, "the OpenCL driver of {} refused kernel {}: clCreateProgramWithIL failed with {}",
          facts.description.name, name(), name_of(status));
   cl_device_id id = m_device.id();
   const char* const options = facts.rounds_division_correctly ? "-cl-fp32-correctly-rounded-divide-sqrt" : "";
-  status = driver().clBuildProgram(result.program.get(), 1, &id, options, nullptr, nullptr);
+  status = driver().clBuildProgram(target.program.get(), 1, &id, options, nullptr, nullptr);
   if (status != CL_SUCCESS)
     fail(sycl::errc::build, "the OpenCL driver of {} could not build kernel {}: clBuildProgram failed with {}\n{}",
          facts.description.name, name(), name_of(status),
-         FALX_OPENCL_QUERY(clGetProgramBuildInfo, result.program.get(), id).text(CL_PROGRAM_BUILD_LOG));
-  result.kernel.reset(FALX_OPENCL_CREATE(clCreateKernel, result.program.get(), m_code.symbol.c_str()));
-  return result;
+         FALX_OPENCL_QUERY(clGetProgramBuildInfo, target.program.get(), id).text(CL_PROGRAM_BUILD_LOG));
+  target.kernel.reset(FALX_OPENCL_CREATE(clCreateKernel, target.program.get(), m_code.symbol.c_str()));
 }
 
 void kernel::read_limits(cl_kernel built) {
@@ -174,8 +175,9 @@ void kernel::enqueue(const launch& command, const launch_site& site) {
   else if (m_kernel.kind == image::kernel_kind::nd_range)
     sizes = flat ? flatten(command.global_size, local) : grid{command.global_size, local};
 
-  const std::scoped_lock lock(m_mutex);
   variant& target = variant_for(site.context, switches_for(flat, is_usual(command, sizes)));
+  const std::scoped_lock lock(target.mutex);
+  if (target.kernel == nullptr) build(target);
   // The driver keeps the buffer for as long as the launch needs it.
   const owned_buffer arguments = set_parameters(target, command, site);
   m_device.platform().memory().announce(target.kernel.get(), target.announced);

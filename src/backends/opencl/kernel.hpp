@@ -1,7 +1,7 @@
 #pragma once
 
 #include "backends/backend.hpp"
-#include "backends/opencl/driver.hpp"
+#include "backends/opencl/context.hpp"
 #include "backends/opencl/grid.hpp"
 #include "backends/opencl/module.hpp"
 
@@ -33,12 +33,15 @@ public:
   const std::string& name() const { return m_kernel.name; }
 
 private:
-  /// One build of the module.
+  /// One build of the module. Its context and switches never change, and its mutex guards the rest.
   struct variant {
+    variant(cl_context where, switch_set on) : context(retain(where)), switches(on) {}
+
     owned_context context;
     switch_set switches;
+    std::mutex mutex; ///< Held during the build and each launch: a cl_kernel holds one set of parameters at a time.
     owned_program program;
-    owned_kernel kernel;
+    owned_kernel kernel; ///< Null until it is built.
     std::uint64_t announced = 0;
     std::vector<std::optional<std::uint64_t>> parameters; ///< As last set, since setting one is not free.
   };
@@ -46,7 +49,7 @@ private:
   bool is_usual(const launch& command, const grid& sizes) const;
   switch_set switches_for(bool flat, bool usual) const;
   variant& variant_for(cl_context context, switch_set switches);
-  variant build(cl_context context, switch_set switches) const;
+  void build(variant& target) const;
   void read_limits(cl_kernel built);
   owned_buffer set_parameters(variant& target, const launch& command, const launch_site& site) const;
 
@@ -54,7 +57,7 @@ private:
   const image::kernel& m_kernel;
   const image::code& m_code;
   std::string_view m_module;
-  std::mutex m_mutex; ///< A cl_kernel holds the parameters of one launch at a time.
+  std::mutex m_variants_mutex; ///< Never held during a build, so that the other variants can be launched meanwhile.
   std::deque<variant> m_variants;
 };
 

@@ -114,9 +114,10 @@ private:
   }
 
   void give_back(void* pointer) override {
-    const std::scoped_lock lock(m_mutex);
+    std::unique_lock lock(m_mutex);
     m_live.erase(pointer);
     ++m_changes;
+    lock.unlock();
     driver().clSVMFree(m_context, pointer);
   }
 

@@ -60,11 +60,7 @@ void reports::note_launch(cl_command_queue queue, const std::string& kernel) {
     throw;
   }
   next.taken.reset(event);
-}
-
-std::uint64_t reports::launches() {
-  const std::scoped_lock lock(m_mutex);
-  return m_printed + m_pending.size();
+  ++m_launches;
 }
 
 void reports::settle(std::uint64_t count) {

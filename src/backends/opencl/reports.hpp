@@ -6,6 +6,7 @@
 #include "backends/opencl/driver.hpp"
 #include "image/spirv_abi.hpp"
 
+#include <atomic>
 #include <deque>
 #include <mutex>
 #include <vector>
@@ -25,7 +26,7 @@ public:
   std::uint32_t make_room();
   /// Call right after each launch.
   void note_launch(cl_command_queue queue, const std::string& kernel);
-  std::uint64_t launches();
+  std::uint64_t launches() const { return m_launches; }
   /// Prints what the first `count` launches wrote, waiting for them. Throws errc::kernel, once, if one failed.
   void settle(std::uint64_t count);
 
@@ -51,6 +52,7 @@ private:
   device& m_device;
   owned_queue m_reader; ///< Apart from the stream, so that reading waits for no later command.
   std::unique_ptr<image::spirv_reports, ring_releaser> m_ring;
+  std::atomic<std::uint64_t> m_launches = 0; ///< Read without the lock, which is held while output is copied back.
   std::mutex m_mutex;
   std::deque<snapshot> m_pending;
   std::uint64_t m_printed = 0; ///< Launches.

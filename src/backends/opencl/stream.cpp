@@ -23,8 +23,10 @@ cl_command_queue stream::ordered() {
 void stream::start() { FALX_OPENCL(clFlush, m_queue.get()); }
 
 std::shared_ptr<reports> stream::output(bool create) {
+  // Only the thread that gives commands creates it, so it can do the copy that this takes outside the lock.
+  std::shared_ptr<reports> made = create && m_output == nullptr ? std::make_shared<reports>(m_device) : nullptr;
   const std::scoped_lock lock(m_mutex);
-  if (create && m_output == nullptr) m_output = std::make_shared<reports>(m_device);
+  if (made != nullptr) m_output = std::move(made);
   return m_output;
 }
 

@@ -139,26 +139,26 @@ CUresult cuDeviceGetP2PAttribute(int* value, CUdevice_P2PAttribute which, CUdevi
 CUresult cuDevicePrimaryCtxRetain(CUcontext* context, CUdevice device) {
   ENTER(start);
   *context = &context_of(device);
-  if ((*context)->references++ == 0) log("context " + std::to_string((*context)->gpu));
+  if (std::atomic_ref((*context)->references)++ == 0) log("context " + std::to_string((*context)->gpu));
   ++the_state().live.contexts;
   return CUDA_SUCCESS;
 }
 
 CUresult cuDevicePrimaryCtxRelease_v2(CUdevice device) {
   ENTER_RELEASE();
-  if (--context_of(device).references == 0) context_of(device).peers.clear();
+  if (--std::atomic_ref(context_of(device).references) == 0) context_of(device).peers.clear();
   --the_state().live.contexts;
   return outcome;
 }
 
 CUresult cuCtxGetCurrent(CUcontext* context) {
-  ENTER(start);
+  ENTER_UNLOCKED(start);
   *context = current_context;
   return CUDA_SUCCESS;
 }
 
 CUresult cuCtxSetCurrent(CUcontext context) {
-  ENTER(start);
+  ENTER_UNLOCKED(start);
   current_context = context;
   return CUDA_SUCCESS;
 }

@@ -1,5 +1,6 @@
 // Modules, launches, streams and events.
 
+#include "journal.hpp"
 #include "state.hpp"
 
 #include <algorithm>
@@ -13,32 +14,32 @@
 using namespace stand_in_cuda;
 
 struct CUfunc_st {
-  std::string symbol;
-  std::string ptx;
+  std::string_view symbol;
+  std::string_view ptx;
   unsigned register_limit = 0;
   unsigned max_threads = 0;
   unsigned max_local_bytes = 48 << 10;
 };
 
 struct CUmod_st {
-  std::string ptx;
+  std::string_view ptx;
   unsigned register_limit = 0;
   std::map<std::string, CUfunc_st> functions;
 };
 
-struct CUstream_st {
+struct alignas(falx::support::false_sharing_bytes) CUstream_st {
   CUcontext owner;
 };
 
-struct CUevent_st {
+struct alignas(falx::support::false_sharing_bytes) CUevent_st {
   bool timed;
-  std::chrono::steady_clock::time_point time;
-  bool behind_kernel = false; ///< It was recorded in a busy stream.
+  std::atomic<std::chrono::steady_clock::time_point> time;
+  std::atomic<bool> behind_kernel = false; ///< It was recorded in a busy stream.
 };
 
 namespace {
 
-constexpr std::size_t remembered_launches = 1000;
+std::string_view kept(const std::string& text) { return *the_state().texts.insert(text).first; }
 
 /// The back end's own kernel, which does what its PTX says so that fills work.
 void run_fill(void** parameters, std::uint64_t threads) {
@@ -48,7 +49,14 @@ void run_fill(void** parameters, std::uint64_t threads) {
     std::memcpy(reinterpret_cast<void*>(word(0) + i * sizeof pair), pair, sizeof pair);
 }
 
-bool is_pending(CUevent event) { return event->behind_kernel && !the_state().busy.empty(); }
+bool is_pending(CUevent event) { return event->behind_kernel && the_state().kernel_runs; }
+
+void prolong_if_asked(CUstream stream) {
+  if (!the_state().prolongs || !the_state().prolongs.exchange(false)) return;
+  const std::scoped_lock lock(the_state().mutex);
+  the_state().busy.push_back(stream);
+  the_state().kernel_runs = true;
+}
 
 CUresult run(const CUlaunchConfig& request, CUfunction function, void** parameters) {
   const auto [blocks_x, blocks_y, blocks_z, size_x, size_y, size_z, local_bytes, stream, attributes, count] = request;
@@ -59,22 +67,19 @@ CUresult run(const CUlaunchConfig& request, CUfunction function, void** paramete
       std::max(blocks_y, blocks_z) > 65535 || size_z > 64 || local_bytes > function->max_local_bytes)
     return CUDA_ERROR_INVALID_VALUE;
   if (size_x * size_y * size_z > function->max_threads) return CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES;
-  log("launch " + function->symbol);
+  log("launch " + std::string(function->symbol));
   if (function->symbol == "falx_fill") {
     run_fill(parameters, std::uint64_t{blocks_x} * size_x);
     return CUDA_SUCCESS;
   }
-  if (std::exchange(the_state().prolongs, false)) the_state().busy.push_back(stream);
-  std::vector<launch>& launches = the_state().launches;
-  if (launches.size() == remembered_launches) launches.clear();
-  launches.push_back({function->symbol,
-                      {blocks_x, blocks_y, blocks_z},
-                      {size_x, size_y, size_z},
-                      local_bytes,
-                      function->register_limit,
-                      *static_cast<const falx::image::ptx_geometry*>(parameters[1]),
-                      early,
-                      function->ptx});
+  prolong_if_asked(stream);
+  note_launch({.blocks = {blocks_x, blocks_y, blocks_z},
+               .block_size = {size_x, size_y, size_z},
+               .local_bytes = local_bytes,
+               .register_limit = function->register_limit,
+               .geometry = *static_cast<const falx::image::ptx_geometry*>(parameters[1]),
+               .early = early},
+              function->symbol, function->ptx);
   return CUDA_SUCCESS;
 }
 
@@ -94,7 +99,7 @@ CUresult cuModuleLoadDataEx(CUmodule* module, const void* image, unsigned count,
   the_state().held_up += !the_state().busy.empty();
   if (const char* folder = std::getenv("STAND_IN_CUDA_PTX"))
     std::ofstream(folder + ("/" + std::to_string(std::hash<std::string>{}(ptx)) + ".ptx")) << ptx;
-  *module = new CUmod_st{ptx, static_cast<unsigned>(number(CU_JIT_MAX_REGISTERS))};
+  *module = new CUmod_st{kept(ptx), static_cast<unsigned>(number(CU_JIT_MAX_REGISTERS))};
   ++the_state().live.modules;
   log("module");
   return CUDA_SUCCESS;
@@ -112,8 +117,8 @@ CUresult cuModuleGetFunction(CUfunction* function, CUmodule module, const char* 
   if (module->ptx.find(std::string(".entry ") + symbol + "(") == std::string::npos) return CUDA_ERROR_NOT_FOUND;
   const unsigned limit = module->register_limit != 0 ? module->register_limit : 255;
   const unsigned max_threads = std::min(65536 / std::min(the_state().kernel_registers, limit) / 128 * 128, 1024U);
-  *function =
-      &module->functions.try_emplace(symbol, symbol, module->ptx, module->register_limit, max_threads).first->second;
+  *function = &module->functions.try_emplace(symbol, kept(symbol), module->ptx, module->register_limit, max_threads)
+                   .first->second;
   return CUDA_SUCCESS;
 }
 
@@ -141,12 +146,12 @@ CUresult cuOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, CUfunction /*f
 CUresult cuLaunchKernel(CUfunction function, unsigned blocks_x, unsigned blocks_y, unsigned blocks_z, unsigned size_x,
                         unsigned size_y, unsigned size_z, unsigned local_bytes, CUstream stream, void** parameters,
                         void** /*extra*/) {
-  ENTER(context);
+  ENTER_UNLOCKED(context);
   return run({blocks_x, blocks_y, blocks_z, size_x, size_y, size_z, local_bytes, stream}, function, parameters);
 }
 
 CUresult cuLaunchKernelEx(const CUlaunchConfig* request, CUfunction function, void** parameters, void** /*extra*/) {
-  ENTER(context);
+  ENTER_UNLOCKED(context);
   return run(*request, function, parameters);
 }
 
@@ -171,34 +176,36 @@ CUresult cuStreamGetCtx(CUstream stream, CUcontext* context) {
 }
 
 CUresult cuThreadExchangeStreamCaptureMode(CUstreamCaptureMode* mode) {
-  ENTER(nothing);
+  ENTER_UNLOCKED(nothing);
   thread_local CUstreamCaptureMode current = CU_STREAM_CAPTURE_MODE_GLOBAL;
   std::swap(current, *mode);
   return CUDA_SUCCESS;
 }
 
 CUresult cuStreamIsCapturing(CUstream stream, CUstreamCaptureStatus* status) {
-  ENTER(context);
+  ENTER_UNLOCKED(context);
   *status = stream == the_state().captured ? CU_STREAM_CAPTURE_STATUS_ACTIVE : CU_STREAM_CAPTURE_STATUS_NONE;
   return CUDA_SUCCESS;
 }
 
 CUresult cuStreamQuery(CUstream stream) {
-  ENTER(context);
+  ENTER_UNLOCKED(context);
   if (stream == the_state().captured) return CUDA_ERROR_INVALID_VALUE;
   return is_busy(stream) ? CUDA_ERROR_NOT_READY : CUDA_SUCCESS;
 }
 
 CUresult cuStreamSynchronize(CUstream stream) {
-  ENTER(context);
+  ENTER_UNLOCKED(context);
   if (stream == the_state().captured) return CUDA_ERROR_INVALID_VALUE;
-  the_state().kernel_ended.wait(the_state().mutex, [&] { return !is_busy(stream); });
+  if (is_busy(stream)) wait_for_kernel();
   return CUDA_SUCCESS;
 }
 
 CUresult cuStreamWaitEvent(CUstream stream, CUevent event, unsigned /*flags*/) {
-  ENTER(context);
-  if (is_pending(event)) the_state().busy.push_back(stream);
+  ENTER_UNLOCKED(context);
+  if (!is_pending(event)) return CUDA_SUCCESS;
+  const std::scoped_lock lock(the_state().mutex);
+  if (the_state().kernel_runs) the_state().busy.push_back(stream);
   return CUDA_SUCCESS;
 }
 
@@ -217,25 +224,25 @@ CUresult cuEventDestroy_v2(CUevent event) {
 }
 
 CUresult cuEventRecord(CUevent event, CUstream stream) {
-  ENTER(context);
+  ENTER_UNLOCKED(context);
   event->behind_kernel = is_busy(stream);
   event->time = std::chrono::steady_clock::now();
   return CUDA_SUCCESS;
 }
 
 CUresult cuEventQuery(CUevent event) {
-  ENTER(context);
+  ENTER_UNLOCKED(context);
   return is_pending(event) ? CUDA_ERROR_NOT_READY : CUDA_SUCCESS;
 }
 
 CUresult cuEventSynchronize(CUevent event) {
-  ENTER(context);
-  the_state().kernel_ended.wait(the_state().mutex, [&] { return !is_pending(event); });
+  ENTER_UNLOCKED(context);
+  if (is_pending(event)) wait_for_kernel();
   return CUDA_SUCCESS;
 }
 
 CUresult cuEventElapsedTime(float* milliseconds, CUevent start, CUevent end) {
-  ENTER(context);
-  *milliseconds = std::chrono::duration<float, std::milli>(end->time - start->time).count();
+  ENTER_UNLOCKED(context);
+  *milliseconds = std::chrono::duration<float, std::milli>(end->time.load() - start->time.load()).count();
   return start->timed && end->timed ? CUDA_SUCCESS : CUDA_ERROR_INVALID_HANDLE;
 }

@@ -1,5 +1,6 @@
 // Allocations, copies and fills. All memory is the host's.
 
+#include "journal.hpp"
 #include "state.hpp"
 
 #include <algorithm>
@@ -151,6 +152,6 @@ CUresult cuMemAdvise(CUdeviceptr address, std::size_t bytes, CUmem_advise advice
   ENTER(context);
   const allocation* found = allocation_holding(address, bytes);
   if (found == nullptr || !found->managed) return CUDA_ERROR_INVALID_VALUE;
-  the_state().calls.back() += " " + std::to_string(advice);
+  note_argument(static_cast<int>(advice));
   return CUDA_SUCCESS;
 }

@@ -16,6 +16,8 @@
 //   CUDA_VISIBLE_DEVICES        By index or UUID, as the real driver reads it.
 //
 // As the real driver does, it shuts down in an exit handler that cuInit registers.
+// Launches, and the calls that record, query or wait for events and streams, share no lock between threads unless a
+// failure, a held call or a prolonged kernel has been asked for. So the driver does not limit how launches scale.
 // A test that links the library may also use the functions below.
 
 #include "image/ptx_abi.hpp"
@@ -50,7 +52,7 @@ struct launch {
 };
 
 live_objects live();
-/// The launches since the last call. Past a thousand, the older ones are forgotten.
+/// The launches since the last call. A thread forgets its older ones past a thousand.
 std::vector<launch> take_launches();
 /// Replaces STAND_IN_CUDA_FAIL, and counts calls from here. Empty for no failure.
 void fail(const std::string& rule);
@@ -58,8 +60,16 @@ void fail(const std::string& rule);
 bool has_failed();
 /// The registers that each thread of a kernel takes, unless it is compiled with a lower limit.
 void set_kernel_registers(unsigned count);
-/// The names of the calls since the last time, in order. Past a hundred thousand, the older ones are forgotten.
+/// The names of the calls since the last time, in order. A thread forgets its older ones past a hundred thousand.
 std::vector<std::string> take_calls();
+
+/// Makes the next call of that name block until `release_call`, with none of the driver's locks taken. Holding
+/// "cuModuleLoadDataEx" stands for a slow compile, and "cuMemcpyAsync" for a slow copy. One call is held at a time.
+void hold_next_call(const std::string& name);
+/// Waits until some thread is blocked in that call.
+void wait_until_held();
+/// Lets the call go on, or cancels the request if no thread has made the call yet.
+void release_call();
 
 /// The next kernel runs until `end_kernel`. Queries and waits see that, but later commands still take effect at once.
 void prolong_next_kernel();

@@ -1,6 +1,8 @@
-// Settings, the log, and failures on request.
+// Settings, the log, and the failures and held calls that tests ask for.
 
 #include "state.hpp"
+
+#include "journal.hpp"
 
 #include <algorithm>
 #include <cstdio>
@@ -27,10 +29,43 @@ failure_rule parse_rule(const std::string& text) {
   return rule;
 }
 
-failure_rule& the_rule() {
-  static const char* const text = std::getenv("STAND_IN_CUDA_FAIL");
-  static auto* const rule = new failure_rule(parse_rule(text != nullptr ? text : ""));
-  return *rule;
+/// What a test wants done to the coming calls.
+struct interference {
+  interference() {
+    if (const char* text = std::getenv("STAND_IN_CUDA_FAIL")) rule = parse_rule(text);
+    update();
+  }
+  void update() { any = !rule.call.empty() || !call_to_hold.empty(); }
+
+  std::atomic<bool> any; ///< While this is false, calls do not take the mutex, which guards the rest.
+  std::mutex mutex;
+  failure_rule rule;
+  std::string call_to_hold;
+  bool holding = false;
+  std::condition_variable hold_changed;
+};
+
+interference& requested() {
+  static auto* const all = new interference;
+  return *all;
+}
+
+CUresult interfere_with(std::string_view call) {
+  interference& wanted = requested();
+  if (!wanted.any) return CUDA_SUCCESS;
+  std::unique_lock lock(wanted.mutex);
+  if (wanted.call_to_hold == call) {
+    wanted.call_to_hold.clear();
+    wanted.update();
+    wanted.holding = true;
+    wanted.hold_changed.notify_all();
+    wanted.hold_changed.wait(lock, [&] { return !wanted.holding; });
+  }
+  failure_rule& rule = wanted.rule;
+  if ((rule.call != call && rule.call != "*") || (++rule.seen != rule.at && rule.at != 0)) return CUDA_SUCCESS;
+  rule.fired = true;
+  log("fail " + std::string(call));
+  return rule.code;
 }
 
 __attribute__((constructor)) void log_load() { log("load"); }
@@ -67,21 +102,24 @@ void log(const std::string& line) {
 
 CUresult admit(std::string_view call, needs need) {
   if (the_state().shut_down) return CUDA_ERROR_DEINITIALIZED;
-  if (the_state().calls.size() == 100'000) the_state().calls.clear();
-  the_state().calls.emplace_back(call);
-  failure_rule& rule = the_rule();
-  if ((rule.call == call || rule.call == "*") && (++rule.seen == rule.at || rule.at == 0)) {
-    rule.fired = true;
-    log("fail " + std::string(call));
-    return rule.code;
-  }
+  note_call(call);
+  if (const CUresult failure = interfere_with(call)) return failure;
   if (need != needs::nothing && !the_state().started) return CUDA_ERROR_NOT_INITIALIZED;
-  if (need == needs::context && (current_context == nullptr || current_context->references == 0))
+  if (need == needs::context && (current_context == nullptr || std::atomic_ref(current_context->references) == 0))
     return CUDA_ERROR_INVALID_CONTEXT;
   return CUDA_SUCCESS;
 }
 
-bool is_busy(CUstream stream) { return std::ranges::count(the_state().busy, stream) != 0; }
+bool is_busy(CUstream stream) {
+  if (!the_state().kernel_runs) return false;
+  const std::scoped_lock lock(the_state().mutex);
+  return std::ranges::count(the_state().busy, stream) != 0;
+}
+
+void wait_for_kernel() {
+  std::unique_lock lock(the_state().mutex);
+  the_state().kernel_ended.wait(lock, [] { return !the_state().kernel_runs; });
+}
 
 CUresult in_stream(CUstream stream, const std::function<void()>& effect) {
   if (stream == the_state().captured)
@@ -91,19 +129,31 @@ CUresult in_stream(CUstream stream, const std::function<void()>& effect) {
   return CUDA_SUCCESS;
 }
 
-std::vector<std::string> take_calls() {
-  const std::scoped_lock lock(the_state().mutex);
-  return std::exchange(the_state().calls, {});
+void hold_next_call(const std::string& name) {
+  const std::scoped_lock lock(requested().mutex);
+  requested().call_to_hold = name;
+  requested().update();
 }
 
-void prolong_next_kernel() {
-  const std::scoped_lock lock(the_state().mutex);
-  the_state().prolongs = true;
+void wait_until_held() {
+  std::unique_lock lock(requested().mutex);
+  requested().hold_changed.wait(lock, [] { return requested().holding; });
 }
+
+void release_call() {
+  const std::scoped_lock lock(requested().mutex);
+  requested().call_to_hold.clear();
+  requested().update();
+  requested().holding = false;
+  requested().hold_changed.notify_all();
+}
+
+void prolong_next_kernel() { the_state().prolongs = true; }
 
 int end_kernel() {
   const std::scoped_lock lock(the_state().mutex);
   the_state().busy.clear();
+  the_state().kernel_runs = false;
   the_state().kernel_ended.notify_all();
   return std::exchange(the_state().held_up, 0);
 }
@@ -122,19 +172,15 @@ live_objects live() {
   return the_state().live;
 }
 
-std::vector<launch> take_launches() {
-  const std::scoped_lock lock(the_state().mutex);
-  return std::exchange(the_state().launches, {});
-}
-
 void fail(const std::string& rule) {
-  const std::scoped_lock lock(the_state().mutex);
-  the_rule() = parse_rule(rule);
+  const std::scoped_lock lock(requested().mutex);
+  requested().rule = parse_rule(rule);
+  requested().update();
 }
 
 bool has_failed() {
-  const std::scoped_lock lock(the_state().mutex);
-  return the_rule().fired;
+  const std::scoped_lock lock(requested().mutex);
+  return requested().rule.fired;
 }
 
 void set_kernel_registers(unsigned count) {

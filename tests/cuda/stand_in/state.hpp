@@ -2,16 +2,19 @@
 
 #include "backends/cuda/declarations.hpp"
 #include "stand_in.hpp"
+#include "support/false_sharing.hpp"
 
+#include <atomic>
 #include <condition_variable>
 #include <cstdint>
 #include <map>
 #include <mutex>
+#include <set>
 #include <string_view>
 
 struct CUctx_st {
-  int gpu = 0; ///< Counted before masks.
-  int references = 0;
+  int gpu = 0;        ///< Counted before masks.
+  int references = 0; ///< Written under the lock, and read without it through std::atomic_ref.
   std::uint64_t used_bytes = 0;
   std::vector<CUcontext> peers;
 };
@@ -25,23 +28,25 @@ struct allocation {
   CUcontext owner;
 };
 
+/// The mutex guards all but the atomic members, which calls without the lock read and only tests' requests write.
 struct state {
-  std::recursive_mutex mutex;
-  bool started = false;
+  std::atomic<bool> started = false;
+  std::atomic<bool> shut_down = false;
+  std::atomic<bool> prolongs = false;
+  std::atomic<bool> kernel_runs = false; ///< Whether `busy` has any stream.
+  std::atomic<CUstream> captured = nullptr;
+
+  alignas(falx::support::false_sharing_bytes) std::recursive_mutex mutex;
   std::vector<CUctx_st> visible; ///< By CUdevice.
   std::map<CUdeviceptr, allocation> allocations;
   live_objects live;
-  std::vector<launch> launches;
   unsigned kernel_registers = 32;
-  std::vector<std::string> calls;
-  bool shut_down = false;
+  std::set<std::string> texts; ///< Symbols and PTX, kept for good so that the journal can point to them.
 
-  bool prolongs = false;
   std::vector<CUstream> busy; ///< The stream of the prolonged kernel, and those that wait for it.
   std::condition_variable_any kernel_ended;
   int held_up = 0;
 
-  CUstream captured = nullptr;
   std::vector<std::function<void()>> graph;
 };
 
@@ -53,22 +58,29 @@ std::uint64_t memory_bytes();
 void log(const std::string& line);
 
 bool is_busy(CUstream stream);
-/// Does it now, unless the stream is being captured.
+/// Blocks until the prolonged kernel has ended.
+void wait_for_kernel();
+/// Applies the effect now, unless the stream is being captured.
 CUresult in_stream(CUstream stream, const std::function<void()>& effect);
 
 enum class needs : std::uint8_t { nothing, start, context };
 
-/// The failure that the rule or a misuse gives this call, or CUDA_SUCCESS.
+/// Notes the call, and blocks if it is to be held. Returns the failure that the rule or a misuse gives it, or
+/// CUDA_SUCCESS. `call` must outlive the process's use of the driver.
 CUresult admit(std::string_view call, needs need);
 
 } // namespace stand_in_cuda
 
-/// Begins a driver function. It holds the lock until it returns.
-#define ENTER(need)                                                                                                    \
-  const std::scoped_lock lock(stand_in_cuda::the_state().mutex);                                                       \
+/// Begins a driver function that takes no lock.
+#define ENTER_UNLOCKED(need)                                                                                           \
   if (const CUresult refusal = stand_in_cuda::admit(__func__, stand_in_cuda::needs::need)) return refusal
 
-/// Begins one that gives an object back. That happens even if the call is to fail, so that leaks are the caller's own.
+/// Begins a driver function that holds the lock until it returns.
+#define ENTER(need)                                                                                                    \
+  ENTER_UNLOCKED(need);                                                                                                \
+  const std::scoped_lock lock(stand_in_cuda::the_state().mutex)
+
+/// Begins one that releases an object. That happens even if the call is to fail, so that leaks are the caller's own.
 #define ENTER_RELEASE()                                                                                                \
-  const std::scoped_lock lock(stand_in_cuda::the_state().mutex);                                                       \
-  const CUresult outcome = stand_in_cuda::admit(__func__, stand_in_cuda::needs::start)
+  const CUresult outcome = stand_in_cuda::admit(__func__, stand_in_cuda::needs::start);                                \
+  const std::scoped_lock lock(stand_in_cuda::the_state().mutex)
