@@ -9,7 +9,7 @@
 
 namespace dr::detail {
 
-/// An algorithm runs where its data is, whatever its policy.
+/// The base of the execution policies. They are ignored: an algorithm runs on the devices that hold its data.
 struct policy {};
 
 } // namespace dr::detail
@@ -21,7 +21,7 @@ struct policy {};
   X(transform_reduce)
 // clang-format on
 
-/// Brings the shared names into a world's namespace, where lookup by argument finds them too.
+/// Declares a shared algorithm in dr::sp or dr::mp, so that argument-dependent lookup finds it there too.
 #define FALX_DR_USING(name) using ::dr::algorithms::name;
 
 namespace dr::algorithms {

@@ -1,6 +1,7 @@
 #pragma once
 
-// The model: a distributed range is a sequence of segments, each of which lives on the device that its rank names.
+// The concepts and customisation points. A distributed range is a sequence of segments, and each segment lives on the
+// device that its rank names.
 
 #include <range/v3/all.hpp>
 
@@ -19,7 +20,8 @@ concept has_segments = requires(X& x) { x.segments(); } || requires(X& x) { segm
 template <typename X>
 concept has_local = requires(X& x) { x.local(); } || requires(X& x) { local_(x); };
 
-// Each looks for a member, then for a function of that name and an underscore, and then at a range's iterator.
+// Each customisation point tries a member function, then a free function whose name ends in an underscore, and then the
+// range's iterator.
 
 struct rank_function {
   template <typename X>

@@ -13,7 +13,7 @@ inline void check_root(std::size_t root) {
     refuse("there is no rank " + std::to_string(root) + " among " + std::to_string(mp::nprocs()));
 }
 
-/// The root's value, on every rank.
+/// Broadcasts the root's value to every rank.
 inline std::size_t from_root(std::size_t root, std::size_t value) {
   if (mp::rank() != root) value = 0;
   many_processes::share(&value, sizeof value);
@@ -71,7 +71,7 @@ template <distributed_range R> auto local_segments(R&& r) {
   return own;
 }
 
-/// The first of them; empty if there is none.
+/// Returns this rank's first segment, or an empty range if it has none.
 template <distributed_range R> auto local_segment(R&& r) {
   const auto own = mp::local_segments(r);
   return own.empty() ? typename decltype(own)::value_type{} : own.front();

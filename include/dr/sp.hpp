@@ -15,7 +15,7 @@ using dr::zip_view;
 using dr::views::enumerate;
 FALX_DR_ALGORITHMS(FALX_DR_USING)
 
-/// Accepted by every algorithm, which runs on the devices that hold its data all the same.
+/// Every algorithm accepts this policy and ignores it: it runs on the devices that hold its data.
 class device_policy : public detail::policy {
 public:
   constexpr device_policy() = default;

@@ -21,7 +21,7 @@ struct bounds {
 
 namespace dr {
 
-/// As long as its shortest range. It is cut wherever any of them is.
+/// A zip view is as long as its shortest range, and has a segment boundary wherever any of its ranges has one.
 template <typename... It> class zip_view : public detail::view<detail::derived_iterator<detail::zip_rule, It...>> {
   using iterator = detail::derived_iterator<detail::zip_rule, It...>;
 
@@ -81,7 +81,8 @@ template <detail::viewable R, typename F> auto transform(R&& r, F function) {
 
 template <detail::viewable... R> auto zip(R&&... r) { return zip_view<detail::begin_t<R>...>(r...); }
 
-/// Every run of `width` elements. In a kernel, a window may reach as far past its segment as the vector's halo does.
+/// A view of every window of `width` consecutive elements. In a kernel, a window may extend past its segment by as much
+/// as the vector's halo.
 template <detail::viewable R> auto sliding(R&& r, std::size_t width) {
   if (width == 0) detail::refuse("a sliding window needs at least one element");
   const auto whole = detail::view_of(r);
@@ -91,7 +92,8 @@ template <detail::viewable R> auto sliding(R&& r, std::size_t width) {
                       whole.size() < width ? 0 : whole.size() - width + 1);
 }
 
-// A temporary view of host data cannot be held by its iterators, and has no segments to keep.
+// These overloads use range-v3's views for temporary views of host data, whose iterators would dangle. Such data has no
+// segments to preserve.
 template <typename R>
   requires(!detail::viewable<R>)
 auto take(R&& r, std::size_t count) {

@@ -7,12 +7,12 @@ namespace falx {
 
 enum class verdict : int {
   chosen,
-  outranked, ///< It would do, and another device is preferred.
+  outranked, ///< It is suitable, but another device ranks higher.
   unmatched, ///< It is not what was asked for.
   claimed,   ///< A free device was asked for, and another process has this one.
   no_code,   ///< The program holds no kernel that it can run.
   hidden,    ///< A mask or the allowlist keeps it out of `get_devices()`.
-  dropped    ///< It can never run Falx's code, or is a second route to a card.
+  dropped    ///< It cannot run Falx's code, or it is a GPU that another back end already provides.
 };
 
 struct device_verdict {
@@ -31,20 +31,21 @@ struct backend_note {
   std::string remedy; ///< May be empty.
 };
 
-/// The record of one choice of a device: what `falx explain`, FALX_EXPLAIN=1 and exceptions print.
+/// Explains one device selection. `falx explain`, FALX_EXPLAIN=1 and exception messages print this.
 struct explanation {
-  std::string request; ///< The selector or setting that asked.
+  std::string request; ///< The selector or setting that made the request.
   std::string chosen;  ///< The device's id; empty where nothing meets the request.
-  std::string program; ///< What its kernels were built for.
-  /// The settings that counted, vendors' masks included, and those that were passed over, each with the reason.
+  std::string program; ///< The targets that the program's kernels were built for.
+  /// The settings that affected the choice, including vendors' masks, and those that were ignored, each with the
+  /// reason.
   std::vector<std::string> settings;
   std::vector<std::string> ignored_settings;
-  /// In listing order.
+  /// The devices are in the order in which `sycl-ls` lists them.
   std::vector<device_verdict> devices;
   std::vector<backend_note> backends;
   /// What a program prints on standard error when it makes this choice.
   std::vector<std::string> warnings;
-  /// All of the above but the warnings, for people.
+  /// A human-readable form of all the above except the warnings.
   std::string text;
 };
 

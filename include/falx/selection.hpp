@@ -1,6 +1,6 @@
 #pragma once
 
-// Asking for a device in FALX_DEVICE's words, and finding out why one was chosen. See docs/selection.md.
+// Selects a device with FALX_DEVICE's syntax, and explains why a device was chosen. See docs/selection.md.
 
 #include <falx/explanation.hpp>
 #include <sycl/device_selector.hpp>
@@ -17,8 +17,9 @@ public:
   explicit selector(std::string_view request);
 };
 
-/// Steers every later use of the default selector, over FALX_DEVICE and sycl.conf. An empty text gives the choice back
-/// to them. Throws `errc::invalid` if the text does not parse; one that matches nothing throws when it is used.
+/// Sets the request for every later use of the default selector, overriding FALX_DEVICE and sycl.conf. An empty text
+/// removes the override. Throws `errc::invalid` if the text does not parse. A request that matches no device throws
+/// later, when it is used.
 FALX_EXPORT void set_default_device(std::string_view request);
 
 /// The device's id, as in "cuda:1".

@@ -5,7 +5,7 @@
 
 namespace sycl {
 
-/// Whether it is a placeholder depends on its constructor, not on `IsPlaceholder`.
+/// The constructor decides whether an accessor is a placeholder. `IsPlaceholder` is ignored.
 template <typename DataT, int Dimensions = 1, access_mode Mode = falx::detail::default_mode_v<DataT>,
           target Target = target::device, access::placeholder IsPlaceholder = access::placeholder::false_t>
 class accessor : public falx::detail::buffer_access<accessor<DataT, Dimensions, Mode, Target, IsPlaceholder>, DataT,
@@ -22,7 +22,8 @@ public:
   accessor() = default;
   template <typename T, access_mode From, falx::detail::if_read_only_conversion<T, From, DataT, Mode> = 0>
   accessor(const accessor<T, Dimensions, From, Target, IsPlaceholder>& other) : base(storage_of(other)) {}
-  /// Other implementations deduce `true_t` for a placeholder, and code spells that type.
+  /// Converts between placeholder arguments. Other implementations deduce `true_t` for a placeholder, so programs name
+  /// that type.
   template <access::placeholder Other>
   accessor(const accessor<DataT, Dimensions, Mode, Target, Other>& other) : base(storage_of(other)) {}
 

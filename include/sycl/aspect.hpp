@@ -2,7 +2,7 @@
 
 #include <type_traits>
 
-/// Every aspect. An aspect's position is its bit in built programs' image tables, so add only at the end.
+/// Lists every aspect. Its position is its bit in the image tables of built programs, so add new ones only at the end.
 // clang-format off
 #define FALX_ASPECTS(X)                                                                                                \
   X(cpu) X(gpu) X(accelerator) X(custom) X(emulated) X(host_debuggable) X(fp16) X(fp64) X(atomic64) X(image)           \
@@ -19,7 +19,7 @@ enum class aspect {
 #undef FALX_ENUMERATOR
 };
 
-/// A program may meet any device at run time, so only what Falx never offers is known when compiling.
+/// A program may run on any device, so the only aspects known at compile time are those that Falx never offers.
 template <aspect Aspect>
 struct any_device_has : std::bool_constant<Aspect != aspect::custom && Aspect != aspect::image> {};
 template <aspect Aspect> struct all_devices_have : std::false_type {};

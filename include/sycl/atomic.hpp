@@ -14,7 +14,7 @@ public:
   template <typename PointerT, access::decorated IsDecorated>
   atomic(multi_ptr<PointerT, AddressSpace, IsDecorated> pointer) noexcept
       : object_(reinterpret_cast<T*>(pointer.get())) {
-    static_assert(sizeof(PointerT) == sizeof(T), "the pointer must lead to an object of the atomic's size");
+    static_assert(sizeof(PointerT) == sizeof(T), "the pointer must point to an object of the atomic's size");
   }
 
   void store(T operand, memory_order order = memory_order::relaxed) const noexcept {

@@ -40,7 +40,8 @@ template <memory_order ReadModifyWriteOrder> struct memory_order_traits {
   static constexpr memory_order write_order = falx::detail::write_part(ReadModifyWriteOrder);
 };
 
-/// One template serves integers, floating-point numbers and pointers; each operation says which it is for.
+/// One template covers integers, floating-point numbers and pointers. Operations that suit only some of them check the
+/// type.
 template <typename T, memory_order DefaultOrder, memory_scope DefaultScope,
           access::address_space AddressSpace = access::address_space::generic_space>
 class atomic_ref {
@@ -52,7 +53,7 @@ class atomic_ref {
                 "atomic_ref refers to global, local or generic memory");
 
   using bits = falx::detail::unsigned_of_size<sizeof(T)>;
-  /// What the compiler's arithmetic built-ins work on.
+  /// The type that is passed to the compiler's atomic arithmetic built-ins.
   using number = std::conditional_t<std::is_pointer_v<T>, bits, std::conditional_t<is_half, _Float16, T>>;
 
 public:
@@ -144,12 +145,13 @@ private:
     }
   }
 
-  /// Atomic arithmetic on signed integers does not overflow.
+  /// Converts an integer to its unsigned type, because atomic arithmetic on signed integers wraps around.
   static auto wrapping(number x) noexcept {
     return static_cast<std::conditional_t<std::is_integral_v<number>, bits, number>>(x);
   }
 
-  /// Nothing outside its work-group can see local memory, and a narrower scope is cheaper.
+  /// Returns the address, marked with the scope. Local memory is visible only to its work-group, so a wider scope is
+  /// narrowed to that, which is cheaper.
   template <typename U> __attribute__((always_inline)) U* at(memory_scope scope) const noexcept {
     if (AddressSpace == access::address_space::local_space && scope > memory_scope::work_group)
       scope = memory_scope::work_group;

@@ -6,7 +6,7 @@
 
 namespace sycl {
 
-/// Buffers that name it get memory that the runtime aligns for the CPU's vector code.
+/// With this allocator, the runtime allocates a buffer's host memory itself, aligned for the CPU's vector code.
 template <typename T> using buffer_allocator = std::allocator<T>;
 
 } // namespace sycl

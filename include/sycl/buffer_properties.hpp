@@ -7,7 +7,7 @@
 
 namespace falx::detail {
 
-// Buffers and images each have a property of these two shapes.
+// The bases of `use_mutex` and `context_bound`, which exist for both buffers and images.
 
 template <property_id Id> class mutex_property : public property<Id> {
 public:

@@ -22,7 +22,7 @@ FALX_DESCRIPTOR(context, atomic_memory_scope_capabilities, std::vector<memory_sc
 FALX_DESCRIPTOR(context, atomic_fence_scope_capabilities, std::vector<memory_scope>)
 } // namespace info::context
 
-/// A set of devices of one platform. Making one opens none of them.
+/// A set of devices of one platform. Creating a context does not initialise its devices.
 class FALX_EXPORT context {
 public:
   explicit context(const property_list& properties = {}) : context(device(), properties) {}

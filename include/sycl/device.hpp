@@ -30,8 +30,8 @@ using if_device_selector = std::enable_if_t<std::is_invocable_r_v<int, std::deca
 
 using score_function = int (*)(const sycl::device&);
 
-/// Each gives the device with the top score, or throws `errc::runtime`. The first knows the built-in selectors, and
-/// loads only the back ends that their choice depends on.
+/// Each returns the device with the highest score, or throws `errc::runtime`. The first recognises the built-in
+/// selectors, and loads only the back ends that can affect their choice.
 FALX_EXPORT sycl::device select_by_function(score_function score);
 FALX_EXPORT sycl::device select_by_score(const std::function<int(const sycl::device&)>& score);
 
@@ -65,7 +65,7 @@ public:
   bool has(aspect wanted) const;
   bool has_extension(const std::string& extension) const;
 
-  // Asking again for the same partition gives the same sub-devices.
+  // Repeating a request for a partition returns the same sub-devices.
   template <info::partition_property Prop>
   std::enable_if_t<Prop == info::partition_property::partition_equally, std::vector<device>>
   create_sub_devices(std::size_t count) const {

@@ -4,7 +4,7 @@
 
 namespace sycl {
 
-/// A work-group's copy is made at once by its work-items, so waiting for it is a barrier.
+/// The work-items of a group perform an asynchronous copy immediately, so waiting for it only needs a barrier.
 class device_event {
 public:
   explicit device_event(falx::detail::from_kernel) noexcept {}

@@ -4,7 +4,7 @@
 
 namespace sycl {
 
-/// Every kernel is an image of its own.
+/// Each device image holds exactly one kernel.
 template <bundle_state State> class device_image {
 public:
   explicit device_image(kernel_id id) noexcept : m_id(std::move(id)) {}

@@ -11,7 +11,8 @@ struct request;
 
 namespace sycl {
 
-// Functions, so that they share one type. Each gives its top score to the device that it chooses.
+// The built-in selectors are functions, so that they all have one type. Each gives its highest score to the device that
+// it would choose.
 FALX_EXPORT int default_selector_v(const device& candidate);
 FALX_EXPORT int cpu_selector_v(const device& candidate);
 FALX_EXPORT int gpu_selector_v(const device& candidate);
@@ -36,7 +37,8 @@ namespace falx::detail {
 
 FALX_EXPORT int host_selector_v(const sycl::device& candidate);
 
-/// False for an object of a derived class, which may score in its own way, and wherever that cannot be known.
+/// Whether the selector's dynamic type is exactly `Selector`. A derived class may override the scoring. Without RTTI
+/// the answer is always false.
 template <typename Selector> bool is_exactly([[maybe_unused]] const sycl::device_selector& selector) {
 #ifdef __cpp_rtti
   return typeid(selector) == typeid(Selector);
@@ -53,7 +55,7 @@ public:
   }
 };
 
-/// A selector that ranks the devices that meet a request as the default selector would.
+/// A selector that accepts the devices that meet a request, and ranks them as the default selector does.
 class FALX_EXPORT request_selector : public sycl::device_selector {
 public:
   request_selector(const std::vector<sycl::aspect>& required, const std::vector<sycl::aspect>& denied);
@@ -61,7 +63,7 @@ public:
   int operator()(const sycl::device& candidate) const override;
   sycl::device select_device() const override;
 
-  /// Null for the default selector's.
+  /// Returns null if this selector stands for the default selector.
   const selection::request* request() const { return m_request.get(); }
 
 protected:

@@ -74,7 +74,8 @@ private:
 
   friend std::hash<event>;
 
-  /// Its command's address, or an odd number that only the copies of one default-constructed event share.
+  /// The address of the event's command. A default-constructed event has a unique odd number instead, which only its
+  /// copies share.
   std::uintptr_t m_identity;
 };
 
@@ -82,7 +83,7 @@ private:
 
 namespace falx::detail {
 
-/// A parameter that takes one event or several, without copying them.
+/// A parameter type that accepts one event or a list of events, without copying them.
 class event_list {
 public:
   event_list() noexcept = default;

@@ -102,7 +102,8 @@ using async_handler = std::function<void(exception_list)>;
 
 namespace falx::detail {
 
-/// Throws the exception that has this code. For headers, where a `throw` expression is much code at each use.
+/// Throws the `sycl::exception` for this code. Headers call it because an inline `throw` generates much code at each
+/// use.
 [[noreturn]] FALX_EXPORT void raise(sycl::errc code, const char* text);
 
 } // namespace falx::detail

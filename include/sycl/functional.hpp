@@ -23,7 +23,7 @@ template <typename T, std::size_t N> struct operand_element<sycl::marray<T, N>> 
 };
 template <typename T> inline constexpr bool has_elements_v = !std::is_same_v<typename operand_element<T>::type, T>;
 
-/// The lesser or greater operand, element by element, and the first where they are equivalent.
+/// Returns the minimum or maximum, element by element. If the operands are equivalent, it returns the first.
 template <bool Greater, typename T> constexpr T extreme(const T& x, const T& y) {
   if constexpr (has_elements_v<T>) {
     T result = x;
@@ -40,7 +40,7 @@ template <bool Greater, typename T> constexpr T extreme(const T& x, const T& y) 
 
 namespace sycl {
 
-// The same entities as the standard library's, so either spelling has a known identity.
+// These are the standard library's own classes, so both spellings have a known identity.
 using std::bit_and;
 using std::bit_or;
 using std::bit_xor;

@@ -6,8 +6,8 @@
 
 namespace sycl {
 
-/// It holds its place and shape, since a hierarchical kernel's are not those of the launch. They cost nothing once
-/// inlined.
+/// A group stores its id and ranges, because those of a hierarchical kernel differ from those of the launch. The
+/// members cost nothing after inlining.
 template <int Dimensions = 1> class group : public falx::detail::work_group_operations<Dimensions> {
 public:
   using id_type = id<Dimensions>;

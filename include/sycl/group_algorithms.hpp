@@ -19,7 +19,7 @@ template <typename Group, typename T, typename Op> scan_result<T> scan_group(con
   }
 }
 
-/// Meaningless for the first work-item.
+/// Returns the combination of all earlier work-items' values. The result is meaningless in the first work-item.
 template <typename Group, typename T, typename Op> T combine_earlier(T value, const Op& op) {
   detail::order_sub_group<Group>();
   if (detail::combined_by_driver<group_result::exclusive, Group, Op>(value)) return value;

@@ -1,6 +1,6 @@
 #pragma once
 
-// Barriers, and the ways for work-items to pass values to each other.
+// Barriers, broadcasts and shuffles.
 
 #include <sycl/detail/work_group_collectives.hpp>
 #include <sycl/ext/oneapi/experimental/opportunistic_group.hpp>
@@ -24,14 +24,14 @@ namespace falx::detail {
 template <typename Group, typename Result> using if_group = std::enable_if_t<sycl::is_group_v<Group>, Result>;
 
 template <typename Group> inline constexpr bool is_sub_group_v = std::is_same_v<Group, sycl::sub_group>;
-/// A group that always has one work-item.
+/// Whether a group of this type always has exactly one work-item.
 template <typename Group>
 inline constexpr bool is_lone_v = std::is_same_v<Group, sycl::ext::oneapi::experimental::opportunistic_group>;
 template <typename Group, typename Result>
 using if_sub_group = std::enable_if_t<is_sub_group_v<Group> || is_lone_v<Group>, Result>;
 
-/// A group function orders the group's accesses before it with those after it. A work-group's have barriers of their
-/// own, but a sub-group's are shuffles and votes, which order nothing.
+/// A group function must order the group's memory accesses before the call with those after it. Work-group functions
+/// contain barriers already. Sub-group functions use shuffles and votes, which do not order memory, so they call this.
 template <typename Group> void order_sub_group() noexcept {
   if constexpr (is_sub_group_v<Group>) __falx_sub_group_barrier();
 }

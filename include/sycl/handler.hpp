@@ -20,7 +20,7 @@ namespace falx::detail {
 template <typename Name, typename Space, typename... Args>
 void launch_reduction(sycl::handler& handler, const Space& space, Args&&... arguments);
 
-/// A kernel that the user did not name is known by the type of its function object.
+/// A kernel's name is `Name`, or the type of its function object if the user gave none.
 template <typename Name, typename F> using name_or_t = std::conditional_t<std::is_void_v<Name>, F, Name>;
 
 template <int D> launch_geometry geometry_of(const sycl::range<D>& global, const sycl::range<D>& local = {}) noexcept {
@@ -63,7 +63,8 @@ private:
 
 namespace sycl {
 
-/// Records one action and what it needs. Each member checks its arguments at once, and throws.
+/// Records a command group's action and its requirements. Each member checks its arguments immediately, and throws if
+/// they are invalid.
 class FALX_EXPORT handler {
   using layout = falx::detail::memory_layout;
   template <typename T, typename Properties> using global = ext::oneapi::experimental::device_global<T, Properties>;
@@ -82,7 +83,8 @@ public:
     m_group.launch<falx::detail::name_or_t<Name, F>>(falx::detail::single_task_body<F>{function}, {});
   }
 
-  // After the index space come reductions and a function object; or an offset and a function object; or a `kernel`.
+  // The arguments after the index space are one of: reductions and a function object; an offset and a function object;
+  // or a `kernel`.
   template <typename Name = void, typename... Rest> void parallel_for(range<1> space, Rest&&... rest) {
     launch_any<Name>(space, rest...);
   }
@@ -106,7 +108,7 @@ public:
     parallel_for_work_group<Name>(groups, range<D>() + 1, function);
   }
 
-  /// A kernel object brings no function object, so its kernel must have no captures.
+  /// A `kernel` object carries no function object, so the kernel must have no captures.
   void single_task(const kernel& object) { launch_object(object, falx::detail::kernel_kind::single_task, 1, {}); }
   template <typename T> void set_arg(int /*index*/, T&& /*argument*/) { refuse_argument(); }
   template <typename... Ts> void set_args(Ts&&... /*arguments*/) {
@@ -205,7 +207,7 @@ public:
     set_fill(pitched(destination, pitch, width, height, sizeof(T)), std::addressof(pattern), sizeof(T));
   }
 
-  /// The queue's later commands wait for all its earlier ones, or for the given events.
+  /// Makes the queue's later commands wait for all its earlier ones, or for the given events.
   void ext_oneapi_barrier();
   void ext_oneapi_barrier(falx::detail::event_list events);
 

@@ -4,7 +4,8 @@
 
 namespace sycl {
 
-/// Its constructor waits for the commands that conflict with it, and later ones wait until its last copy is gone.
+/// The constructor waits for earlier commands that conflict with the access. Later conflicting commands wait until the
+/// last copy of the accessor is destroyed.
 template <typename DataT, int Dimensions = 1, access_mode Mode = falx::detail::default_mode_v<DataT>>
 class host_accessor : public falx::detail::buffer_access<host_accessor<DataT, Dimensions, Mode>, DataT, Dimensions,
                                                          Mode, target::host_buffer> {

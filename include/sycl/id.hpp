@@ -26,7 +26,7 @@ public:
 
   constexpr operator falx::detail::size_if_linear<Dimensions>() const noexcept { return this->get(0); }
 
-  // Without these, `index == 0` could convert either side.
+  // Without these overloads `index == 0` would be ambiguous, because either operand converts to the other's type.
   template <typename T, int D = Dimensions, std::enable_if_t<D == 1, falx::detail::if_index_scalar<T>> = 0>
   friend constexpr bool operator==(const id& lhs, T rhs) noexcept {
     return lhs[0] == static_cast<std::size_t>(rhs);

@@ -8,7 +8,7 @@
 
 namespace falx::detail {
 
-// Where the back end counts references, each adds one for the caller.
+// If the back end counts references to the native object, each of these adds one that the caller must release.
 FALX_EXPORT native_handle native_of(const sycl::platform& platform);
 FALX_EXPORT native_handle native_of(const sycl::device& device);
 FALX_EXPORT native_handle native_of(const sycl::context& context);

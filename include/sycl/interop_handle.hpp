@@ -11,7 +11,8 @@ namespace sycl {
 
 class queue;
 
-/// Valid while its host task runs. What the task gives to the native queue is awaited before its event completes.
+/// A handle is valid while its host task runs. The task's event completes only after the work that it submitted to the
+/// native queue.
 class FALX_EXPORT interop_handle {
 public:
   explicit interop_handle(const falx::detail::interop_state& state) noexcept : m_state(&state) {}

@@ -1,7 +1,7 @@
 #pragma once
 
-// Algorithms over a range of memory that the work-items of a group share out. Each starts with a barrier, because
-// a work-item may read elements that another wrote just before the call.
+// Algorithms in which the work-items of a group process one range of memory together. Each starts with a barrier,
+// because a work-item may read elements that another wrote just before the call.
 
 #include <sycl/detail/monoid.hpp>
 #include <sycl/group_algorithms.hpp>
@@ -13,7 +13,7 @@ namespace falx::detail {
 
 template <typename Pointer> using pointee_t = std::remove_cv_t<typename std::iterator_traits<Pointer>::value_type>;
 
-/// Each work-item gets the partial result of the whole range.
+/// Reduces the whole range, and returns the result in every work-item. It is empty if the range is.
 template <typename Group, typename Pointer, typename Monoid>
 typename Monoid::partial joint_fold(Group g, Pointer first, Pointer last, const Monoid& combine) {
   using T = typename Monoid::value_type;
@@ -32,14 +32,14 @@ typename Monoid::partial joint_fold(Group g, Pointer first, Pointer last, const 
   return sycl::reduce_over_group(g, sum, combine);
 }
 
-/// An exclusive scan needs a carry to start from. The output may be the input.
+/// Scans a range, starting from `carry`, which an exclusive scan must provide. The output may be the input.
 template <bool Inclusive, typename T, typename Group, typename In, typename Out, typename Op>
 Out joint_scan(Group g, In first, In last, Out result, maybe<T> carry, const Op& op) {
   sycl::group_barrier(g);
   const std::ptrdiff_t count = last - first;
   const auto items = static_cast<std::ptrdiff_t>(g.get_local_linear_range());
   for (std::ptrdiff_t start = 0; start < count; start += items) {
-    // Work-items past the end come last, so what they add reaches no result.
+    // Work-items past the end of the range come last in the scan, so their values affect no result.
     const std::ptrdiff_t i = start + static_cast<std::ptrdiff_t>(g.get_local_linear_id());
     const auto scanned = detail::scan_group<Group>(static_cast<T>(first[i < count ? i : start]), op);
     const auto after_carry = [&](const T& x) { return carry.present ? static_cast<T>(op(carry.value, x)) : x; };

@@ -8,7 +8,8 @@ struct kernel_handler_key {};
 
 namespace sycl {
 
-/// Holds nothing: in a kernel, the address of a specialization constant leads to its value for this launch.
+/// This class is empty. In a kernel, the compiler redirects the address of a specialization constant to its value for
+/// the launch.
 class kernel_handler {
 public:
   explicit kernel_handler(falx::detail::kernel_handler_key /*key*/) {}

@@ -9,7 +9,7 @@ namespace falx::detail {
 /// Every local accessor's memory has at least this alignment, so that kernels may use wide loads.
 inline constexpr std::size_t local_alignment = 16;
 
-/// An array's place in the local memory of a launch.
+/// Holds the offset of one local accessor's array in the local memory of a launch.
 class local_handle {
 public:
   local_handle() noexcept = default;
@@ -25,12 +25,12 @@ public:
     return __builtin_assume_aligned(static_cast<char*>(__falx_local_memory()) + __falx_steady_32(m_offset),
                                     local_alignment);
   }
-  /// 0 for a default-constructed accessor.
+  /// Identifies the array, for comparison and hashing. It is 0 for a default-constructed accessor.
   std::uintptr_t identity() const noexcept { return m_serial; }
   static sycl::property_list properties() noexcept { return {}; }
 
 private:
-  /// Tells a command group that is capturing that its kernel uses local memory.
+  /// Inside a `command_group::capture` scope, records that the group's kernel uses local memory.
   FALX_EXPORT static void note_copy() noexcept;
 
   std::uint32_t m_offset = 0;

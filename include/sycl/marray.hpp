@@ -19,7 +19,7 @@ public:
   constexpr marray() = default;
   explicit constexpr marray(const DataT& value) { *this = value; }
 
-  /// From scalars and smaller arrays, laid end to end.
+  /// Concatenates scalars and smaller arrays.
   template <typename... Parts,
             std::enable_if_t<(falx::detail::lanes_filled<falx_lanes, Parts>() + ... + 0) == NumElements, int> = 0>
   constexpr marray(const Parts&... parts) {
@@ -31,7 +31,7 @@ public:
     falx::detail::each_lane<NumElements>([&](std::size_t i) { data_[i] = value; });
     return *this;
   }
-  /// Settles `one = 2`, which could otherwise convert to an element or to an array of one.
+  /// Resolves `one = 2` for an marray of one element, where the 2 could convert either to an element or to an marray.
   template <typename T, std::enable_if_t<NumElements == 1 && std::is_convertible_v<const T&, DataT>, int> = 0>
   constexpr marray& operator=(const T& value) {
     data_[0] = static_cast<DataT>(value);

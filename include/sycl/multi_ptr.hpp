@@ -1,6 +1,6 @@
 #pragma once
 
-// Every pointer is a plain pointer, decorated or not: the compiler infers address spaces for itself.
+// A multi_ptr holds a plain pointer even if it is decorated, because the compiler infers address spaces itself.
 
 #include <sycl/access.hpp>
 #include <sycl/detail/builtins.hpp>
@@ -11,7 +11,7 @@
 
 namespace falx::detail {
 
-/// Whether a pointer to `From` may become one to `To` in silence: it may gain const, or forget its type.
+/// Whether a pointer to `From` converts implicitly to a pointer to `To`: it may add const, or become a void pointer.
 template <typename From, typename To>
 inline constexpr bool widens_pointee_v =
     (std::is_void_v<To> || std::is_same_v<const From, const To>) && (std::is_const_v<To> || !std::is_const_v<From>);
@@ -39,8 +39,8 @@ template <typename T> struct remove_decoration {
 };
 template <typename T> using remove_decoration_t = typename remove_decoration<T>::type;
 
-/// One template serves the typed, void and legacy interfaces. Comparison and difference are those of the plain pointer,
-/// to which it converts.
+/// One template covers the typed, void and legacy interfaces. Comparison and subtraction use the conversion to a plain
+/// pointer.
 template <typename ElementType, access::address_space Space,
           access::decorated DecorateAddress = access::decorated::legacy>
 class multi_ptr {
@@ -54,7 +54,7 @@ class multi_ptr {
       (falx::detail::widens_pointee_v<T, ElementType> && falx::detail::lies_within(Space, From)) ||
       (std::is_void_v<T> && From == Space && (std::is_const_v<ElementType> || !std::is_const_v<T>));
 
-  /// SYCL 1.2.1 had no const in the type of a pointer to read-only data.
+  /// The element type that an accessor points to. SYCL 1.2.1's pointers to read-only data were not const.
   template <typename T, access_mode Mode, target Target>
   using accessed = std::conditional_t<Mode == access_mode::read && Target == target::device && !is_legacy, const T, T>;
 
@@ -106,7 +106,7 @@ public:
   constexpr pointer get_decorated() const noexcept { return address_; }
   constexpr operator pointer() const noexcept { return address_; }
 
-  /// A hint, which every target leaves to its hardware.
+  /// Does nothing: every target leaves prefetching to its hardware.
   void prefetch(std::size_t /*count*/) const noexcept {}
 
   friend constexpr multi_ptr& operator+=(multi_ptr& p, difference_type n) { return p.address_ += n, p; }
@@ -119,7 +119,7 @@ public:
   friend constexpr multi_ptr operator+(difference_type n, const multi_ptr& p) { return p + n; }
   friend constexpr multi_ptr operator-(const multi_ptr& p, difference_type n) { return multi_ptr(p.address_ - n); }
 
-  // Plain pointers have no order against nullptr. Here it is the least of all.
+  // Plain pointers cannot be ordered against nullptr, but multi_ptr can. nullptr is less than every other pointer.
   friend constexpr bool operator<(const multi_ptr&, std::nullptr_t) noexcept { return false; }
   friend constexpr bool operator>(std::nullptr_t, const multi_ptr&) noexcept { return false; }
   friend constexpr bool operator>=(const multi_ptr&, std::nullptr_t) noexcept { return true; }
@@ -155,7 +155,7 @@ FALX_POINTER_ALIASES(generic)
 #undef FALX_POINTER_ALIASES
 template <typename T> using constant_ptr = multi_ptr<T, addrspace::constant_space>;
 
-/// Null unless the pointer leads into that address space.
+/// Returns null unless the pointer points into that address space.
 template <access::address_space Space, access::decorated DecorateAddress, typename ElementType>
 multi_ptr<ElementType, Space, DecorateAddress> address_space_cast(ElementType* pointer) noexcept {
   [[maybe_unused]] const void* address = const_cast<const void*>(static_cast<const volatile void*>(pointer));

@@ -11,10 +11,11 @@ extern "C" __attribute__((noreturn)) void __assert_fail(const char*, const char*
 
 namespace sycl {
 
-/// One work-item runs the whole of a hierarchical group, so it holds every item's value. There is room for the largest
-/// group of any device, but only the values of the group's own work-items are constructed or touched.
+/// One physical work-item runs a whole hierarchical group, so this object holds a value for every logical work-item. It
+/// has room for the largest group of any device, but constructs and accesses only as many values as the group has
+/// work-items.
 template <typename T, int Dimensions = 1> class private_memory {
-  /// Lets `T` be an array.
+  /// Wrapping the value in a struct allows `T` to be an array.
   struct slot {
     T value;
   };

@@ -8,7 +8,8 @@
 
 namespace falx::detail {
 
-/// A bit in a property list. Built programs hold these numbers, so add only at the end.
+/// The position of a property's bit in a property list. Built programs contain these numbers, so add new ones only at
+/// the end.
 enum class property_id : unsigned {
   in_order,
   enable_profiling,
@@ -54,7 +55,7 @@ template <typename Property, typename SyclObject> struct is_property_of : std::f
 template <typename Property, typename SyclObject>
 inline constexpr bool is_property_of_v = is_property_of<Property, SyclObject>::value;
 
-/// Allocates only for properties that carry a value.
+/// A list allocates memory only for properties that carry a value.
 class property_list {
 public:
   template <typename... Properties, typename = std::enable_if_t<(

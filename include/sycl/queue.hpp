@@ -69,7 +69,7 @@ public:
     auto* callable = std::addressof(function);
     return submit_erased([](void* f, handler& group) { (**static_cast<decltype(callable)*>(f))(group); }, &callable);
   }
-  /// Falls back on no queue: the specification leaves that to the implementation, and the error is worth more.
+  /// Never uses the secondary queue. The specification allows that, and it lets the user see the original error.
   template <typename F> event submit(F&& function, const queue& /*secondary*/) { return submit(function); }
 
   void wait() const;
@@ -86,7 +86,8 @@ public:
     return submit([&](handler& group) { group.depends_on(after), group.single_task<Name>(function); });
   }
 
-// The first of each pair takes everything but a braced list of events, which only the second can.
+// Each index space has two overloads. The first takes any arguments, and the second is needed for a braced list of
+// events.
 #define FALX_PARALLEL_FOR(space_type, ...)                                                                             \
   template <typename Name = void, __VA_ARGS__ typename First, typename... Rest>                                        \
   event parallel_for(space_type space, First&& first, Rest&&... rest) {                                                \
@@ -105,7 +106,7 @@ public:
   FALX_PARALLEL_FOR(nd_range<D>, int D, )
 #undef FALX_PARALLEL_FOR
 
-  // Each of the rest is a command group of one call to the handler's member of the same name.
+  // Each remaining shortcut submits a command group that calls the handler's member of the same name.
 #define FALX_SHORTCUT(call) submit([&](handler& group) { group.depends_on(after), group.call; })
 
   event memcpy(void* destination, const void* source, std::size_t bytes, events after = {});
@@ -119,7 +120,7 @@ public:
     return FALX_SHORTCUT(fill(destination, pattern, count));
   }
 
-  /// Between accessors, pointers and shared pointers; or all of a `device_global`.
+  /// Copies between accessors, pointers and shared pointers, or to or from a whole `device_global`.
   template <typename Source, typename Destination> event copy(Source&& source, Destination&& destination) {
     return submit([&](handler& group) { group.copy(source, destination); });
   }

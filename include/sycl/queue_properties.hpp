@@ -18,7 +18,8 @@ class queue;
 FALX_QUEUE_PROPERTY(property::queue, in_order)
 FALX_QUEUE_PROPERTY(property::queue, enable_profiling)
 
-// Hints. Events cost nothing until they are kept, and every queue has the same priority.
+// These hints are accepted and ignored. An event costs nothing unless it is kept, and all queues have the same
+// priority.
 FALX_QUEUE_PROPERTY(ext::oneapi::property::queue, discard_events)
 FALX_QUEUE_PROPERTY(ext::oneapi::property::queue, priority_low)
 FALX_QUEUE_PROPERTY(ext::oneapi::property::queue, priority_normal)

@@ -7,7 +7,7 @@
 
 namespace sycl {
 
-/// A view of a work-item's accumulators: all of them where it has a dimension, else one.
+/// Refers to a work-item's accumulators: to the whole array if `Dimensions` is 1, and to one element if it is 0.
 template <typename T, typename BinaryOperation, int Dimensions, typename Accumulators> class reducer {
   using operation = falx::detail::operation;
   template <operation Wanted>
@@ -38,7 +38,7 @@ public:
     return accumulators_.monoid().identity;
   }
 
-  // Members, not friends, so that they also bind to what operator[] returns.
+  // These are members and not friends, so that they can be applied to the temporary that operator[] returns.
 #define FALX_SHORTHAND(op, name)                                                                                       \
   template <operation Op = operation::name> if_operation<Op> operator op(const T& partial) { return combine(partial); }
   FALX_SHORTHAND(+=, plus)

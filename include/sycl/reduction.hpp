@@ -21,7 +21,7 @@ template <typename T, int Dimensions, typename AllocatorT> class buffer;
 
 namespace falx::detail {
 
-/// Tells an operation from a property, which stands in its place in the overloads without an identity.
+/// Excludes properties, which occupy the combiner's position in the overloads that take no identity.
 template <typename Op> using if_combiner = std::enable_if_t<!std::is_convertible_v<Op, sycl::property_list>, int>;
 
 template <int Dimensions, std::size_t Extent, typename Target, typename Monoid>

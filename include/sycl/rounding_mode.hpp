@@ -15,7 +15,7 @@ namespace falx::detail {
 /// The type in which a floating-point type is computed.
 template <typename T> using working_t = std::conditional_t<std::is_same_v<T, double>, double, float>;
 
-/// The neighbour of `x`, which is no NaN, on the given side.
+/// Returns the next representable value above or below `x`, which must not be a NaN.
 template <typename T> constexpr T adjacent(T x, bool above) {
   using bits = unsigned_of_size_t<sizeof(T)>;
   constexpr auto sign = static_cast<bits>(bits{1} << (8 * sizeof(T) - 1));
@@ -46,7 +46,7 @@ template <sycl::rounding_mode Mode, typename T> constexpr T round_to_integer(T x
   return x;
 }
 
-/// One lane of `vec::convert`.
+/// Converts one lane for `vec::convert`.
 template <typename To, sycl::rounding_mode Mode, typename From> constexpr To convert_rounding(From x) {
   using mode = sycl::rounding_mode;
   if constexpr (std::is_enum_v<From>) {

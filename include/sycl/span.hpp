@@ -1,6 +1,7 @@
 #pragma once
 
-// C++20's std::span, for C++17 too. It is one type in both, so files built with either can pass it to each other.
+// An equivalent of C++20's std::span. It is the same class under C++17 and C++20, so files built with either can
+// exchange spans.
 
 #include <array>
 #include <cstddef>

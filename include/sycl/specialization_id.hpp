@@ -7,7 +7,7 @@
 
 namespace sycl {
 
-/// Its address is the constant's identity, and its bytes are the default value.
+/// The object's address identifies the constant, and its bytes are the default value.
 template <typename T> class FALX_BOUND_VARIABLES specialization_id {
 public:
   using value_type = T;
@@ -28,7 +28,7 @@ namespace falx::detail {
 
 template <auto& Id> using specialization_value_t = typename std::remove_reference_t<decltype(Id)>::value_type;
 
-/// Not constexpr, so that the front end cannot fold a constant's default into a kernel.
+/// This is not constexpr, so that the front end cannot fold a constant's default value into a kernel.
 template <typename T> T read_specialization(const void* value) { return *static_cast<const T*>(value); }
 
 } // namespace falx::detail

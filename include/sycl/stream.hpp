@@ -15,7 +15,7 @@ struct stream_setting {
   int value;
 };
 
-/// Turns each kind of operand into records.
+/// Converts each operand of `operator<<` to records in the stream's buffer.
 class stream_writer {
 public:
   explicit stream_writer(const stream_memory& memory) : memory_(memory) {}
@@ -25,7 +25,7 @@ public:
 private:
   void append(record_kind kind, std::uint64_t payload) const {
     auto* claimed = static_cast<std::uint32_t*>(__falx_scoped(&memory_.log->claimed, sycl::memory_scope::device));
-    // Looking first keeps the count from wrapping around, however much is written.
+    // Checking before the increment keeps the count from wrapping around, however much the kernel writes.
     if (__atomic_load_n(claimed, __ATOMIC_RELAXED) > memory_.capacity) return;
     const std::uint32_t index = __atomic_fetch_add(claimed, 1, __ATOMIC_RELAXED);
     if (index >= memory_.capacity) return;

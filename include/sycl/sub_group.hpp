@@ -39,7 +39,7 @@ public:
   template <typename T> T shuffle(T x, id_type lane) const noexcept {
     return falx::detail::shuffle(x, static_cast<linear_id_type>(lane[0]));
   }
-  /// Past either end a work-item gets its own value, as code ported from CUDA expects.
+  /// If the source lane is out of range, a work-item gets its own value, as code ported from CUDA expects.
   template <typename T> T shuffle_down(T x, linear_id_type delta) const noexcept {
     const linear_id_type lane = get_local_linear_id();
     return falx::detail::shuffle(x, delta < __falx_sub_group_width() - lane ? lane + delta : lane);
@@ -50,7 +50,7 @@ public:
   }
   template <typename T> T shuffle_xor(T x, id_type mask) const noexcept { return shuffle(x, get_local_id() ^ mask); }
 
-  /// Lane n takes element n. A vector's elements lie a sub-group's width apart.
+  /// Lane n loads element n. The elements of one lane's vec are strided by the sub-group's width.
   template <typename Pointer> auto load(Pointer source) const { return source[get_local_linear_id()]; }
   template <int N, typename Pointer> auto load(Pointer source) const {
     using element = std::decay_t<decltype(*source)>;

@@ -19,11 +19,11 @@ struct usm_request {
   std::size_t element_alignment;
 };
 
-/// Null for a size of 0, one that overflows, an invalid alignment, or too little memory.
+/// Returns null if the size is 0 or overflows, the alignment is invalid, or there is not enough memory.
 FALX_EXPORT void* allocate_usm(const usm_request& request, const sycl::context& context, const sycl::device* device);
 FALX_EXPORT void* allocate_usm(const usm_request& request, const sycl::queue& queue);
 
-/// Throws as `allocate_usm` would, for a kind of memory that the device or context cannot give.
+/// Throws the same error as `allocate_usm` if the device or context does not support this kind of memory.
 FALX_EXPORT void check_usm(sycl::usm::alloc kind, const sycl::context& context, const sycl::device* device);
 
 template <typename T, typename... Place>
@@ -36,7 +36,8 @@ T* allocate_usm(sycl::usm::alloc kind, std::size_t alignment, std::size_t count,
 
 namespace sycl {
 
-// Each comes counted in bytes, and as a template counted in elements. `place` names where the memory is for.
+// Each allocation function has a form that counts bytes, and a template that counts elements. `place` is the queue, or
+// the context and device, to allocate for.
 #define FALX_ALLOCATORS(plain, aligned, kind, place, ...)                                                              \
   template <typename T> T* aligned(std::size_t alignment, std::size_t count, __VA_ARGS__, const property_list& = {}) { \
     return falx::detail::allocate_usm<T>(kind, alignment, count, place);                                               \

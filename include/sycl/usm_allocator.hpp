@@ -27,7 +27,7 @@ public:
   template <typename U>
   usm_allocator(const usm_allocator<U, Kind, Alignment>& other) noexcept
       : m_context(other.m_context), m_device(other.m_device), m_properties(other.m_properties) {}
-  // No moves: a container that was moved from must still be able to allocate.
+  // There are no move operations, because a container that was moved from must still be able to allocate.
   usm_allocator(const usm_allocator&) = default;
   usm_allocator& operator=(const usm_allocator&) = default;
 

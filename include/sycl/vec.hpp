@@ -11,8 +11,8 @@ struct elem {
   static constexpr int s8 = 8, s9 = 9, sA = 10, sB = 11, sC = 12, sD = 13, sE = 14, sF = 15;
 };
 
-/// An aligned array, computed lane by lane: devices run work-items side by side, not the lanes of one. The alignment
-/// lets a copy be one wide load or store.
+/// A vec is an aligned array that is computed lane by lane, because devices vectorise across work-items and not within
+/// one. The alignment lets a copy be one wide load or store.
 template <typename DataT, int NumElements>
 class vec : public falx::detail::vec_members<vec<DataT, NumElements>, DataT, const DataT, NumElements> {
   static_assert(falx::detail::is_vec_size(NumElements), "a vec has 1, 2, 3, 4, 8 or 16 elements");
@@ -34,7 +34,7 @@ public:
     falx::detail::append_lanes(data_, view);
   }
 
-  /// From scalars, smaller vecs and swizzles, laid end to end.
+  /// Concatenates scalars, smaller vecs and swizzles.
   template <typename First, typename... Parts,
             std::enable_if_t<sizeof...(Parts) != 0 && (falx::detail::lanes_filled<shape, First>() + ... +
                                                        falx::detail::lanes_filled<shape, Parts>()) == NumElements,

@@ -1,6 +1,6 @@
 #pragma once
 
-// Algorithms that treat each element by itself.
+// Algorithms that process each element independently.
 
 #include <dr/views.hpp>
 #include <falx/algorithms/elementwise.hpp>
@@ -9,7 +9,7 @@ namespace dr::detail {
 
 namespace on_device = falx::algorithms;
 
-/// Asks an iterator for its address and location, and stages nothing.
+/// A stand-in for `staging` that copies nothing. It only records the location of an iterator's memory.
 struct locator {
   location found;
   bool reaches(location) const { return true; }
@@ -22,7 +22,8 @@ template <typename In, typename Out>
 concept copies_as_bytes = std::is_pointer_v<address_t<In>> && std::is_pointer_v<address_t<Out>> &&
                           std::same_as<std::iter_value_t<In>, std::iter_value_t<Out>>;
 
-/// Host memory is that of `root`, or each process's own where that is `no_rank`.
+/// Lists the byte copies that copy `count` elements. Host memory is in the process `root`, or in every process if
+/// `root` is `no_rank`.
 template <typename In, typename Out> std::vector<move> moves_for(In in, std::size_t count, Out out, std::size_t root) {
   std::vector<move> moves;
   const auto add = [&](std::size_t offset, std::size_t, std::size_t length) {
@@ -37,7 +38,7 @@ template <typename In, typename Out> std::vector<move> moves_for(In in, std::siz
   return moves;
 }
 
-/// Whether an algorithm can cut this iterator's range and bring it to a device.
+/// Whether an algorithm can split this iterator's range into pieces and make them available on a device.
 template <typename It>
 concept movable_to_device = placed_iterator<It> || std::contiguous_iterator<It> || counts<It>;
 
@@ -88,7 +89,7 @@ template <rng::random_access_range R> auto fill(R&& r, const rng::range_value_t<
   return rng::begin(r) + static_cast<std::ptrdiff_t>(all.size());
 }
 
-/// Counts in the type of the elements, so an int may start a range of 64-bit numbers.
+/// Counts in the element type, so an int can be the first value of a range of 64-bit numbers.
 template <rng::random_access_range R> void iota(R&& r, const rng::range_value_t<R>& start) {
   using T = rng::range_value_t<R>;
   const auto all = detail::view_of(r);

@@ -1,7 +1,7 @@
 #pragma once
 
-// Algorithms that boil a range down to one value, which every process gets. Operators must be associative, and need not
-// commute: operands keep their order.
+// Algorithms that reduce a range to one value, which every process receives. Operators must be associative. They need
+// not be commutative, because operands keep their order.
 
 #include <dr/algorithms/elementwise.hpp>
 #include <falx/algorithms/reduce.hpp>
@@ -10,7 +10,7 @@
 
 namespace dr::detail {
 
-/// The first element of a piece, read by its own device.
+/// Reads the first element of a piece, using the piece's own device.
 template <typename World, typename T, typename Piece> T head_of(const Piece& p) {
   const auto cell = allocate_on<World, T>(p.rank, 1);
   sycl::queue& q = World::queue(p.rank);
@@ -22,8 +22,8 @@ template <typename World, typename T, typename Piece> T head_of(const Piece& p) 
   return head[0];
 }
 
-/// Reduces each piece by itself. An operator has no known identity, so each starts from its first element; but the
-/// first starts from `init`, if there is one.
+/// Reduces each piece separately. The operator may have no identity, so each piece starts from its own first element.
+/// The first piece starts from `init` instead, if there is one.
 template <typename World, typename T, typename Pieces, typename Op>
 shared_values<World, T> reduce_pieces(const Pieces& pieces, const std::optional<T>& init, const Op& op) {
   shared_values<World, T> seeds(pieces.size());
@@ -41,7 +41,8 @@ template <typename T> struct candidate {
   T element;
 };
 
-/// The element that `prefers(later, earlier)` leaves standing. Nothing, for an empty range.
+/// Returns the best element, where `prefers(later, earlier)` says whether a later one beats an earlier one. The result
+/// is empty for an empty range.
 template <typename R, typename Prefers> auto choose(R&& r, Prefers prefers) {
   using T = candidate<rng::range_value_t<R>>;
   const auto candidates =

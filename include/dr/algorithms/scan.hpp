@@ -1,6 +1,6 @@
 #pragma once
 
-// Algorithms in which each piece must know something of all the pieces before it.
+// Scans and stream compaction: algorithms in which each piece depends on all the pieces before it.
 
 #include <dr/algorithms/reduce.hpp>
 #include <dr/detail/remote_ptr.hpp>

@@ -1,7 +1,7 @@
 #pragma once
 
-// A stable sort across ranks. Each piece is sorted; exact cuts are found, so that no piece changes its size; the parts
-// are exchanged; and each piece merges what it got. At no time is there more than one extra copy of the data.
+// A stable sort across ranks. It sorts each piece, finds exact splitters so that no piece changes its size, exchanges
+// the parts, and merges the parts that each piece received. It never holds more than one extra copy of the data.
 
 #include <dr/algorithms/elementwise.hpp>
 #include <falx/algorithms/sort.hpp>
@@ -13,8 +13,9 @@ template <typename T> struct sorted_run {
   T* data;
 };
 
-/// Finds, for the start of each run, how many elements of every run belong before it. Equal elements are ordered by
-/// their runs. Each round halves the widest open interval of every search, and narrows the others by its middle.
+/// Finds the cuts: for the start of each run in the output, how many elements of every sorted run belong before it.
+/// Equal elements are ordered by run. In each round, every search takes the middle of its widest open interval as a
+/// pivot, and narrows all its intervals with that pivot.
 template <typename World, typename T, typename Compare> class cut_search {
   struct interval {
     std::size_t low, high;
@@ -82,7 +83,7 @@ private:
     return pivots;
   }
 
-  /// By run and then by cut, how many elements precede the pivot.
+  /// Returns how many elements precede each pivot, indexed by run and then by cut.
   shared_values<World, std::size_t> ask(const std::vector<std::size_t>& widest,
                                         const shared_values<World, T>& pivots) const {
     shared_values<World, std::size_t> answers(count_ * count_);
@@ -117,7 +118,8 @@ private:
   std::vector<std::shared_ptr<std::size_t>> answers_;
 };
 
-/// The sorted parts that one run has received. They go back and forth between a spare buffer and the run's own memory.
+/// The sorted parts that one run has received. Each merge pass moves them between a spare buffer and the run's own
+/// memory.
 template <typename T> struct merging_run {
   T* from;
   T* to;

@@ -1,12 +1,13 @@
 #pragma once
 
-// The iterator of zip, transform and sliding: elements made from those of other iterators, on the host or in a kernel.
+// The iterator of the zip, transform and sliding views. It computes its elements from other iterators, on the host or
+// in a kernel.
 
 #include <dr/detail/plan.hpp>
 
 namespace dr::detail {
 
-/// A tuple that is trivially copyable when its members are, as what a kernel captures must be.
+/// A tuple that is trivially copyable if its members are, so that a kernel can capture it.
 template <std::size_t Index, typename T> struct pack_member {
   T value;
 };
@@ -29,7 +30,7 @@ private:
   alignas(F) std::byte bytes_[sizeof(F)] = {};
 };
 
-// A rule makes an element from its bases' iterators.
+// A rule is a function object that computes an element from the base iterators.
 
 template <typename... T> struct zipped : std::type_identity<rng::common_tuple<T...>> {
   using plain = std::tuple<T...>;
@@ -48,7 +49,7 @@ struct zip_rule {
 template <typename F> struct transform_rule {
   template <typename It> using result = std::invoke_result_t<const F&, std::iter_reference_t<It>>;
   template <typename It> using value = std::remove_cvref_t<result<It>>;
-  /// A reference into an element that is itself a temporary would dangle.
+  /// Returns by value if the base element is a temporary, because a reference into it would dangle.
   template <typename It>
   auto operator()(const It& it) const
       -> std::conditional_t<std::is_reference_v<std::iter_reference_t<It>>, result<It>, value<It>> {
@@ -57,7 +58,7 @@ template <typename F> struct transform_rule {
   function_box<F> function;
 };
 
-/// The base stands on the window's centre, whose rank the window belongs to.
+/// The base iterator points to the window's centre, and the window belongs to that element's rank.
 struct window_rule {
   template <typename It> using value = view<It>;
   template <typename It> view<It> operator()(const It& it) const {
@@ -137,7 +138,8 @@ public:
   }
 
 private:
-  /// The braces keep the order, which must be the same in every process.
+  /// Returns this iterator with `f` applied to each base. The braces fix the order of the calls, which must be the same
+  /// in every process.
   template <typename F> auto rebuilt(F f) const {
     return with_bases(
         [&](const It&... base) { return derived_iterator<Rule, decltype(f(base))...>{rule_, f(base)...}; });

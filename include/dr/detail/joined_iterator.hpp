@@ -19,8 +19,8 @@ template <typename... It> using world_t = typename world_of<It...>::type;
 
 template <typename It> struct layout {
   std::vector<segment<It>> segments;
-  std::vector<std::size_t> starts = {0}; ///< Of each segment, and then the size of the whole.
-  margins halo;                          ///< Copies of neighbours, which lie beside each segment.
+  std::vector<std::size_t> starts = {0}; ///< The start of each segment, followed by the total size.
+  margins halo;                          ///< How many neighbours are mirrored on each side of a segment.
   std::size_t epoch = world_t<It>::epoch();
 
   void append(const segment<It>& next) {
@@ -57,7 +57,8 @@ public:
     return {layout_->segments[i].rank(), layout_->starts[i + 1] - position_};
   }
 
-  /// The element's address for kernels: this process's own copy, where the element lies in its halo.
+  /// Returns the element's address for kernels. If the element is in this process's halo, that is the address of the
+  /// local copy.
   auto local() const {
     for (std::size_t i = 0; i != layout_->segments.size(); ++i)
       if (world::owns(layout_->segments[i].rank()) && position_ + halo().before >= layout_->starts[i] &&
@@ -105,7 +106,7 @@ private:
   std::size_t position_ = 0;
 };
 
-/// Any range of ranges that have ranks, as one range.
+/// Concatenates ranges that have ranks into one distributed range.
 template <typename Segments> auto join(Segments&& segments) {
   using It = rng::iterator_t<rng::range_reference_t<Segments>>;
   auto whole = std::make_shared<layout<It>>();
@@ -113,8 +114,8 @@ template <typename Segments> auto join(Segments&& segments) {
   return view(joined_iterator<It>(whole, 0), whole->starts.back());
 }
 
-/// A range as an iterator that knows its place, where the range does, and a length. This is how users' own distributed
-/// and remote ranges get in.
+/// Converts any range to a `view`. If the range has ranks, the view's iterator can report them. This is how algorithms
+/// accept users' own distributed and remote ranges.
 template <typename R> auto view_of(R&& r) {
   if constexpr (!placed_iterator<rng::iterator_t<R>> && distributed_range<R>)
     return detail::join(ranges::segments(r));
@@ -126,7 +127,7 @@ template <typename R> auto view_of(R&& r) {
     return view(rng::begin(r), rng::distance(r));
 }
 
-/// An algorithm's output, which may be given as a range or by its start.
+/// Returns the start of an algorithm's output, which may be given as a range or as an iterator.
 template <typename Out> auto start_of(Out&& out) {
   if constexpr (rng::range<Out>)
     return detail::view_of(out).begin();

@@ -1,6 +1,6 @@
 #pragma once
 
-// Cuts ranges that are used together into pieces, and brings each piece's elements within reach of one device.
+// Splits the ranges of one algorithm call into pieces, and makes each piece's elements accessible to one device.
 
 #include <dr/detail/joined_iterator.hpp>
 
@@ -13,7 +13,7 @@ concept counts = std::integral<V> && (std::same_as<It, falx::algorithms::countin
                                       std::same_as<It, rng::iterator_t<rng::iota_view<V>>> ||
                                       std::same_as<It, rng::iterator_t<rng::iota_view<V, V>>>);
 
-/// An iterator that the stage's device can use for `count` elements and their neighbours.
+/// Returns an iterator that the stage's device can use for `count` elements and their neighbours.
 template <typename It, typename Stage> auto localise(const It& it, Stage& stage, std::size_t count, margins around) {
   if constexpr (requires { it.localise(stage, count, around); })
     return it.localise(stage, count, around);
@@ -25,7 +25,7 @@ template <typename It, typename Stage> auto localise(const It& it, Stage& stage,
     return it;
 }
 
-/// The copies that stand in for memory which a piece's device cannot reach.
+/// Makes temporary copies, on a piece's device, of the memory that this device cannot access.
 template <typename World> class staging {
 public:
   void serve(std::size_t rank) { rank_ = rank; }
@@ -35,7 +35,7 @@ public:
     if (reaches(from)) return first;
     const std::size_t wide = around.before + count + around.after;
     const T* const source = detail::displaced(first, -around.before);
-    // An output that is also an input must be one copy, or writing back the input would undo the output.
+    // An output that is also an input must use one copy. Otherwise, writing the input back would overwrite the output.
     auto copy = std::find_if(inward_.begin(), inward_.end(), [&](const move& m) {
       return m.source == source && m.from.rank == from.rank && m.to.rank == rank_ && m.bytes == wide * sizeof(T);
     });
@@ -62,7 +62,7 @@ private:
   std::vector<std::shared_ptr<void>> buffers_;
 };
 
-/// Calls `visit(offset, rank, length)` for each stretch that no iterator has a cut in.
+/// Calls `visit(offset, rank, length)` for each maximal subrange in which no iterator crosses a segment boundary.
 template <typename Visit, typename... It> void for_each_stretch(std::size_t count, Visit visit, const It&... it) {
   if (count >= endless) refuse("an algorithm cannot take a range that has no end");
   for (std::size_t offset = 0; offset != count;) {
@@ -75,7 +75,8 @@ template <typename Visit, typename... It> void for_each_stretch(std::size_t coun
   }
 }
 
-/// Making one is a collective step. A piece runs where its first placed iterator's elements are.
+/// The pieces of one algorithm call. Constructing a plan is collective. Each piece runs on the rank that holds the
+/// elements of the first iterator that has a rank.
 template <typename... It> class plan {
 public:
   using world = world_t<It...>;
@@ -103,19 +104,19 @@ public:
     staging_.copy_in();
   }
 
-  /// For work that may write: returns once the results are in place on every rank.
+  /// Runs work that may write, and returns once the results are in place on every rank.
   template <typename Start> void run(Start start) const {
     detail::run_tasks<world>(pieces, start);
     staging_.copy_back();
     world::barrier();
   }
 
-  /// For work that only reads: returns each piece's result.
+  /// Runs work that only reads, and returns each piece's result.
   template <typename T, typename Start> auto gather(Start start) const {
     return detail::gather_tasks<world, T>(pieces, start);
   }
 
-  std::vector<piece> pieces; ///< In order, and none empty.
+  std::vector<piece> pieces; ///< The pieces are in order, and none is empty.
 
 private:
   staging<world> staging_;

@@ -1,6 +1,6 @@
 #pragma once
 
-// A pointer into a device's memory that the host can use too, at the price of a copy for each element.
+// A pointer to device memory that the host can dereference too, at the cost of one copy for each access.
 
 #include <dr/detail/segments.hpp>
 #include <falx/algorithms/iterators.hpp>

@@ -4,7 +4,8 @@
 
 namespace dr::detail {
 
-/// What the distributed vectors of both worlds show. Iterators survive a move of their vector.
+/// The container interface of the distributed vectors of dr::sp and dr::mp. Iterators stay valid when their vector is
+/// moved.
 template <typename Pointer, typename ConstPointer> class segmented_container {
 public:
   using value_type = std::iter_value_t<Pointer>;
@@ -25,7 +26,7 @@ public:
   reference operator[](size_type i) { return begin()[i]; }
   const_reference operator[](size_type i) const { return begin()[i]; }
 
-  /// An empty vector has one, which is empty. No other is.
+  /// An empty vector has one empty segment. Otherwise no segment is empty.
   segment_list<Pointer> segments() { return seen_as<Pointer>(); }
   segment_list<ConstPointer> segments() const { return seen_as<ConstPointer>(); }
 

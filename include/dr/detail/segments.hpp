@@ -1,6 +1,6 @@
 #pragma once
 
-// Where an iterator's elements live, and the ranges that are cut from that knowledge.
+// Finds the ranks that hold an iterator's elements, and splits a range into segments accordingly.
 
 #include <dr/concepts.hpp>
 #include <dr/detail/world.hpp>
@@ -9,7 +9,8 @@
 
 namespace dr::detail {
 
-/// The rank that holds an iterator's element, and how many elements follow on without a cut. At the end, none do.
+/// The rank that holds an iterator's element, and the number of elements from there to the end of the segment. The
+/// length is 0 at the end of the range.
 struct place {
   std::size_t rank = no_rank;
   std::size_t length = endless;
@@ -25,7 +26,8 @@ template <typename It> place place_of(const It& it) {
     return {};
 }
 
-/// Elements that are used together go to the first one's rank, up to the nearest cut.
+/// Returns the place for elements that are used together: the first iterator's rank, up to the nearest segment boundary
+/// of any of them.
 template <typename... It> place joint_place(const It&... it) {
   place joint;
   for (const place each : {detail::place_of(it)...})
@@ -33,7 +35,7 @@ template <typename... It> place joint_place(const It&... it) {
   return joint;
 }
 
-/// `count` elements from an iterator. It owns none of them.
+/// A non-owning view of `count` elements, starting at an iterator.
 template <typename It> class view : public rng::view_interface<view<It>> {
 public:
   using value_type = std::iter_value_t<It>;
@@ -76,14 +78,14 @@ public:
 
   const segment<It>* begin() const { return list_->data(); }
   const segment<It>* end() const { return begin() + list_->size(); }
-  /// A copy, since the list is usually a temporary.
+  /// Returns a copy, because the list is usually a temporary.
   segment<It> operator[](std::size_t i) const { return begin()[i]; }
 
 private:
   std::shared_ptr<const list> list_;
 };
 
-/// The segments of up to `count` elements. None is empty.
+/// Splits up to `count` elements into segments, none of which is empty.
 template <typename It> segment_list<It> cut_segments(It first, std::size_t count) {
   std::vector<segment<It>> segments;
   while (count != 0) {

@@ -45,7 +45,7 @@ struct location {
   bool on_host = false;
 };
 
-/// Each address has a meaning only in the process that holds its location.
+/// Describes one copy of bytes. Each address is valid only in the process that holds its location.
 struct move {
   location from;
   const void* source;
@@ -60,7 +60,7 @@ struct margins {
   std::size_t after = 0;
 };
 
-/// Moves a pointer that may be null, or another process's.
+/// Offsets a pointer as an integer, because it may be null or belong to another process.
 template <typename T> T* displaced(T* pointer, std::ptrdiff_t elements) {
   return reinterpret_cast<T*>(reinterpret_cast<std::uintptr_t>(pointer) + elements * sizeof(T));
 }
@@ -75,7 +75,7 @@ T* allocate_or_throw(std::size_t count, const sycl::device& device, const sycl::
          sycl::errc::memory_allocation);
 }
 
-/// Uninitialised memory on a rank's device. Null in the processes that do not own the rank.
+/// Allocates uninitialised memory on a rank's device. Returns null in the processes that do not own the rank.
 template <typename World, typename T> std::shared_ptr<T> allocate_on(std::size_t rank, std::size_t count) {
   if (!World::owns(rank) || count == 0) return nullptr;
   return World::guard([&] {
@@ -86,7 +86,8 @@ template <typename World, typename T> std::shared_ptr<T> allocate_on(std::size_t
   });
 }
 
-/// Where each block starts, and the last ends. Equal shares give blocks of ceil(count / ranks), in whole granules.
+/// Returns the start of each block, followed by `count`. Equal shares give blocks of ceil(count / ranks) elements,
+/// rounded up to whole granules.
 inline std::vector<std::size_t> block_starts(std::size_t count, std::span<const double> shares,
                                              std::size_t granule = 1) {
   const bool equal = std::adjacent_find(shares.begin(), shares.end(), std::not_equal_to<>()) == shares.end();
@@ -104,7 +105,7 @@ inline std::vector<std::size_t> block_starts(std::size_t count, std::span<const 
   return starts;
 }
 
-/// Values that their owners set, and that `share` then makes known to every process.
+/// An array in which each value is set by one process. `share` then gives all values to every process.
 template <typename World, typename T> class shared_values {
 public:
   explicit shared_values(std::size_t count) : cells_(count) {}
@@ -140,7 +141,7 @@ template <typename World, typename Tasks, typename Start> void run_tasks(const T
   detail::run_tasks<World>(tasks, start, [](std::size_t, auto& work) { work.wait(); });
 }
 
-/// As `run_tasks`, for work that has a result. Every process gets them all.
+/// Like `run_tasks`, for work that has a result. Every process receives all the results.
 template <typename World, typename T, typename Tasks, typename Start>
 shared_values<World, T> gather_tasks(const Tasks& tasks, Start start) {
   shared_values<World, T> results(tasks.size());

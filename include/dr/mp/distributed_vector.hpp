@@ -23,7 +23,7 @@ public:
   mpi_block(const mpi_block&) = delete;
   mpi_block& operator=(const mpi_block&) = delete;
 
-  /// The others may not be unwinding too, so then an exchange is left unfinished.
+  /// An exchange is left unfinished during stack unwinding, because the other ranks may not be unwinding too.
   ~mpi_block() {
     if (epoch_ != world::epoch() || !mpi_is_running()) return;
     if (halo.is_running() && std::uncaught_exceptions() == 0) halo.exchange_finalize();
@@ -55,7 +55,7 @@ public:
   explicit distributed_vector(std::size_t count = 0, const distribution& shape = {})
       : distributed_vector(count, T{}, shape) {}
 
-  /// The halos start with the value too.
+  /// The halos are initialised with the value too.
   distributed_vector(std::size_t count, const T& value, const distribution& shape = {}) {
     const auto starts = detail::block_starts(count, std::vector(nprocs(), 1.0), shape.granularity());
     const detail::margins around = shape.halo();

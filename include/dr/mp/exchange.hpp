@@ -4,8 +4,8 @@
 
 namespace dr::detail {
 
-/// This process's share of a list of copies that every process has. Device memory goes straight to an MPI that can
-/// reach it, and through host buffers otherwise.
+/// Performs this process's part of a list of copies. Every process has the same list. Device memory is passed directly
+/// to an MPI that supports it, and is staged through host buffers otherwise.
 class mpi_exchange {
 public:
   mpi_exchange(mpi_session& session, std::span<const move> moves) : session_(session) {
@@ -26,7 +26,7 @@ public:
   }
 
 private:
-  /// MPI counts in int.
+  /// Large copies are split into several messages, because MPI's counts are ints.
   static constexpr std::size_t largest_message = std::size_t{1} << 28;
 
   void post(const move& m) {

@@ -11,9 +11,9 @@ class distribution {
 public:
   distribution& halo(std::size_t radius) { return halo(radius, radius); }
   distribution& halo(std::size_t before, std::size_t after) { return halo_ = {before, after}, *this; }
-  /// The halos at the two ends then mirror the other end.
+  /// If this is set, the halo at each end of the vector mirrors the elements at the other end.
   distribution& periodic(bool wraps) { return periodic_ = wraps, *this; }
-  /// Blocks are whole multiples of this: a row, say.
+  /// Makes the size of each block a multiple of this, such as the length of a matrix row.
   distribution& granularity(std::size_t elements) {
     if (elements == 0) detail::refuse("a granularity must be at least 1");
     return granularity_ = elements, *this;

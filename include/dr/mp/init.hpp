@@ -11,10 +11,10 @@ class halo_exchange;
 
 namespace dr::detail {
 
-/// One vector's memory, as the other ranks reach it.
+/// Describes how the other ranks access one vector's memory.
 struct exposure {
   std::size_t window = 0;
-  std::vector<const std::byte*> bases; ///< By rank, each in its own process.
+  std::vector<const std::byte*> bases; ///< Indexed by rank. Each address is valid only in that rank's process.
   mp::halo_exchange* halo = nullptr;
 };
 
@@ -42,13 +42,14 @@ struct FALX_EXPORT many_processes {
   static bool reaches(std::size_t rank, location from) { return !from.on_host && from.rank == rank; }
   static void share(void* data, std::size_t bytes) { session().share(data, bytes); }
 
-  /// A process's own kernels count as its part.
+  /// Waits for this process's kernels, and then for the other processes.
   static void barrier() {
     guard([] { session().queue.wait_and_throw(); });
     session().barrier();
   }
 
-  /// The others would wait for ever on a process that unwound by itself.
+  /// Runs the work, and aborts the job if it throws. If this process unwound alone, the others would wait for it for
+  /// ever.
   template <typename Work> static std::invoke_result_t<Work> guard(Work work) {
     const mpi_session& own = session();
     try {

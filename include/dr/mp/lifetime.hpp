@@ -15,7 +15,7 @@ inline bool mpi_is_running() {
   return started != 0 && finished == 0;
 }
 
-/// What the handlers need. The first two are set only if `start_mpi` started MPI.
+/// The state that the exit handlers need. The first two members are set only if `start_mpi` started MPI.
 struct mpi_ownership {
   pid_t process;
   MPI_Comm exits; ///< Used only for the barrier at exit, so that it matches no other call.
@@ -64,7 +64,7 @@ inline void start_mpi(void (*leave)()) {
   int key = 0;
   MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, on_finalize, &key, nullptr);
   MPI_Comm_set_attr(MPI_COMM_SELF, key, nullptr);
-  // Neither handler can be taken back, so the library that holds them must stay loaded.
+  // Neither handler can be unregistered, so the shared library that contains them must stay loaded.
   if (Dl_info library{}; ::dladdr(&owner, &library) != 0)
     ::dlopen(library.dli_fname, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
 }

@@ -18,7 +18,8 @@
 
 namespace dr::detail {
 
-/// Open MPI and MPICH both answer this, where they were built to.
+/// Asks whether MPI accepts CUDA device pointers. Open MPI and MPICH both export this query if they were built with
+/// CUDA support.
 inline bool mpi_takes_cuda_memory() {
   const auto query = reinterpret_cast<int (*)()>(::dlsym(RTLD_DEFAULT, "MPIX_Query_cuda_support"));
   return query != nullptr && query() == 1;
@@ -32,8 +33,8 @@ inline constexpr bool mpi_windows_take_cuda_memory = true;
 inline constexpr bool mpi_windows_take_cuda_memory = false;
 #endif
 
-/// Every process must make the same sequence of calls of `wait`. A process that finalizes tells the next one how many
-/// it made, and that one ends the job if it needs more. So an early exit cannot leave the others waiting.
+/// Every process must call `wait` the same number of times. When a process finalizes, it sends its count to the next
+/// rank, which aborts the job if it needs more calls. An early exit therefore cannot leave the others waiting.
 class mpi_session {
 public:
   enum tag : int { data_tag, farewell_tag };
@@ -101,7 +102,8 @@ public:
     wait({&request, 1});
   }
 
-  /// Collective. Lets the others read and write this memory by themselves. Gives 0 where MPI cannot do that.
+  /// Collective. Opens an MPI window, so that other ranks can read and write this memory with one-sided calls. Returns
+  /// the window's id, or 0 if MPI cannot do that.
   std::size_t open_window(void* base, std::size_t bytes) {
     bool out_of_reach = !windows_reach_memory_;
     share(&out_of_reach, sizeof out_of_reach);
@@ -124,8 +126,8 @@ public:
     return windows_.at(id);
   }
 
-  /// Keeps the window and its memory until the next barrier, since other ranks may still be reading it. Waiting for
-  /// them here would hang a rank that is on its way out with a failure.
+  /// Keeps the window and its memory until the next barrier, because other ranks may still be reading it. Waiting for
+  /// them here would hang a rank that is exiting with an error.
   void retire_window(std::size_t id, std::shared_ptr<void> memory) {
     if (id != 0) retired_[id] = std::move(memory);
   }

@@ -13,8 +13,8 @@ inline bool are_alike(const sycl::device& a, const sycl::device& b) {
   return a.get_platform() == b.get_platform() && a.get_info<name>() == b.get_info<name>();
 }
 
-/// A rough guess at a device's throughput, in CPU cores. An NVIDIA multiprocessor streams and computes about as much as
-/// four; other makers count far smaller units.
+/// Estimates a device's throughput, in CPU cores. An NVIDIA multiprocessor has the bandwidth and arithmetic of about
+/// four cores. Other vendors' compute units are much smaller.
 inline double strength_of(const sycl::device& device) {
   const double per_unit = !device.is_gpu() ? 1 : device.get_backend() == sycl::backend::ext_oneapi_cuda ? 4 : 0.5;
   return per_unit * device.get_info<sycl::info::device::max_compute_units>();
@@ -32,7 +32,7 @@ inline std::vector<sycl::device> numa_domains_of(const sycl::device& device) {
 
 namespace dr::sp {
 
-/// The device that the selector chooses, and every one like it that the selector does not reject.
+/// Returns the device that the selector chooses, and every device of the same model that the selector does not reject.
 template <typename Selector> std::vector<sycl::device> get_devices(const Selector& selector) {
   const sycl::device chosen(selector);
   std::vector<sycl::device> devices = chosen.get_platform().get_devices();

@@ -34,7 +34,7 @@ public:
   distributed_vector& operator=(const distributed_vector& other) { return *this = distributed_vector(other); }
   distributed_vector& operator=(distributed_vector&&) noexcept = default;
 
-  /// Cuts the blocks anew, so every element may move.
+  /// Partitions the vector again, so any element may move to another rank.
   void resize(std::size_t count, const T& value = {}) {
     if (count == this->size()) return;
     distributed_vector resized;

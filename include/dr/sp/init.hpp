@@ -40,15 +40,15 @@ struct FALX_EXPORT single_process {
     return state().queues[rank];
   }
 
-  /// No kernel depends on peer access: another GPU's memory is always copied.
+  /// Kernels never rely on peer access: another GPU's memory is always copied first.
   static bool reaches(std::size_t rank, location from) {
     if (is_plain_memory({rank}) && is_plain_memory(from)) return true;
     return !from.on_host && queue(rank).get_device() == queue(from.rank).get_device();
   }
 
-  /// Copies that must pass through the host are complete on return.
+  /// Starts the copies. Those that must be staged through host memory are complete on return.
   static std::vector<sycl::event> start(std::span<const move> moves) {
-    // Marked before any copy is queued, so that the copies wait for earlier work and not for each other.
+    // The barriers are submitted before any copy, so that the copies wait for earlier work but not for each other.
     std::vector<sycl::event> earlier, events;
     if (size() > 1 && !moves.empty())
       for (sycl::queue& q : state().queues) earlier.push_back(q.ext_oneapi_submit_barrier());
@@ -62,7 +62,7 @@ struct FALX_EXPORT single_process {
     return events.size() == 1 ? events[0] : queue(0).ext_oneapi_submit_barrier(events);
   }
 
-  /// A pointer that was made from a plain one has no rank, and is looked up.
+  /// A pointer that was made from a raw address has no rank, so `rank_of` looks it up.
   struct home {
     std::size_t rank = no_rank;
   };
@@ -77,7 +77,7 @@ struct FALX_EXPORT single_process {
         return rank;
     }
     refuse(
-        "a device_ptr leads to none of the devices given to init(); allocate with context(rank) and devices()[rank]");
+        "a device_ptr points to none of the devices given to init(); allocate with context(rank) and devices()[rank]");
   }
 
   static void read(home where, const void* address, void* value, std::size_t bytes) {
@@ -92,7 +92,8 @@ private:
     return where.on_host || queue(where.rank).get_backend() == sycl::backend::host;
   }
 
-  /// Within a context the driver copies, peer to peer where it can.
+  /// Starts one copy. Within a context the driver does it, peer to peer if it can. Between contexts it goes through
+  /// host memory.
   static sycl::event start(const move& m, const std::vector<sycl::event>& earlier) {
     sycl::queue& from = queue(m.from.on_host ? (m.to.on_host ? 0 : m.to.rank) : m.from.rank);
     sycl::queue& to = m.to.on_host ? from : queue(m.to.rank);
@@ -131,7 +132,8 @@ inline void finalize() {
   for (sycl::queue& q : std::exchange(state, {{}, {}, {}, state.epoch + 1}).queues) q.wait_and_throw();
 }
 
-/// A rank for each entry, which holds that share of every vector. A device may be repeated, and back ends mixed.
+/// Creates one rank for each device, which holds the given share of every vector. A device may be repeated, and back
+/// ends may be mixed.
 inline void init(std::vector<sycl::device> devices, std::vector<double> shares) {
   if (devices.empty()) detail::refuse("init() needs at least one device");
   if (shares.size() != devices.size())
@@ -149,7 +151,7 @@ inline void init(std::vector<sycl::device> devices, std::vector<double> shares) 
   state = {std::move(devices), std::move(queues), std::move(shares), state.epoch};
 }
 
-/// Like devices get equal shares, and others shares by their strength.
+/// Devices of one model get equal shares. Otherwise the shares follow each device's estimated throughput.
 template <typename Devices>
   requires requires(Devices& d) {
     { *std::begin(d) } -> std::convertible_to<const sycl::device&>;

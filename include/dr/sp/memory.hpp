@@ -66,7 +66,7 @@ public:
 template <typename R> device_span(R&&, std::size_t) -> device_span<rng::range_value_t<R>, rng::iterator_t<R>>;
 template <typename Iter> device_span(Iter, std::size_t, std::size_t) -> device_span<std::iter_value_t<Iter>, Iter>;
 
-/// One range over segments that something else owns.
+/// A distributed range over segments that it does not own.
 template <typename T, typename Iter = T*> class distributed_span : public detail::view<detail::joined_iterator<Iter>> {
   using base = detail::view<detail::joined_iterator<Iter>>;
 

@@ -14,7 +14,8 @@ struct const_pointer_of<remote_ptr<T, World>> : std::type_identity<remote_ptr<co
 
 template <typename Allocator> using pointer_t = decltype(std::declval<Allocator&>().allocate(1));
 
-/// Memory that the allocator gets back when the last copy of the result is gone. A `device_ptr` learns its rank.
+/// Allocates memory that is deallocated when the last copy of the result is destroyed. A `device_ptr` also records the
+/// rank.
 template <typename Allocator> auto allocate_with(Allocator allocator, std::size_t count, std::size_t rank) {
   using pointer = pointer_t<Allocator>;
   pointer memory = count == 0 ? pointer() : allocator.allocate(count);
@@ -119,7 +120,7 @@ protected:
   std::size_t rank_ = detail::no_rank;
 
 private:
-  /// Host memory needs no device, and so no `init`.
+  /// A copy within host memory uses no device, so it works without `init`.
   template <typename It> static void copy_into(It first, It last, pointer out) {
     if constexpr (detail::placed_iterator<It> || detail::placed_iterator<pointer>)
       algorithms::copy(first, last, out);

@@ -1,6 +1,6 @@
 #pragma once
 
-// Reductions and scans that start afresh at each run of equal keys.
+// Segmented reductions and scans, which restart at each run of equal keys.
 
 #include <falx/algorithms/detail/scan.hpp>
 #include <falx/algorithms/pending.hpp>
@@ -12,8 +12,8 @@
 namespace falx::detail {
 
 template <typename T> struct run_sum {
-  std::size_t runs; ///< How many runs start in the stretch.
-  T sum;            ///< Of the stretch's last run.
+  std::size_t runs; ///< The number of runs that start in the combined elements.
+  T sum;            ///< The sum of the last of those runs.
 };
 
 template <typename T, typename Op> struct add_run_sums {

@@ -1,6 +1,6 @@
 #pragma once
 
-// Algorithms that treat each element by itself.
+// Algorithms that process each element independently.
 
 #include <falx/algorithms/pending.hpp>
 

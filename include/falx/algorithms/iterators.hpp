@@ -11,7 +11,7 @@
 
 namespace falx::detail {
 
-/// All of a random-access iterator, from `Self`'s `operator[]`, `advance(n)` and `distance_from(other)`.
+/// Implements a random-access iterator in terms of `Self`'s `operator[]`, `advance(n)` and `distance_from(other)`.
 template <typename Self, typename Value, typename Reference> class iterator_facade {
 public:
   using iterator_category = std::random_access_iterator_tag;
@@ -85,7 +85,7 @@ private:
   Integer first_{};
 };
 
-/// Forgets whatever is written through it.
+/// An output iterator that discards whatever is written to it.
 class discard_iterator : public detail::iterator_facade<discard_iterator, detail::discarded, detail::discarded> {
 public:
   discard_iterator() = default;

@@ -14,11 +14,11 @@ template <> class pending<void> {
 public:
   explicit pending(detail::device_work&& work) noexcept : work_(std::move(work)) {}
 
-  /// Complete once the algorithm is.
+  /// Returns an event that completes when the algorithm does.
   sycl::event event() const { return work_.last(); }
   operator sycl::event() const { return event(); }
 
-  /// Also passes the queue's asynchronous errors to its handler.
+  /// Waits, and passes the queue's asynchronous errors to its handler.
   void wait() { work_.wait(); }
   void get() { wait(); }
 
@@ -28,7 +28,7 @@ protected:
 
 template <typename Result> class pending : public pending<void> {
 public:
-  /// The result is what the work leaves at `on_device`, or `otherwise` where that is null.
+  /// The result is the value that the work stores at `on_device`, or `otherwise` if that pointer is null.
   pending(detail::device_work&& work, const Result* on_device, const Result& otherwise)
       : pending<void>(std::move(work)), on_device_(on_device), result_(otherwise) {}
 

@@ -1,6 +1,7 @@
 #pragma once
 
-// Algorithms that boil a range down to one value. A position is an offset from `first`, and the length for "none".
+// Algorithms that reduce a range to one value. A position is an offset from `first`, and equals the range's length if
+// nothing is found.
 
 #include <falx/algorithms/detail/reduce.hpp>
 #include <falx/algorithms/pending.hpp>
@@ -10,12 +11,13 @@
 
 namespace falx::detail {
 
-/// The position of the element that `prefers(later, earlier)` leaves standing.
+/// Finds the position of the best element, where `prefers(later, earlier)` says whether a later one beats an earlier
+/// one.
 template <typename Iterator, typename Prefers>
 algorithms::pending<std::size_t> start_choice(sycl::queue& q, Iterator first, std::size_t count,
                                               const Prefers& prefers) {
   struct candidate {
-    std::size_t position; // First, so that a candidate's address is its position's.
+    std::size_t position; // This is the first member, so the result can be read as a position.
     maybe<iterator_value_t<Iterator>> element;
   };
   const auto load = [=](std::size_t i) { return candidate{i, static_cast<iterator_value_t<Iterator>>(at(first, i))}; };

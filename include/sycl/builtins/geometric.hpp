@@ -6,7 +6,7 @@
 
 namespace falx::detail::geometry {
 
-/// The operand in the type in which it is computed.
+/// Converts an operand to the type that is used for computing: half and bfloat16 become float.
 template <typename V, typename X> auto widened(const X& x) {
   using W = working_t<element_t<V>>;
   return map_lanes<with_element_t<V, W>>([](W e) { return e; }, operand_of<V>(x));
@@ -24,7 +24,7 @@ template <typename T> bool out_of_range(T squares) {
   return __builtin_expect(squares < (limits::min)() / limits::epsilon() || squares > (limits::max)(), false);
 }
 
-/// A power of two that brings the lanes of such a sum back into range.
+/// Returns a power of two to scale the lanes by, so that their sum of squares is in range.
 template <typename T> T rescue_scale(T squares) {
   if constexpr (std::is_same_v<T, float>)
     return squares < 1 ? 0x1p100F : 0x1p-70F;
@@ -85,7 +85,7 @@ FALX_GEOMETRIC(length, 1, element_t)
 FALX_GEOMETRIC(normalize, 1, value_t)
 #undef FALX_GEOMETRIC
 
-/// More specialised than std::distance, for programs that use both namespaces.
+/// This overload is more specialised than std::distance, so it wins in programs that use both namespaces.
 template <typename T, int N> T distance(vec<T, N> a, vec<T, N> b) { return sycl::length(a - b); }
 
 } // namespace sycl

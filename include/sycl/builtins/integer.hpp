@@ -7,7 +7,7 @@
 namespace falx::detail::scalar {
 
 template <typename T> inline constexpr int bits_in = 8 * sizeof(T);
-/// Wraps around where `T` would overflow.
+/// An unsigned type for arithmetic on `T`, which wraps around where `T` would overflow.
 template <typename T> using wrapping_t = std::common_type_t<std::make_unsigned_t<T>, unsigned>;
 template <typename T> wrapping_t<T> unsigned_bits(T x) { return static_cast<std::make_unsigned_t<T>>(x); }
 
@@ -18,7 +18,7 @@ template <typename T> T abs(T x) {
     return x < 0 ? static_cast<T>(0 - unsigned_bits(x)) : x;
 }
 
-// With a NaN the result is unspecified, so each target has the form that is one instruction there.
+// The result for a NaN is unspecified, so each target uses the form that compiles to one instruction there.
 template <typename T> T max(T x, T y) {
   if constexpr (is_floating_v<T>)
     if (!__falx_is_cpu()) return fmax(x, y);
@@ -64,7 +64,7 @@ using doubled_t = std::conditional_t<
 template <typename T> T mul_hi(T x, T y) { return static_cast<T>(doubled_t<T>(x) * doubled_t<T>(y) >> bits_in<T>); }
 template <typename T> T mad_hi(T x, T y, T z) { return static_cast<T>(unsigned_bits(mul_hi(x, y)) + unsigned_bits(z)); }
 
-/// Adds in two words, since devices have no 128-bit addition.
+/// Adds the low and high words separately, because devices have no 128-bit addition.
 template <typename T> T mad_sat(T x, T y, T z) {
   const T low = mad24(x, y, z);
   const bool carry = unsigned_bits(low) < unsigned_bits(z);
@@ -102,7 +102,8 @@ FALX_INTEGER_IF(if_number_t, min, 2)
 #undef FALX_INTEGER
 #undef FALX_INTEGER_IF
 
-// The std:: functions of these names would take vecs and marrays, and then fail. These are more specialised.
+// std::max, std::min and std::clamp would accept vecs and marrays, and then fail to compile. These overloads are more
+// specialised, so they win in programs that use both namespaces.
 #define FALX_BEFORE_STD(container, size)                                                                               \
   template <typename T, size N> container<T, N> max(const container<T, N>& x, const container<T, N>& y) {              \
     return sycl::max<container<T, N>, container<T, N>>(x, y);                                                          \

@@ -6,11 +6,12 @@
 
 namespace falx::detail {
 
-/// Whether `K` holds an int for each lane of `V`, or one for all.
+/// Whether `K` can be the integer operand of ldexp, pown or rootn: an int for each lane of `V`, or one int for all.
 template <typename V, typename K>
 inline constexpr bool counts_for_v = fits_v<with_element_t<V, int>, K> || std::is_convertible_v<K, int>;
 
-/// Calls `f(second, lanes...)` for each lane. Returns the results, and stores the seconds through the pointer.
+/// For functions with two results. Calls `f(second, lanes...)` for each lane, returns the first results, and stores the
+/// second results through the pointer.
 template <typename V, typename Second, typename F, typename... X> V map_twice(F f, Second* pointer, const X&... x) {
   V first{};
   Second second{};
@@ -25,13 +26,14 @@ template <typename V, typename Second, typename F, typename... X> V map_twice(F 
 template <typename V, typename Second, typename Pointer>
 using if_points_to_t = std::enable_if_t<std::is_convertible_v<Pointer, Second*>, V>;
 
-// The type of NaN that each type of code asks for.
+// These overloads map the type of a NaN code to the result type of `nan`.
 sycl::half nan_for(unsigned short);
 float nan_for(unsigned int);
 double nan_for(unsigned long);
 double nan_for(unsigned long long);
 
-/// Scalars of any type become floats, as they would for a function declared with float parameters.
+/// The operand type of a native or half-precision function. Scalars of any type convert to float, as they would for a
+/// function with float parameters.
 template <std::size_t Arity, typename... X>
 using single_t = std::conditional_t<has_lanes_v<floating_t<Arity, X...>>, floating_t<Arity, X...>, float>;
 template <typename> using float_t = float;
@@ -84,7 +86,7 @@ FALX_MATHS_IN(value_t, smoothstep, 3)
 #undef FALX_MATHS
 #undef FALX_MATHS_IN
 
-// With scalar edges, the specification's template argument is the type of x.
+// In the overloads with scalar edges, an explicit template argument names the type of x, as in the specification.
 template <typename X, typename V = falx::detail::floating_t<1, X>>
 V step(std::enable_if_t<falx::detail::has_lanes_v<X>, falx::detail::element_t<X>> edge, X x) {
   return sycl::step(V(edge), V(x));
@@ -106,7 +108,7 @@ falx::detail::with_element_t<X, T> nan(X /*code*/) {
   return falx::detail::with_element_t<X, T>(std::numeric_limits<T>::quiet_NaN());
 }
 
-// The count is a pack of one, to rank these below std::ldexp as well.
+// The integer operand is a pack of one element, so that std::ldexp also ranks higher in overload resolution.
 #define FALX_WITH_COUNT(name)                                                                                          \
   template <typename X, typename... K, typename V = falx::detail::floating_t<1, X>,                                    \
             std::enable_if_t<sizeof...(K) == 1 && (falx::detail::counts_for_v<V, K> && ...), int> = 0>                 \
@@ -121,7 +123,8 @@ FALX_WITH_COUNT(pown)
 FALX_WITH_COUNT(rootn)
 #undef FALX_WITH_COUNT
 
-// For scalars, the specification's only template argument is the pointer's type.
+// The second overload lets a scalar call give the pointer's type as its only template argument, as in the
+// specification.
 #define FALX_TWO_RESULTS(name, function, second)                                                                       \
   template <typename X, typename Pointer, typename V = falx::detail::floating_t<1, X>,                                 \
             typename T = falx::detail::element_t<V>, typename S = falx::detail::with_element_t<V, second>>             \
@@ -172,7 +175,7 @@ FALX_SINGLE(sqrt, 1, __falx_native_sqrt)
 FALX_SINGLE(tan, 1, falx::detail::native::tan)
 } // namespace native
 
-/// These are the precise functions: near their zeros, the native ones miss even the 8192 ulp allowed here.
+/// These use the precise functions, because near their zeros the native ones exceed even the 8192 ulp allowed here.
 namespace half_precision {
 #define FALX_PRECISE(name, arity) FALX_SINGLE(name, arity, falx::detail::scalar::name)
 // clang-format off

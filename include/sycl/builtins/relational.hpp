@@ -36,7 +36,7 @@ template <typename X> std::size_t count_set(const X& x) {
   return count;
 }
 
-/// int for a vec, and bool for an marray or a scalar.
+/// The result type of `any` and `all`: int for a vec, and bool for an marray or a scalar.
 template <typename X>
 using verdict_t = std::enable_if_t<std::is_integral_v<element_t<X>>,
                                    std::conditional_t<std::is_same_v<element_t<truth_t<X>>, bool>, bool, int>>;

@@ -26,11 +26,13 @@ struct access_request {
   sycl::access_mode mode;
   sycl::target target;
   const sycl::property_list& properties;
-  /// Null for a placeholder, and for `target::host_buffer`, which waits until the host may use the data.
+  /// Null for a placeholder accessor. Also null for `target::host_buffer`, where the request blocks until the host may
+  /// use the data.
   sycl::handler* handler;
 };
 
-/// An accessor's address, and its share of the runtime's record of the access. Kernels use only the address.
+/// Holds an accessor's data address and a counted reference to the runtime's record of the access. Kernels use only the
+/// address.
 class accessor_handle {
 public:
   static constexpr std::uintptr_t placeholder_bit = 1;
@@ -56,13 +58,14 @@ public:
 
   /// The first element of the accessed range.
   void* data() const noexcept { return m_data; }
-  /// 0 for an empty accessor.
+  /// Identifies the access, for comparison and hashing. It is 0 for a default-constructed accessor.
   std::uintptr_t identity() const noexcept { return m_record; }
   bool is_placeholder() const noexcept { return (m_record & placeholder_bit) != 0; }
   FALX_EXPORT const sycl::property_list& properties() const noexcept;
 
 private:
-  /// Returns the copy's address, which differs from `data` only while a command group is capturing.
+  /// Adds a reference to the record, and returns the data address for the new copy. That differs from `data` only
+  /// inside a `command_group::capture` scope.
   FALX_EXPORT static void* retain(std::uintptr_t record, void* data) noexcept;
   FALX_EXPORT static void release(std::uintptr_t record) noexcept;
 

@@ -8,7 +8,7 @@
 
 namespace falx::detail {
 
-/// Walks, in row-major order, a box that lies inside a larger array.
+/// Iterates in row-major order over a box of elements that lies inside a larger array.
 template <typename T, int Dimensions> class accessor_iterator {
   using self = accessor_iterator;
 

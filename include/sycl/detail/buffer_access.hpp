@@ -1,6 +1,6 @@
 #pragma once
 
-// What `accessor` and `host_accessor` share.
+// The common base of `accessor` and `host_accessor`.
 
 #include <sycl/detail/accessor_handle.hpp>
 #include <sycl/detail/element_access.hpp>
@@ -27,13 +27,14 @@ template <sycl::access_mode Mode, sycl::target Target> struct tag_traits<sycl::m
 template <sycl::access_mode Mode>
 struct tag_traits<sycl::mode_tag_t<Mode>> : tag_traits<sycl::mode_target_tag_t<Mode, sycl::target::device>> {};
 
-/// A parameter that takes the deduction tags that agree with an accessor's type.
+/// A parameter type that accepts only the deduction tags (`read_only` and so on) that match an accessor's mode and
+/// target.
 template <sycl::access_mode Mode, sycl::target Target> struct matching_tag {
   matching_tag(sycl::mode_tag_t<Mode> /*tag*/) noexcept {}
   matching_tag(sycl::mode_target_tag_t<Mode, Target> /*tag*/) noexcept {}
 };
 
-/// What an accessor to a buffer holds, and so what a kernel gets of it.
+/// The data members of an accessor to a buffer. These are the bytes that a kernel captures.
 template <int Rank> class buffer_window {
 public:
   static constexpr bool dense = false;
@@ -83,7 +84,7 @@ public:
 
   buffer_access() = default;
 
-// The same six forms serve with and without a handler.
+// Defines the six constructors that exist both with and without a handler parameter.
 #define FALX_CONSTRUCTORS(group, ...)                                                                                  \
   buffer_access(const source& buffer, __VA_ARGS__ const list& props = {})                                              \
       : buffer_access(group, buffer, whole(buffer), {}, props) {}                                                      \
@@ -106,7 +107,7 @@ public:
 protected:
   explicit buffer_access(const buffer_window<rank>& window) : base(std::in_place, window) {}
 
-  /// The buffer's first element, whatever the accessed range.
+  /// Returns the buffer's first element, even if the accessed range starts later.
   typename base::value_type* origin() const noexcept {
     return this->address() - linearize(this->offset(), this->extent());
   }

@@ -1,6 +1,6 @@
 #pragma once
 
-// A buffer without its allocator, as accessors take it.
+// The parts of a buffer that do not depend on its allocator type. Accessors are constructed from these.
 
 #include <sycl/property_list.hpp>
 #include <sycl/range.hpp>
@@ -12,7 +12,7 @@ namespace falx::detail {
 
 class buffer_impl;
 
-/// A user's allocator, bound to one buffer's size.
+/// Type-erases a user's allocator, together with the size of the buffer that it allocates for.
 class host_allocator {
 public:
   virtual ~host_allocator() = default;
@@ -20,19 +20,19 @@ public:
   virtual void deallocate(void* memory) = 0;
 };
 
-/// The user's memory that a buffer starts from.
+/// Describes the host memory that a buffer is initialised from.
 struct host_data {
   enum class use : unsigned char {
-    read_write, ///< It gets the final contents.
-    initial,    ///< It is const, but the buffer is not.
-    read_only,  ///< The buffer is const too.
+    read_write, ///< The buffer's final contents are written back to it.
+    initial,    ///< The memory is const, but the buffer is writable.
+    read_only,  ///< The memory and the buffer are both const.
   };
   const void* memory = nullptr;
   use how = use::initial;
   std::shared_ptr<const void> owner{};
 };
 
-/// One to three sizes, in SYCL's order, padded at the front with ones (or, for a position, with zeros).
+/// Holds one to three sizes in SYCL's order. Missing leading dimensions are 1 in a range, and 0 in an offset.
 struct sizes {
   std::size_t of[3];
 };
@@ -43,7 +43,7 @@ template <typename Index> sizes padded(const Index& index, std::size_t padding) 
   return result;
 }
 
-/// Elements of an array: `range` of them, starting at `offset`, out of `extent`.
+/// Describes a box of `range` elements that starts at `offset` in an array of `extent` elements.
 struct array_part {
   std::size_t element_bytes;
   sizes extent;
@@ -52,13 +52,13 @@ struct array_part {
   int dimensions;
 };
 
-/// All of a buffer that depends on no type. The last one to go writes the contents back.
+/// A counted reference to a buffer, without its element type. Destroying the last one writes the contents back.
 class FALX_EXPORT buffer_handle {
 public:
-  /// `allocator` is null for the default one.
+  /// `allocator` is null if the buffer uses the default allocator.
   buffer_handle(const sizes& extent, std::size_t element_bytes, std::size_t alignment, host_data initial,
                 std::unique_ptr<host_allocator> allocator, const sycl::property_list& properties);
-  /// A sub-buffer.
+  /// Creates a sub-buffer.
   buffer_handle(const buffer_handle& parent, const array_part& part);
   buffer_handle(const buffer_handle& other) noexcept;
   buffer_handle& operator=(const buffer_handle& other) noexcept;
@@ -66,13 +66,13 @@ public:
   buffer_handle& operator=(buffer_handle&& other) noexcept;
   ~buffer_handle();
 
-  /// For a constructor to put the first contents in.
+  /// Returns host memory into which a buffer's constructor can copy the initial contents.
   void* initial_memory();
-  /// Empty for nowhere.
+  /// Sets the function that receives the final contents. With an empty function they are discarded.
   void set_destination(std::function<void(const void* contents)> write);
   void set_write_back(bool enabled);
   bool is_sub_buffer() const noexcept;
-  /// Throws unless the buffer is exactly this many elements.
+  /// Throws unless the buffer's size in bytes is exactly that of these elements.
   void check_size(const sizes& extent, std::size_t element_bytes) const;
   const sycl::property_list& properties() const noexcept;
 
@@ -82,7 +82,7 @@ private:
   std::shared_ptr<buffer_impl> m_impl;
 };
 
-/// A writable view is also a const one, so an accessor that only reads takes either.
+/// A writable view derives from the const one, so a read-only accessor can be constructed from either.
 template <typename T, int Dimensions> class buffer_view : public buffer_view<const T, Dimensions> {
 public:
   using buffer_view<const T, Dimensions>::buffer_view;

@@ -1,6 +1,6 @@
 #pragma once
 
-// Which arguments a built-in function takes, and what it returns.
+// Traits that decide which arguments a SYCL built-in function accepts, and what it returns.
 //
 // Each function is one variadic template. That is quick to parse, and C++ ranks it below every other exact match, so
 // under `using namespace sycl` it never competes with ::sqrt, std::max or a function of the user's.
@@ -22,18 +22,18 @@ template <typename T> struct is_type {
   using type = T;
 };
 
-/// The first operand that has lanes, or else the last.
+/// Selects the operand that gives the result its shape: the first vec or marray, or else the last operand.
 template <typename First, typename... Rest> struct shaping : is_type<First> {};
 template <typename First, typename Next, typename... Rest>
 struct shaping<First, Next, Rest...> : std::conditional_t<has_lanes_v<First>, is_type<First>, shaping<Next, Rest...>> {
 };
 
-/// Whether an operand can stand beside a `V`: as another, or as a scalar for each of its lanes.
+/// Whether `X` can be an operand together with a `V`: it is a `V` too, or a scalar to repeat in each lane.
 template <typename V, typename X>
 inline constexpr bool fits_v =
     std::is_same_v<value_t<X>, V> || (has_lanes_v<V> && std::is_convertible_v<X, element_t<V>>);
 
-/// The one type of all the operands.
+/// The common type of the operands. Substitution fails if they have none, or if there are not `Arity` of them.
 template <std::size_t Arity, typename... X>
 using uniform_t = std::enable_if_t<sizeof...(X) == Arity && (fits_v<value_t<typename shaping<X...>::type>, X> && ...),
                                    value_t<typename shaping<X...>::type>>;
@@ -43,8 +43,8 @@ template <typename V> using if_integer_t = std::enable_if_t<is_integer_v<element
 template <typename V>
 using if_number_t = std::enable_if_t<is_floating_v<element_t<V>> || is_integer_v<element_t<V>>, V>;
 
-// Overload resolution says which floating-point type a scalar asks for: the result's size is that type's. Integers ask
-// for none.
+// These overloads map a scalar to the floating-point type that it requires, encoded as the size of the return type.
+// Integers require none, and give size 1.
 char (&asks_for(sycl::half))[2];
 char (&asks_for(float))[4];
 char (&asks_for(double))[8];
@@ -63,12 +63,12 @@ template <typename... X>
 struct floating<std::enable_if_t<(has_lanes_v<X> || ...), std::void_t<if_floating_t<uniform_t<sizeof...(X), X...>>>>,
                 X...> : is_type<uniform_t<sizeof...(X), X...>> {};
 
-/// The type in which a maths function's operands meet. Among scalars that is the widest floating-point type, and double
-/// where all are integers.
+/// The type that a maths function converts its operands to. For scalars that is the widest floating-point type among
+/// them, or double if all are integers.
 template <std::size_t Arity, typename... X>
 using floating_t = std::enable_if_t<sizeof...(X) == Arity, typename floating<void, X...>::type>;
 
-/// A scalar operand as an element of `V`; one with lanes as it is.
+/// Converts a scalar operand to `V`'s element type, and returns a vec, swizzle or marray unchanged.
 template <typename V, typename X> constexpr decltype(auto) operand_of(const X& x) {
   if constexpr (has_lanes_v<X> && std::is_same_v<value_t<X>, V>)
     return x;
@@ -78,8 +78,8 @@ template <typename V, typename X> constexpr decltype(auto) operand_of(const X& x
 
 } // namespace falx::detail
 
-/// Defines `name` for operands that meet in the type `meeting`, written in terms of their types `X...`. Each lane of
-/// the `result` is `function` of those lanes, converted by the alias template `argument`.
+/// Defines the built-in function `name`. `meeting` computes the operands' common type `V` from their types `X...`. Each
+/// lane of the `result` is `function` applied to the operands' lanes, after converting them to `argument<element>`.
 #define FALX_LANEWISE(name, meeting, result, argument, function)                                                       \
   template <typename... X, typename V = FALX_UNWRAP meeting> result name(X... x) {                                     \
     using A = argument<::falx::detail::element_t<V>>;                                                                  \

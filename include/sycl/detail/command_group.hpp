@@ -1,6 +1,7 @@
 #pragma once
 
-// What a handler records, as the rest of the headers see it. The object lives in libfalx, for the length of a `submit`.
+// The headers' interface to the command group that a handler records. libfalx owns the object, which lives until
+// `submit` returns.
 
 #include <sycl/detail/export.hpp>
 #include <sycl/detail/kernel_entry.hpp>
@@ -16,13 +17,14 @@ class handler;
 
 namespace falx::detail {
 
-/// By axis: 0 varies fastest, and is the last SYCL dimension. A global size of 0 runs nothing.
+/// The sizes of a launch, indexed by axis. Axis 0 varies fastest, and is the last SYCL dimension. A global size of 0
+/// runs nothing.
 struct launch_geometry {
   std::size_t global_size[3] = {1, 1, 1};
   std::size_t local_size[3] = {1, 1, 1}; ///< Only for nd_range kernels.
 };
 
-/// Of the device that the command group is for.
+/// The limits of the device that the command group is submitted to.
 struct launch_limits {
   std::size_t compute_units;
   std::size_t max_group_size;
@@ -45,10 +47,11 @@ public:
     return max_group_size(declare_kernel<Name, Body>());
   }
 
-  /// Returns the offset from `__falx_local_memory()`. The alignment is at most 128.
+  /// Reserves local memory for the kernel, and returns its offset from `__falx_local_memory()`. The alignment is at
+  /// most 128.
   std::size_t reserve_local_memory(std::size_t bytes, std::size_t alignment);
 
-  /// Makes a kernel the group's one action. Throws if the device cannot run it with this geometry.
+  /// Sets a kernel as the command group's action. Throws if the device cannot run it with this geometry.
   template <typename Name, typename Body> void launch(const Body& body, const launch_geometry& geometry) {
     if constexpr (std::is_trivially_copyable_v<Body>) {
       set_kernel(declare_kernel<Name, Body>(), std::addressof(body), sizeof(Body), geometry);
@@ -59,8 +62,9 @@ public:
     }
   }
 
-  /// As above. `pointer`, a part of `body`, then leads to device memory that only this launch uses, aligned to 256:
-  /// `scratch_counter_bytes` of zeros, and after them `bytes` of anything.
+  /// Launches a kernel that needs scratch memory. `pointer` is a member of `body`. In the kernel it points to device
+  /// memory that only this launch uses, aligned to 256: `scratch_counter_bytes` of zeros, then `bytes` uninitialised
+  /// bytes.
   template <typename Name, typename Body>
   void launch(const Body& body, const launch_geometry& geometry, void* const& pointer, std::size_t bytes) {
     launch<Name>(body, geometry);
@@ -68,15 +72,16 @@ public:
     set_scratch(static_cast<std::size_t>(offset), bytes);
   }
 
-  /// A hint that the group's kernel, which is a long one, ends by writing here.
+  /// Hints that the kernel runs for a long time and finishes by writing a result to this address.
   void expect_result(const void* pointer);
 
-  /// Device memory for the group's kernel, whose first `zeroed` bytes start as zeros. After the kernel, and before its
-  /// event completes, `consume` gets a copy of it on a host thread.
+  /// Allocates device memory for the kernel's output, with the first `zeroed` bytes set to zero. After the kernel ends,
+  /// and before its event completes, `consume` is called on a host thread with a copy of that memory.
   using output_consumer = void (*)(const void* copy, std::size_t bytes);
   void* attach_output(std::size_t bytes, std::size_t zeroed, output_consumer consume);
 
-  /// While one lives, the accessors that this thread copies take their addresses from the group.
+  /// While a `capture` exists, each accessor that this thread copies is bound to the group: the copy gets the address
+  /// that the group's device uses.
   class FALX_EXPORT capture {
   public:
     explicit capture(command_group& group) noexcept;

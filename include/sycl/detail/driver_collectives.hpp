@@ -1,6 +1,6 @@
 #pragma once
 
-// Reductions and scans of plain numbers, by the driver where it has its own.
+// Group reductions and scans of arithmetic types, using the driver's own functions where it has them.
 
 #include <sycl/detail/builtins.hpp>
 #include <sycl/group_functions.hpp>
@@ -19,7 +19,8 @@ inline constexpr bool driver_may_combine_v =
     (operation_v<Op> == operation::plus || operation_v<Op> == operation::minimum ||
      operation_v<Op> == operation::maximum);
 
-/// Replaces the value with its result and returns true, or does nothing. All work-items get the same answer.
+/// If the driver can do the operation, replaces `value` with the result and returns true. Otherwise returns false. All
+/// work-items of the group take the same path.
 template <group_result Result, typename Group, typename Op, typename T>
 bool combined_by_driver([[maybe_unused]] T& value) noexcept {
   if constexpr (driver_may_combine_v<T, Op> && !is_lone_v<Group>) {

@@ -13,7 +13,7 @@ template <typename T, access::address_space Space> class atomic;
 
 namespace falx::detail {
 
-/// An accessor of no dimensions is laid out as one of one.
+/// A zero-dimensional accessor has the layout of a one-dimensional one.
 constexpr int at_least_one(int dimensions) noexcept { return dimensions == 0 ? 1 : dimensions; }
 
 template <typename T> struct plain_element {
@@ -29,7 +29,7 @@ template <typename T, sycl::addrspace Space> struct atomic_element {
 template <typename T, sycl::access_mode Mode, sycl::addrspace Space>
 using element_for = std::conditional_t<Mode == sycl::access_mode::atomic, atomic_element<T, Space>, plain_element<T>>;
 
-/// What `accessor[i]` gives while `Left` more subscripts are needed.
+/// The result of `accessor[i]` while `Left` more subscripts are needed to reach an element.
 template <typename T, typename Element, int Left> struct subscript {
   decltype(auto) operator[](std::size_t index) const noexcept {
     if constexpr (Left == 1)
@@ -42,8 +42,8 @@ template <typename T, typename Element, int Left> struct subscript {
   std::size_t row_length;
 };
 
-/// `Storage` has `first()`, the address of the first accessed element; `shape()`, the accessed range; and `extent()`,
-/// the range of the array around it, which for a `dense` one is the same.
+/// `Storage` provides `first()`, the address of the first accessed element; `shape()`, the accessed range; and
+/// `extent()`, the range of the enclosing array. If `Storage::dense` is true, the two ranges are equal.
 template <typename Self, typename Storage, typename T, int Dimensions, typename Element>
 class element_access : protected Storage {
   static_assert(Dimensions >= 0 && Dimensions <= 3, "an accessor has 0, 1, 2 or 3 dimensions");
@@ -149,7 +149,7 @@ struct accessor_hash {
   }
 };
 
-/// Every accessor may drop the right to write, and add or drop a const that changes nothing.
+/// Enables the conversion of a readable accessor to a read-only one, whose element type may differ in const.
 template <typename From, sycl::access_mode FromMode, typename To, sycl::access_mode ToMode>
 using if_read_only_conversion =
     std::enable_if_t<std::is_same_v<const From, const To> && ToMode == sycl::access_mode::read &&

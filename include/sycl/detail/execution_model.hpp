@@ -1,6 +1,6 @@
 #pragma once
 
-// Index spaces, groups, and all that work-items do together.
+// Includes the index spaces, groups, atomics and group algorithms.
 
 #include <sycl/atomic.hpp>
 #include <sycl/atomic_ref.hpp>

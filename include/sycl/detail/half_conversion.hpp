@@ -1,6 +1,7 @@
 #pragma once
 
-// Host code for any x86-64 has no instruction for these, and would call the compiler's library for each.
+// Conversions between half and float. Baseline x86-64 has no instruction for them, so host code uses inline bit
+// operations instead of a call to the compiler's runtime library.
 
 #include <sycl/detail/builtins.hpp>
 
@@ -8,7 +9,7 @@
 
 namespace falx::detail {
 
-/// From the exponent of a half to that of a float, in a float's bits.
+/// The difference between the exponent biases of float and half, in the position of a float's exponent.
 inline constexpr std::uint32_t half_rebias = (127 - 15) << 23;
 
 constexpr float from_half(_Float16 value) noexcept {
@@ -20,13 +21,13 @@ constexpr float from_half(_Float16 value) noexcept {
   return __builtin_bit_cast(float, widened | (bits & 0x8000) << 16);
 }
 
-/// To the nearest, and a tie to the even one.
+/// Rounds to nearest, with ties to even.
 constexpr _Float16 to_half(float value) noexcept {
   if (__builtin_is_constant_evaluated() || __falx_is_device()) return static_cast<_Float16>(value);
   const auto bits = __builtin_bit_cast(std::uint32_t, value);
   const std::uint32_t size = bits & 0x7fffffff;
   std::uint32_t narrowed = (size - half_rebias + 0xfff + (size >> 13 & 1)) >> 13;
-  // Beside 0.5, a float's last bit is worth what a subnormal half's is.
+  // Adding 0.5 rounds a subnormal result, because one ulp of a float near 0.5 equals one ulp of a subnormal half.
   if (size < 0x38800000) narrowed = __builtin_bit_cast(std::uint32_t, __builtin_bit_cast(float, size) + 0.5F) & 0x7ff;
   if (size >= 0x47800000) narrowed = size > 0x7f800000 ? 0x7e00 | (size >> 13 & 0x3ff) : 0x7c00;
   return __builtin_bit_cast(_Float16, static_cast<std::uint16_t>(narrowed | (bits >> 16 & 0x8000)));

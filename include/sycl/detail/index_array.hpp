@@ -1,6 +1,6 @@
 #pragma once
 
-// What range and id share: one to three sizes, and their element-wise operators.
+// The common base of range and id: one to three sizes, and their element-wise operators.
 
 #include <cstddef>
 #include <type_traits>
@@ -11,8 +11,8 @@ template <typename T>
 using if_index_scalar =
     std::enable_if_t<std::is_integral_v<T> || (std::is_enum_v<T> && std::is_convertible_v<T, std::size_t>), int>;
 
-/// The result of a conversion function that only one-dimensional classes have. A conversion template would not do:
-/// the built-in operators, `pointer[id]` among them, do not consider one.
+/// A placeholder result type that disables a conversion function in classes that should not have it. A constrained
+/// conversion template would not work, because built-in operators such as `pointer[id]` do not consider templates.
 struct no_conversion;
 template <int Dimensions> using size_if_linear = std::conditional_t<Dimensions == 1, std::size_t, no_conversion&>;
 

@@ -1,6 +1,6 @@
 #pragma once
 
-// The running work-item's place in its kernel's index space, in SYCL's order of dimensions.
+// Queries for the current work-item's position in the index space, in SYCL's order of dimensions.
 
 #include <sycl/detail/builtins.hpp>
 #include <sycl/id.hpp>
@@ -8,12 +8,12 @@
 
 namespace falx::detail {
 
-/// Opens the constructors of the classes that only the implementation may make.
+/// A tag for the constructors of classes that only the implementation may create, such as `item` and `group`.
 struct from_kernel {
   explicit from_kernel() = default;
 };
 
-// Each axis is spelt as a constant, so that no target depends on a loop being unrolled.
+// Each axis is written as a literal, because targets need a constant there and must not rely on loop unrolling.
 #define FALX_INDEX_QUERY(result, name)                                                                                 \
   template <int Dimensions> sycl::result<Dimensions> name() noexcept {                                                 \
     if constexpr (Dimensions == 1) return {__falx_##name(0)};                                                          \

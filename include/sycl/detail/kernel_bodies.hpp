@@ -1,6 +1,7 @@
 #pragma once
 
-// The Body of each way to launch a kernel: it makes the argument that the user's function object takes.
+// One `Body` class (see kernel_entry.hpp) for each kind of launch. It constructs the item that the user's function
+// object takes, and calls that object.
 
 #include <sycl/detail/kernel_entry.hpp>
 #include <sycl/group.hpp>
@@ -12,7 +13,7 @@
 
 namespace falx::detail {
 
-/// Adds a kernel_handler to the arguments where the function object wants one.
+/// Calls the user's function object, and appends a `kernel_handler` to the arguments if it takes one.
 template <typename F, typename... Arguments> void invoke_kernel(const F& function, Arguments&&... arguments) {
   if constexpr (std::is_invocable_v<const F&, Arguments...>) {
     function(static_cast<Arguments&&>(arguments)...);
@@ -77,7 +78,7 @@ template <int Dimensions> sycl::id<Dimensions> steady(sycl::id<Dimensions> offse
   return offset;
 }
 
-/// Whether an nd_range has an offset is known only at run time.
+/// The body always holds an offset, because whether an nd_range has one is known only at run time.
 template <int Dimensions, typename F> struct nd_range_body {
   static constexpr kernel_kind kind = kernel_kind::nd_range;
   static constexpr int dimensions = Dimensions;
@@ -88,8 +89,9 @@ template <int Dimensions, typename F> struct nd_range_body {
   sycl::id<Dimensions> offset;
 };
 
-/// Launched with one work-item for each work-group. That one runs the group's scope, and its work-items as loops, so
-/// the scope's variables are shared and the implicit barriers hold by construction.
+/// A hierarchical kernel is launched with one work-item for each work-group. That work-item runs the group's scope, and
+/// runs each `parallel_for_work_item` as a loop. The scope's variables are therefore shared, and the implicit barriers
+/// need no code.
 template <int Dimensions, typename F> struct hierarchical_body {
   static constexpr kernel_kind kind = kernel_kind::nd_range;
   static constexpr int dimensions = Dimensions;

@@ -1,33 +1,34 @@
 #pragma once
 
-// How the headers hand a kernel to the compiler, and name it to the runtime.
+// The annotations that mark a kernel for the compiler, and the variables that identify it to the runtime.
 
 #include <cstdint>
 
 /// Lets kernels in other files call this function.
 #define SYCL_EXTERNAL __attribute__((annotate("falx.external")))
 
-/// Put on a class whose static variables have a copy on each device. In a kernel, such a variable's address is one that
-/// the runtime supplies with the launch.
+/// Marks a class whose static-storage variables have a separate copy on each device. In a kernel, the address of such a
+/// variable is replaced by one that the runtime passes with the launch.
 #define FALX_BOUND_VARIABLES __attribute__((annotate("falx.bound")))
 
 namespace falx::detail {
 
-/// Stored in image tables: never renumber.
+/// Image tables store these values, so never renumber them.
 enum class kernel_kind : std::uint8_t {
   single_task,
   range,    ///< The body runs once for each global id, in groups of the target's choosing.
   nd_range, ///< The body may use groups, sub-groups and local memory.
 };
 
-/// A kernel's identity is the address of its slot. The runtime keeps what it knows of the kernel there.
+/// A kernel is identified by the address of its slot. The runtime caches its record of the kernel there.
 struct kernel_slot {
   void* record = nullptr;
 };
 
 template <typename Name, typename Body> __attribute__((used)) inline kernel_slot kernel_slot_v;
 
-/// Its address stands for a kernel name: the user's type, or the function object's own where none was given.
+/// The address of this variable identifies a kernel name. `Name` is the user's name, or the type of the function object
+/// if the kernel is unnamed.
 template <typename Name> __attribute__((used)) inline char kernel_name_v;
 
 /// `Body` has `static constexpr kernel_kind kind`, `static constexpr int dimensions` and `void operator()() const`,
@@ -39,7 +40,7 @@ kernel_entry(const Body* body) {
   (*body)();
 }
 
-/// Makes `Body` a kernel of this program.
+/// Instantiates the entry point, which makes `Body` a kernel of this program, and returns the kernel's slot.
 template <typename Name, typename Body> kernel_slot& declare_kernel() {
   static_cast<void>(&kernel_entry<Name, Body>);
   static_cast<void>(&kernel_name_v<Name>);

@@ -1,20 +1,22 @@
 #pragma once
 
-// The operators of vec, swizzles and marray. They live in a namespace that only those classes lead lookup into: as well
-// hidden as friends, but declared once and not again for each specialisation.
+// The operators of vec, swizzles and marray. Argument-dependent lookup reaches their namespace only from those classes.
+// That hides them as well as friends would be hidden, but they are declared once instead of once for each
+// specialisation.
 
 #include <sycl/detail/lanes.hpp>
 
 namespace falx::detail::lanewise {
 
-/// Deriving from this brings the operators.
+/// A class derives from this to make the operators below visible for it.
 template <typename Self> struct operators {};
 
 template <typename X, typename Other>
 inline constexpr bool takes_v = has_lanes_v<X> && (std::is_convertible_v<const Other&, element_t<X>> ||
                                                    std::is_convertible_v<const Other&, value_t<X>>);
 
-/// The vec or marray in which two operands meet. Single lanes of different types are left to the scalar operators.
+/// The vec or marray type that both operands are converted to. Two one-lane operands of different types have none, so
+/// the built-in scalar operators apply to them.
 template <typename A, typename B>
 using meeting_t =
     std::enable_if_t<takes_v<A, B> != takes_v<B, A> || (has_lanes_v<A> && std::is_same_v<value_t<A>, value_t<B>>),
@@ -65,7 +67,7 @@ template <typename V, typename X> constexpr decltype(auto) as_lanes(const X& x) 
   }
 // clang-format on
 
-/// A user's class that derives from vec hides the assignment that it inherits.
+/// Assigns through the vec base, because a user's class that derives from vec hides the inherited `operator=`.
 template <typename A, typename V> constexpr void assign_lanes(A& target, const V& value) {
   static_cast<std::conditional_t<std::is_base_of_v<V, A>, V, A>&>(target) = value;
 }

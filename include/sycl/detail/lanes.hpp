@@ -1,6 +1,7 @@
 #pragma once
 
-// One view of vec, swizzles, marray and scalars, through which operators and built-in functions are written once.
+// Traits that treat vec, swizzles, marray and scalars alike, so that each operator and built-in function is written
+// once. A lane is one element of a vec or marray.
 
 #include <cstddef>
 #include <cstdint>
@@ -38,8 +39,8 @@ template <typename T, std::size_t N> struct marray_lanes {
   using truth = with<bool>;
 };
 
-/// `count` is 0 for a scalar. `value` is the type that holds a copy, `truth` that of a comparison, and `with` the same
-/// shape with other elements.
+/// Describes the lanes of `X`. `count` is 0 for a scalar. `value` is the type that can hold a copy of an `X`, `truth`
+/// is the result type of a comparison, and `with<U>` is the same shape with elements of type `U`.
 template <typename X, typename = void> struct lanes {
   static constexpr std::size_t count = 0;
   using element = X;
@@ -55,7 +56,7 @@ template <typename X> using truth_t = typename lanes<X>::truth;
 template <typename X, typename U> using with_element_t = typename lanes<X>::template with<U>;
 template <typename X> inline constexpr bool has_lanes_v = lanes<X>::count != 0;
 
-/// A scalar stands in every lane.
+/// Returns lane `i` of `x`. A scalar has the same value in every lane.
 template <typename X> constexpr decltype(auto) lane_of(const X& x, [[maybe_unused]] std::size_t i) {
   if constexpr (has_lanes_v<X>)
     return x[lanes<X>::count == 1 ? 0 : i];
@@ -65,7 +66,8 @@ template <typename X> constexpr decltype(auto) lane_of(const X& x, [[maybe_unuse
 
 template <typename F, std::size_t... I> constexpr void call_with_each(F& f, std::index_sequence<I...>) { (f(I), ...); }
 
-/// Calls `f(0)` to `f(N - 1)`. Short runs are written out, so that lanes become scalars before any loop is unrolled.
+/// Calls `f(0)` to `f(N - 1)`. Up to 16 calls are expanded without a loop, so that LLVM can split the lanes into
+/// scalars before it unrolls any loops.
 template <std::size_t N, typename F> constexpr void each_lane(F f) {
   if constexpr (N <= 16)
     call_with_each(f, std::make_index_sequence<N>{});
@@ -73,7 +75,7 @@ template <std::size_t N, typename F> constexpr void each_lane(F f) {
     for (std::size_t i = 0; i != N; ++i) f(i);
 }
 
-/// `f` of the operands, lane by lane. In a vec of integers, `true` is all ones.
+/// Applies `f` to the operands lane by lane. In a vec of integers, `true` becomes all ones.
 template <typename Result, typename F, typename... X> constexpr Result map_lanes(F f, const X&... x) {
   if constexpr (has_lanes_v<Result>) {
     using element = element_t<Result>;
@@ -91,7 +93,8 @@ template <typename Result, typename F, typename... X> constexpr Result map_lanes
   }
 }
 
-/// How many lanes of a `Whole` an argument of its constructor fills; too many where it cannot be one.
+/// Returns how many lanes of a `Whole` a constructor argument of type `Part` fills. If `Part` is not a valid argument,
+/// it returns more lanes than there are.
 template <typename Whole, typename Part> constexpr std::size_t lanes_filled() {
   using element = typename Whole::element;
   if (std::is_convertible_v<const Part&, element>) return 1;
@@ -108,7 +111,8 @@ template <typename T, typename Part> constexpr T* append_lanes(T* out, const Par
   }
 }
 
-/// The target of a conversion that only classes of one lane have. The standard wants it to be no template.
+/// A placeholder result type that disables the conversion to a scalar in classes with several lanes. The specification
+/// requires that conversion not to be a template, so it cannot be constrained.
 struct no_scalar {
   no_scalar() = delete;
 };

@@ -1,7 +1,7 @@
 #pragma once
 
-// SYCL 1.2.1 told errors apart by type. Only <CL/sycl.hpp> and <SYCL/sycl.hpp> put these names in `sycl`, where they
-// would collide with `std::runtime_error` in programs that use both namespaces.
+// SYCL 1.2.1's exception classes. Only <CL/sycl.hpp> and <SYCL/sycl.hpp> add them to `sycl`, because `runtime_error`
+// would be ambiguous in programs that use both `namespace sycl` and `namespace std`.
 
 #include <sycl/exception.hpp>
 

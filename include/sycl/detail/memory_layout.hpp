@@ -4,7 +4,7 @@
 
 namespace falx::detail {
 
-/// A box of bytes, taken in row-major order.
+/// Describes a one- to three-dimensional region of memory, in row-major order.
 struct memory_layout {
   char* first = nullptr;
   std::size_t row_bytes = 0;

@@ -1,6 +1,7 @@
 #pragma once
 
-// An associative operation with a value for "nothing yet", whether or not it has an identity of its own.
+// Pairs an associative operation with an identity. If the operation has no known identity, an empty optional value
+// serves as one.
 
 #include <sycl/known_identity.hpp>
 
@@ -12,7 +13,7 @@ namespace falx::detail {
 template <typename Op, typename T>
 inline constexpr bool commutes_v = identity_holder<Op, std::remove_cv_t<T>>::known::value;
 
-/// Like std::optional, but quick to parse, and no harder to copy than `T`.
+/// A minimal std::optional. It is quick to compile, and is trivially copyable if `T` is.
 template <typename T, bool = std::is_default_constructible_v<T>> struct maybe {
   maybe() : value(), present(false) {}
   maybe(const T& initial) : value(initial), present(true) {}
@@ -35,7 +36,7 @@ template <typename T> struct maybe<T, false> {
 template <typename T, typename Op, bool HasIdentity = sycl::has_known_identity_v<Op, T>> struct monoid {
   using value_type = T;
   using operation_type = Op;
-  /// What is accumulated. A `T` converts to it.
+  /// The type of a partial result. A `T` converts to it.
   using partial = std::conditional_t<HasIdentity, T, maybe<T>>;
   static constexpr bool has_identity = HasIdentity;
 
@@ -49,7 +50,7 @@ template <typename T, typename Op, bool HasIdentity = sycl::has_known_identity_v
     }
   }
 
-  /// The partial result must hold a value.
+  /// Returns the value of a partial result, which must not be empty.
   static const T& value_of(const partial& sum) noexcept {
     if constexpr (HasIdentity) {
       return sum;

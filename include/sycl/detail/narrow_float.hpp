@@ -1,6 +1,6 @@
 #pragma once
 
-// What half and bfloat16 share. Both convert to float without loss, and are compared through that conversion.
+// The common parts of half and bfloat16. Both convert to float exactly, and their comparisons use that conversion.
 
 #include <cstddef>
 #include <cstdint>
@@ -12,9 +12,9 @@ namespace falx::detail {
 
 template <typename T> inline constexpr bool is_plain_number_v = std::is_arithmetic_v<T> || std::is_enum_v<T>;
 
-/// The arithmetic of a 16-bit floating-point class. Float has over twice its precision, so that computing there and
-/// rounding again gives the correctly rounded result. With `Promotes`, a float or double operand decides the result's
-/// type, as among the standard types.
+/// The arithmetic operators of a 16-bit floating-point class. They compute in float, which has more than twice the
+/// precision, so rounding twice still gives the correctly rounded result. If `Promotes` is true, a float or double
+/// operand makes the result that type, as with the built-in types.
 template <typename Self, bool Promotes> class narrow_float_operators {
   template <typename T>
   using mixed =
@@ -93,7 +93,7 @@ public:
   static constexpr Self denorm_min() noexcept { return from_bits(1); }
 };
 
-/// The two zeros are equal, so they hash alike.
+/// Gives +0 and -0 the same hash, because they compare equal.
 template <typename Self> struct narrow_float_hash {
   std::size_t operator()(Self value) const noexcept {
     return value == 0.0F ? 0 : __builtin_bit_cast(std::uint16_t, value);

@@ -1,6 +1,6 @@
 #pragma once
 
-// Between the numbers that back ends call their objects by, and the vendors' types that users see.
+// Conversions between the integer handles that libfalx uses and the vendors' types that users see.
 
 #include <sycl/backend.hpp>
 
@@ -28,7 +28,7 @@ template <typename Native> native_handle from_native(Native native) {
     return static_cast<native_handle>(native);
 }
 
-/// Throws `errc::backend_mismatch` unless they are the same.
+/// Throws `errc::backend_mismatch` if the two back ends differ.
 FALX_EXPORT void expect_backend(sycl::backend asked, sycl::backend actual);
 
 } // namespace falx::detail

@@ -1,6 +1,6 @@
 #pragma once
 
-// Makes `backend_traits` from a list of a back end's types, named as the SYCL classes that they stand for.
+// Builds `backend_traits` from a struct that lists a back end's native types, each under the name of its SYCL class.
 
 #include <sycl/buffer.hpp>
 #include <sycl/queue.hpp>

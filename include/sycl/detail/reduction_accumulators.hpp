@@ -1,6 +1,6 @@
 #pragma once
 
-// A reduction variable, and where a work-group keeps its share of the result.
+// A reduction variable, and the accumulators in which a work-group keeps its partial result.
 //
 // Both kinds of accumulators have the same members. All work-items of a group call `reset`, `gather` and `publish`
 // together.
@@ -34,7 +34,7 @@ template <typename Target, typename Monoid, int Dimensions, std::size_t Extent> 
 
   Target target;
   Monoid combine;
-  bool overwrites; ///< Only with an identity.
+  bool overwrites; ///< True for `initialize_to_identity`, which needs a known identity.
 };
 
 /// A work-item's place in its group, counted linearly.
@@ -43,7 +43,8 @@ struct group_position {
   std::size_t items;
 };
 
-/// Each work-item has its own, in registers where they fit. They are combined in the order of the work-items.
+/// Accumulators that are private to each work-item, and so stay in registers if they fit. They are combined in
+/// work-item order.
 template <typename Variable> class private_accumulators {
   using partial = typename Variable::partial;
 
@@ -61,7 +62,8 @@ public:
 
   void combine(std::size_t index, const partial& value) { sums_[index] = monoid()(sums_[index], value); }
 
-  /// Takes up `count` groups' results in place of this group's. `source(group)` leads to one.
+  /// Replaces this group's partial result with the combination of `count` groups' results. `source(group)` points to
+  /// one group's results.
   template <typename Source> void gather(group_position place, std::size_t count, const Source& source) {
     reset(place);
     const std::size_t share = (count + place.items - 1) / place.items;
@@ -86,7 +88,8 @@ private:
   };
 };
 
-/// The group shares one set in local memory, and updates it atomically: the shape that a histogram wants.
+/// Accumulators that the whole group shares in local memory and updates atomically. This suits large arrays, such as a
+/// histogram.
 template <typename Variable> class local_accumulators {
   using T = typename Variable::value_type;
 

@@ -1,6 +1,7 @@
 #pragma once
 
-// A parallel_for with reductions is one kernel, which uses its lane's scratch memory and allocates nothing.
+// Launches a parallel_for with reductions as a single kernel. It uses its stream's scratch memory, and allocates
+// nothing.
 
 #include <sycl/detail/command_group.hpp>
 #include <sycl/detail/reduction_tree.hpp>
@@ -38,7 +39,7 @@ struct reduction_body<Walk, F, std::index_sequence<Index...>, Variables...> : in
 
   F function;
   reduction_tree tree;
-  Walk walk; ///< Last, so that its offset lies where nd_range_body's does.
+  Walk walk; ///< This comes last, so that its nd_range offset ends the body as in `nd_range_body`.
 };
 
 template <int D> std::size_t item_count(const sycl::range<D>& space) { return space.size(); }
@@ -57,7 +58,7 @@ void launch_reduction_of(command_group& commands, const Space& space, const F& f
   using name = name_or_t<Name, F>;
 
   const launch_geometry geometry = walk.template plan<name, body_type>(commands, space);
-  std::size_t groups = 1; // A geometry that this gets wrong is one that the launch refuses.
+  std::size_t groups = 1; // This count can be wrong only for a geometry that the launch rejects.
   for (int axis = 0; axis < 3; ++axis)
     if (geometry.local_size[axis] != 0) groups *= geometry.global_size[axis] / geometry.local_size[axis];
 

@@ -1,9 +1,10 @@
 #pragma once
 
-// How work-groups' results become one, inside the kernel that made them.
+// Combines the work-groups' partial results inside the kernel that computed them.
 //
-// Groups form batches. Each stores its result and counts itself done, and the last of a batch combines the batch; then
-// the batches do the same. No group waits for another, and operands meet in the same order on every run.
+// Groups are divided into batches. Each group stores its result and increments its batch's counter, and the last group
+// to arrive combines the batch. The batches' results are then combined in the same way. No group waits for another, and
+// operands are combined in the same order on every run.
 
 #include <sycl/atomic_ref.hpp>
 #include <sycl/detail/command_group.hpp>
@@ -31,10 +32,10 @@ struct group_results<std::index_sequence<Index...>, Variables...>
 template <std::size_t Index, typename T> T& get_indexed(indexed<Index, T>& slot) noexcept { return slot.value; }
 
 struct reduction_tree {
-  /// One counter is for the batches themselves.
+  /// One of the counters is reserved for combining the batches' results.
   static constexpr std::size_t max_batches = scratch_counter_bytes / sizeof(std::uint32_t) - 1;
 
-  /// `values` is how many each group's result holds.
+  /// `values` is the number of values in one group's result.
   reduction_tree(std::size_t group_count, std::size_t values) noexcept : groups(group_count) {
     constexpr std::size_t quickly_combined = 8192;
     while ((values << batch_shift) < quickly_combined || (max_batches << batch_shift) < groups) ++batch_shift;
@@ -78,10 +79,11 @@ struct reduction_tree {
 
   void* scratch = nullptr;
   std::size_t groups;
-  unsigned batch_shift = 0; ///< A batch is 2 to this power of groups.
+  unsigned batch_shift = 0; ///< A batch holds `1 << batch_shift` groups.
 
 private:
-  /// The last group sees what all the others stored, and leaves the counter at zero for the next launch.
+  /// Counts this group as finished, and returns true if it is the last. That group sees all that the others stored, and
+  /// resets the counter to zero for the next launch.
   static bool arrives_last(std::uint32_t& counter, std::size_t expected, group_position place) noexcept {
     __falx_barrier();
     std::uint32_t is_last = 0;

@@ -1,7 +1,7 @@
 #pragma once
 
-// How the work-items of a reduction kernel cover its index space. A walk plans the launch, and then calls the user's
-// function object with each item and the reducers.
+// A walk maps the work-items of a reduction kernel to its index space. `plan` chooses the launch geometry on the host.
+// In the kernel, `operator()` calls the user's function object with each item and the reducers.
 
 #include <sycl/detail/command_group.hpp>
 #include <sycl/detail/kernel_bodies.hpp>
@@ -12,7 +12,7 @@
 
 namespace falx::detail {
 
-/// The user's own groups.
+/// The walk of an nd_range, which keeps the user's work-groups.
 template <int Dimensions> class nd_range_walk {
 public:
   static constexpr int dimensions = Dimensions;
@@ -37,9 +37,9 @@ private:
   sycl::id<Dimensions> offset_;
 };
 
-/// Few groups, whose work-items each take many items. A team of work-items takes one stretch of the range, and its
-/// members neighbouring items at each step. The team is a sub-group on the CPU, which runs one at a time, and else the
-/// work-group.
+/// The walk of a range. It launches few groups, whose work-items each process many items. A team of work-items takes
+/// one contiguous part of the range, and at each step its members process adjacent items. The team is a sub-group on
+/// the CPU, which runs sub-groups one at a time, and a work-group elsewhere.
 template <int Dimensions> class range_walk {
 public:
   static constexpr int dimensions = 1;
@@ -53,7 +53,7 @@ public:
     std::size_t items = device.is_cpu ? 32 : 256;
     while (items > most_items && items > 1) items /= 2;
 
-    // Enough groups to even out the load. On a CPU, short enough that a stretch stays in cache.
+    // Launch enough groups to balance the load. On a CPU, also keep each team's part small enough to stay in cache.
     const std::size_t count = extent_.size() == 0 ? 1 : extent_.size();
     steps_ = divide_up(count, items * device.compute_units * (device.is_cpu ? 8 : 32));
     if (device.is_cpu && steps_ > 1024) steps_ = 1024;
@@ -90,7 +90,8 @@ private:
     std::size_t size;
   };
 
-  /// Whole steps need no test, so that loop unrolls and its loads overlap.
+  /// Walks a one-dimensional range. Whole steps need no bounds check, so their loop can be unrolled and its loads
+  /// overlapped.
   template <typename Visit>
   void walk_line(std::size_t first, std::size_t count, team members, const Visit& visit) const {
     const std::size_t whole_steps = count == members.size * steps_ ? steps_ : count / members.size;
@@ -116,7 +117,7 @@ private:
     }
   }
 
-  /// Steps by long addition, which saves a division for each item.
+  /// Advances the index by addition with carries between dimensions, which avoids a division for each item.
   template <typename Visit>
   void walk_with_carries(std::size_t first, std::size_t count, team members, const Visit& visit) const {
     const sycl::id<Dimensions> stride = delinearize(members.size, extent_);

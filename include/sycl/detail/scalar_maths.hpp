@@ -1,7 +1,7 @@
 #pragma once
 
-// The floating-point built-ins for one lane. `T` is float or double unless a comment allows more, and no function of
-// floats touches a double, which some devices lack.
+// The scalar implementations of the floating-point built-ins. `T` is float or double unless a comment says otherwise.
+// The float versions never use double, which some devices lack.
 
 #include <sycl/detail/builtin_types.hpp>
 
@@ -34,7 +34,7 @@ template <typename T> inline constexpr T pi = static_cast<T>(3.14159265358979323
 template <typename T> inline constexpr T not_a_number = std::numeric_limits<T>::quiet_NaN();
 
 inline float cbrt(float x) { return __builtin_cbrtf(x); }
-/// glibc's is up to 4 ulp out, and 2 are allowed. One step of Newton's method leaves less than 1.
+/// glibc's cbrt has an error of up to 4 ulp, and SYCL allows 2. One step of Newton's method brings it below 1.
 inline double cbrt(double x) {
   const double root = __builtin_cbrt(x);
   return __falx_is_cpu() && root != 0 && __builtin_isfinite(root) ? root - (root - x / (root * root)) / 3 : root;
@@ -43,7 +43,7 @@ inline double cbrt(double x) {
 inline float rsqrt(float x) { return __falx_rsqrt_f32(x); }
 inline double rsqrt(double x) { return __falx_rsqrt_f64(x); }
 
-/// Any floating-point type. A half's is not computed in float, which would round twice.
+/// Takes any floating-point type. A half is not computed in float, because that would round twice.
 template <typename T> T fma(T a, T b, T c) {
   if constexpr (std::is_same_v<T, sycl::half>)
     return __builtin_elementwise_fma(__builtin_bit_cast(_Float16, a), __builtin_bit_cast(_Float16, b),
@@ -54,7 +54,7 @@ template <typename T> T fma(T a, T b, T c) {
 
 template <typename T> T mad(T a, T b, T c) { return a * b + c; }
 
-/// Any floating-point type.
+/// Takes any floating-point type.
 template <typename T> T nextafter(T x, T y) {
   if (x < y || x > y) return adjacent(x, x < y);
   return x == y ? y : not_a_number<T>;
@@ -83,7 +83,7 @@ template <typename T> T cospi(T x) { return sin_half_turns(fabs(x), 1); }
 template <typename T> T tanpi(T x) { return sinpi(x) / cospi(x); }
 
 template <typename T> T pown(T x, int n) {
-  // Past 2^24 a float cannot hold n. It can hold each of two parts.
+  // A float cannot hold n exactly above 2^24, so n is split into two parts that it can hold.
   const int rest = std::is_same_v<T, float> && (n > 1 << 24 || n < -(1 << 24)) ? n % 256 : 0;
   const T power = pow(x, static_cast<T>(n - rest));
   return __builtin_expect(rest == 0, 1) ? power : power * pow(x, static_cast<T>(rest));
@@ -100,7 +100,7 @@ template <typename T> T rootn(T x, int n) {
   const T degree = static_cast<T>(n);
   const T exponent = 1 / degree;
   T root = pow(fabs(x), exponent);
-  // The logarithm of x magnifies the rounding of 1 / n. This puts back what was rounded off.
+  // The rounding error of 1 / n is magnified by log(x). This term corrects for it.
   if (root != 0 && __builtin_isfinite(root))
     root = fma(root, fma(-exponent, degree, T(1)) * exponent * log(fabs(x)), root);
   return odd ? copysign(root, x) : root;
@@ -112,7 +112,7 @@ template <typename T> T mix(T x, T y, T a) { return x + (y - x) * a; }
 template <typename T> T step(T edge, T x) { return x < edge ? T(0) : T(1); }
 template <typename T> T sign(T x) { return x > 0 ? T(1) : x < 0 ? T(-1) : x == 0 ? x : T(0); }
 
-/// Any floating-point type: the specification gives the formula, and so its roundings.
+/// Takes any floating-point type, and computes in that type because the specification fixes the formula.
 template <typename T> T smoothstep(T low, T high, T x) {
   const T t = fmin(fmax((x - low) / (high - low), T(0)), T(1));
   return t * t * (3 - 2 * t);
@@ -151,7 +151,7 @@ template <typename T> T lgamma_r(int& sign_of_gamma, T x) {
   return lgamma(value);
 }
 
-/// C promises three bits of the quotient, and SYCL seven.
+/// Computes the quotient itself, because SYCL requires its low seven bits and C's remquo guarantees only three.
 template <typename T> T remquo(int& quotient, T x, T y) {
   using W = working_t<T>;
   const W rest = remainder(fabs(x), fabs(y));

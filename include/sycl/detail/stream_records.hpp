@@ -1,6 +1,7 @@
 #pragma once
 
-// What a kernel's sycl::stream writes and libfalx reads. Kernels only record values; the host makes text of them.
+// The buffer format that a kernel's sycl::stream writes and libfalx reads. Kernels only record values, and the host
+// formats them as text.
 
 #include <sycl/detail/export.hpp>
 
@@ -31,7 +32,7 @@ enum class stream_manipulator : int {
 
 namespace falx::detail {
 
-/// What a record's payload is. Built programs hold these numbers, so add only at the end.
+/// The type of a record's payload. Built programs contain these numbers, so add new ones only at the end.
 enum class record_kind : std::uint8_t {
   text, ///< Up to eight characters, the first in the lowest byte.
   int16,
@@ -47,11 +48,11 @@ enum class record_kind : std::uint8_t {
 };
 
 struct stream_record {
-  std::uint64_t tag; ///< The writer's linear id, above eight bits of `record_kind`.
+  std::uint64_t tag; ///< The work-item's linear id, shifted left by 8, with the `record_kind` in the low byte.
   std::uint64_t payload;
 };
 
-/// The records follow. `claimed` passes their number only if some were dropped.
+/// The header of the buffer, which the records follow. `claimed` exceeds the capacity only if records were dropped.
 struct alignas(stream_record) stream_log {
   std::uint32_t claimed;
 };
@@ -61,7 +62,8 @@ struct stream_memory {
   std::uint32_t capacity;
 };
 
-/// Room for that many characters from the command group's kernel, which are printed before its event completes.
+/// Allocates a buffer for that many characters of the kernel's output, which is printed before the kernel's event
+/// completes.
 FALX_EXPORT stream_memory open_stream(sycl::handler& handler, std::size_t characters);
 
 } // namespace falx::detail

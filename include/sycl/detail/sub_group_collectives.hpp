@@ -1,6 +1,6 @@
 #pragma once
 
-// What the lanes of a sub-group compute together, in registers. Operands keep the order of their lanes.
+// Shuffles, reductions and scans over a sub-group, in registers. Operands are combined in lane order.
 //
 // The width is a constant once a kernel is lowered, so each loop over it unrolls.
 
@@ -12,7 +12,7 @@
 
 namespace falx::detail {
 
-// A word may be all padding, which must not count as passing an undefined value.
+// `maybe_undef` is needed because a word may consist only of padding, and passing that must not be undefined behaviour.
 inline std::uint32_t shuffle_word(__attribute__((maybe_undef)) std::uint32_t word, std::uint32_t lane) noexcept {
   return __falx_shuffle_32(word, lane);
 }
@@ -20,7 +20,7 @@ inline std::uint64_t shuffle_word(__attribute__((maybe_undef)) std::uint64_t wor
   return __falx_shuffle_64(word, lane);
 }
 
-/// The value that `lane` passed, or arbitrary bytes where there is no such lane.
+/// Returns the value that `lane` passed, or arbitrary bytes if there is no such lane.
 template <typename T> T shuffle(T value, std::uint32_t lane) noexcept {
   using word = std::conditional_t<alignof(T) >= 8, std::uint64_t, std::uint32_t>;
   word words[(sizeof(T) + sizeof(word) - 1) / sizeof(word)] = {};
@@ -31,7 +31,7 @@ template <typename T> T shuffle(T value, std::uint32_t lane) noexcept {
   return value;
 }
 
-/// Lanes from `count` on take no part, and keep their values.
+/// An inclusive scan. Lanes numbered `count` and above take no part, and keep their values.
 template <typename T, typename Op> T scan_lanes(T value, const Op& op, std::uint32_t count = 64) {
   const std::uint32_t lane = __falx_sub_group_lane();
   for (std::uint32_t distance = 1; distance < __falx_sub_group_width(); distance *= 2) {
@@ -41,19 +41,21 @@ template <typename T, typename Op> T scan_lanes(T value, const Op& op, std::uint
   return value;
 }
 
-/// Asked of the work-group, so that all its sub-groups take one path.
+/// Whether every sub-group of the work-group is full. The answer is the same in all of them, so they take the same
+/// branch.
 inline bool sub_groups_are_full() noexcept {
   return __falx_local_size(0) * __falx_local_size(1) * __falx_local_size(2) % __falx_sub_group_width() == 0;
 }
 
-/// Each lane of a full sub-group gets the total, but sees the operands in an order of its own.
+/// A butterfly reduction over a full sub-group. Every lane gets the total, but each combines the operands in a
+/// different order.
 template <typename T, typename Op> T butterfly(T value, const Op& op) {
   for (std::uint32_t distance = 1; distance < __falx_sub_group_width(); distance *= 2)
     value = static_cast<T>(op(detail::shuffle(value, __falx_sub_group_lane() ^ distance), value));
   return value;
 }
 
-/// The last lane of a butterfly sees its operands in order.
+/// Leaves the total in the last lane. In a butterfly, that lane is the one that combines its operands in lane order.
 template <typename T, typename Op> T total_in_last_lane(const T& value, const Op& op) {
   if constexpr (commutes_v<Op, T>)
     if (sub_groups_are_full()) return detail::butterfly(value, op);
@@ -61,7 +63,8 @@ template <typename T, typename Op> T total_in_last_lane(const T& value, const Op
 }
 
 template <typename T, typename Op> T reduce_lanes(const T& value, const Op& op) {
-  // The lanes must agree, which the least of two zeros, or of a number and a NaN, would not.
+  // Every lane must return the same value. A floating-point minimum or maximum depends on operand order (for -0 and +0,
+  // or a NaN), so those broadcast the last lane's result.
   constexpr bool is_extreme = operation_v<Op> == operation::minimum || operation_v<Op> == operation::maximum;
   const T total = detail::total_in_last_lane(value, op);
   if constexpr (commutes_v<Op, T> && (!is_extreme || std::is_integral_v<T>))

@@ -9,8 +9,8 @@
 
 namespace falx::detail {
 
-/// Which lanes a swizzle picks, four bits for each, the first lowest. A value and not a template argument: the
-/// optimiser folds it, and all swizzles of one length are one class.
+/// The lanes that a swizzle selects, in four bits each, with the first in the lowest bits. This is a value and not a
+/// template argument, so all swizzles of one length share a class. The optimiser folds it.
 using lane_picks = std::uint64_t;
 
 constexpr std::size_t picked_lane(lane_picks picks, std::size_t i) { return (picks >> (4 * i)) & 15; }
@@ -19,8 +19,8 @@ constexpr bool is_vec_size(std::size_t n) { return (n >= 1 && n <= 4) || n == 8 
 
 template <typename T, int N> class swizzle_view;
 
-/// `Self` gives `operator[]` and `pick<M>(lane_picks)`. Through a `Self` its lanes are `Lane`s, and through a const
-/// one, `ConstLane`s.
+/// `Self` provides `operator[]` and `pick<M>(lane_picks)`. Its lanes have the type `Lane`, or `ConstLane` in a const
+/// object.
 template <typename Self, typename Lane, typename ConstLane, int N>
 class vec_members : public lanewise::operators<Self> {
   using T = std::remove_const_t<Lane>;
@@ -90,7 +90,8 @@ public:
   FALX_LOAD(const)
 #undef FALX_LOAD
 
-  // Members of a class template are compiled only when called, so each can refuse for itself.
+  // A member of a class template is instantiated only when it is called, so each can check its own availability with a
+  // static_assert.
   // clang-format off
 #define FALX_MEMBER(name, available, result, const_result, ...)                                                        \
   constexpr result name() {                                                                                            \
@@ -112,14 +113,16 @@ public:
   FALX_LANE(s8, 8) FALX_LANE(s9, 9) FALX_LANE(sA, 10) FALX_LANE(sB, 11)
   FALX_LANE(sC, 12) FALX_LANE(sD, 13) FALX_LANE(sE, 14) FALX_LANE(sF, 15)
 
-  // The missing fourth of three lanes repeats the pick before it, which wins when both are assigned.
+  // A vec of three has no fourth lane, so `hi` and `odd` repeat their first lane. In an assignment, the first element
+  // wins.
   FALX_SWIZZLE(lo, N > 1, half_size, 0x76543210)
   FALX_SWIZZLE(hi, N > 1, half_size, N == 3 ? 0x22 : 0xFEDCBA9876543210 >> (4 * half_size))
   FALX_SWIZZLE(even, N > 1, half_size, 0xECA86420)
   FALX_SWIZZLE(odd, N > 1, half_size, N == 3 ? 0x11 : 0xFDB97531)
 
 #ifdef SYCL_SIMPLE_SWIZZLES
-  // Every name of two to four letters: each level appends one. A macro cannot call itself, hence one for each level.
+  // Defines every swizzle name of two to four letters. Each macro appends one letter, because a macro cannot be
+  // recursive.
 #define FALX_NAMED(name, count, picks) FALX_SWIZZLE(name, picks_within(picks), count, picks)
 #define FALX_FOURTH(name, picks, p, q, r, s)                                                                           \
   FALX_NAMED(name, 3, picks)                                                                                           \
@@ -169,7 +172,7 @@ public:
 
   constexpr Lane& operator[](int index) const { return lanes_[picked_lane(picks_, index)]; }
 
-  /// Every lane is read before any is written, so the two sides may view one vec.
+  /// Reads every lane before writing any, so both sides may be views of the same vec.
   template <typename X, std::enable_if_t<lanewise::takes_v<value, X>, int> = 0>
   constexpr const swizzle_view& operator=(const X& source) const {
     const value copy = lanewise::as_lanes<value>(source);

@@ -1,6 +1,6 @@
 #pragma once
 
-// The value types and the built-in functions, as <sycl/sycl.hpp> brings them.
+// Includes the value types and the built-in functions.
 
 #include <sycl/access.hpp>
 #include <sycl/aliases.hpp>

@@ -1,8 +1,8 @@
 #pragma once
 
-// What the work-items of a group compute together: each sub-group in registers, and their totals in local memory.
-// Operands keep the order of their local ids. All sub-groups reach the same shuffles, since some OpenCL drivers make
-// each a barrier of the whole group.
+// Broadcasts, reductions and scans over a work-group. Each sub-group works in registers, and the sub-groups' totals are
+// combined in local memory. Operands are combined in local id order. All sub-groups execute the same shuffles, because
+// some OpenCL drivers implement a shuffle with a work-group barrier.
 
 #include <sycl/detail/builtins.hpp>
 #include <sycl/detail/sub_group_collectives.hpp>
@@ -12,12 +12,12 @@
 
 namespace falx::detail {
 
-/// Uninitialised, and apart for each chain of calls.
+/// Returns an uninitialised array in local memory. Each call chain gets a separate one.
 template <typename T, std::size_t Count = 1> T* local_array() noexcept {
   return static_cast<T*>(__falx_static_local_memory(sizeof(T) * Count, alignof(T)));
 }
 
-/// The value of the one work-item that is the source.
+/// Returns the value of the one work-item for which `is_source` is true.
 template <typename T> T broadcast_in_work_group(T value, bool is_source) noexcept {
   void* const own = __builtin_addressof(value);
   void* const shared = local_array<T>();
@@ -29,12 +29,12 @@ template <typename T> T broadcast_in_work_group(T value, bool is_source) noexcep
 }
 
 template <typename T> struct prefix_and_total {
-  T prefix; ///< Of all that come before; meaningless for the first.
+  T prefix; ///< The total of all earlier sub-groups. It is meaningless in the first.
   T total;
 };
 
-/// Run by one work-item. Folds `count` totals, which follow `carry` if there is one. Stores each running total, or
-/// only the last.
+/// Combines `count` totals, starting from `carry` if there is one. Stores every running total if `KeepsEach` is true,
+/// and otherwise only the last. One work-item calls it.
 template <bool KeepsEach, typename T, typename Op>
 void fold_totals(const T* totals, std::uint32_t count, const T& carry, bool has_carry, const Op& op, T* results) {
   T running = has_carry ? static_cast<T>(op(carry, totals[0])) : totals[0];
@@ -45,17 +45,18 @@ void fold_totals(const T* totals, std::uint32_t count, const T& carry, bool has_
   results[KeepsEach ? count - 1 : 0] = running;
 }
 
-/// Combines one value from each sub-group: its last lane's. The prefix is computed only on request.
+/// Combines the values in the last lane of each sub-group. The prefix is computed only if `WithPrefix` is true.
 ///
-/// Local memory holds a GPU's most sub-groups, and a group with more takes several rounds. Totals and results lie
-/// apart, so two barriers also make it safe to call this again at once.
+/// There are as many slots as a GPU's work-group has sub-groups, and a group with more takes several rounds. Totals and
+/// results use separate arrays, so the two barriers also make it safe to call this again immediately.
 template <bool WithPrefix, typename T, typename Op>
 prefix_and_total<T> combine_sub_groups(const T& in_last_lane, const Op& op) {
   constexpr std::uint32_t slots = 32;
   T* const totals = local_array<T, slots>();
   T* const results = local_array<T, (WithPrefix ? slots : 1)>();
   const std::uint32_t sub_groups = __falx_sub_group_count();
-  // On the CPU, what all lanes do alike is scalar code, which costs less than masking all but one.
+  // On the CPU every lane stores the same value. That compiles to scalar code, which is cheaper than masking off all
+  // lanes but one.
   const std::uint32_t last_lane = __falx_sub_group_size() - 1;
   const bool acts = __falx_is_cpu() || __falx_sub_group_lane() == last_lane;
   const T value = __falx_is_cpu() ? detail::shuffle(in_last_lane, last_lane) : in_last_lane;

@@ -22,7 +22,7 @@ template <int Dimensions> class range;
 
 namespace falx::detail {
 
-/// By axis: 0 varies fastest.
+/// Limits indexed by axis, where axis 0 varies fastest.
 using axis_limits = std::array<std::size_t, 3>;
 
 FALX_EXPORT axis_limits max_local_size(const sycl::device& device);

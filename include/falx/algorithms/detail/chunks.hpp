@@ -1,7 +1,7 @@
 #pragma once
 
-// The CPU's shape of an algorithm: a few long chunks for each core, each run by one work-item as plain serial code.
-// Chunks never wait for each other, so it is also the shape for any device that tiles do not suit.
+// The CPU's form of an algorithm: a few long chunks for each core, each processed serially by one work-item. Chunks
+// never wait for each other, so this form is also used on any device that tiles (see tiles.hpp) do not suit.
 
 #include <falx/algorithms/detail/device_work.hpp>
 
@@ -13,7 +13,7 @@ namespace falx::detail {
 struct chunk {
   std::size_t index;
   std::size_t begin;
-  std::size_t end; ///< Above `begin`.
+  std::size_t end; ///< Always greater than `begin`.
 };
 
 class chunks {
@@ -55,7 +55,7 @@ void for_each_chunk(device_work& work, const chunks& pieces, const F& function, 
   });
 }
 
-/// `load(i)` over a stretch that is not empty, in order.
+/// Combines `load(i)` in order over a range of indices, which must not be empty.
 template <typename T, typename Load, typename Op>
 T fold(std::size_t begin, std::size_t end, const Load& load, const Op& op) {
   T sum = load(begin);

@@ -20,12 +20,12 @@ template <typename Iterator> std::size_t length(const Iterator& first, const Ite
   return static_cast<std::size_t>(count);
 }
 
-/// Iterators take signed offsets.
+/// Returns `first[index]`, converting the index to the iterator's signed difference type.
 template <typename Iterator> decltype(auto) at(const Iterator& first, std::size_t index) {
   return first[static_cast<typename std::iterator_traits<Iterator>::difference_type>(index)];
 }
 
-/// The commands of one call of an algorithm, each after the one before, and the memory that they share.
+/// Owns the commands and the temporary memory of one algorithm call. The commands run in order.
 class device_work {
 public:
   explicit device_work(const sycl::queue& q) : queue_(q) {}
@@ -40,7 +40,7 @@ public:
     return *this;
   }
 
-  /// Waits. A failure is reported as by `wait`, unless an exception is on its way already.
+  /// Waits for the commands. Errors are reported as by `wait`, unless the stack is already unwinding.
   ~device_work() noexcept(false) {
     try {
       wait();
@@ -54,7 +54,7 @@ public:
   sycl::queue& queue() noexcept { return queue_; }
   const sycl::event& last() const noexcept { return last_; }
 
-  /// Uninitialised, and freed with this object.
+  /// Allocates uninitialised memory, which is freed with this object.
   template <typename T> T* allocate(std::size_t count, sycl::usm::alloc kind = sycl::usm::alloc::device) {
     memory_.push_back(nullptr);
     T* const block = sycl::malloc<T>(std::max<std::size_t>(count, 1), queue_, kind);
@@ -66,7 +66,8 @@ public:
     return block;
   }
 
-  /// For a value that a kernel writes once and `fetch` then reads. Host memory saves a copy.
+  /// Allocates a value that a kernel writes once and `fetch` then reads. It is host memory if possible, which saves a
+  /// copy.
   template <typename T> T* allocate_result() {
     const bool on_host = queue_.get_device().has(sycl::aspect::usm_host_allocations);
     return allocate<T>(1, on_host ? sycl::usm::alloc::host : sycl::usm::alloc::device);
@@ -103,7 +104,7 @@ public:
         [&](sycl::handler& cgh) { cgh.parallel_for(sycl::range<1>(count), [=](sycl::id<1> i) { function(i[0]); }); });
   }
 
-  /// Passes the queue's asynchronous errors to its handler.
+  /// Waits for the commands, and passes the queue's asynchronous errors to its handler.
   void wait() {
     if (std::exchange(is_running_, false)) last_.wait_and_throw();
   }

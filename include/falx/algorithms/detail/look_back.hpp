@@ -1,6 +1,7 @@
 #pragma once
 
-// Decoupled look-back (Merrill and Garland, 2016): how a tile learns the total of all before it, in one pass.
+// Decoupled look-back (Merrill and Garland, 2016), by which a tile finds the total of all earlier tiles in a single
+// pass.
 
 #include <falx/algorithms/detail/tiles.hpp>
 
@@ -9,11 +10,11 @@
 
 namespace falx::detail {
 
-/// A tile's status only rises.
+/// A tile's status only ever advances through these values.
 enum class tile_status : std::uint32_t { unknown, own_total, running_total };
 
-/// A value is stored four bytes to a word, with the status beside each piece. A reader that finds one status in every
-/// word has a whole value, so no fence is needed for any type.
+/// Each 64-bit word holds four bytes of a value and a copy of the status. A reader that finds the same status in every
+/// word has a complete value, so no fence is needed for a value of any size.
 template <typename T> class look_back {
   static constexpr std::size_t words = divide_up(sizeof(T), sizeof(std::uint32_t));
 
@@ -31,8 +32,9 @@ public:
       word(tile, w).store(static_cast<std::uint64_t>(status) << 32 | frozen(pieces[w]));
   }
 
-  /// The total of the tiles before this one, which is not the first. One whole sub-group calls it, and reads as many
-  /// tiles at a time as it has lanes. `sum` is any value. Asking too early or too often only delays the answers.
+  /// Returns the total of the tiles before this one, which must not be the first. One whole sub-group calls it, and
+  /// each lane polls one tile. `sum` only provides storage, so its value does not matter. It pauses between polls,
+  /// because polling too early or too often slows the other tiles down.
   template <typename Shape, typename Op> T total_before(std::size_t tile, T sum, const Op& op) const {
     const std::uint32_t lane = __falx_sub_group_lane();
     __falx_pause(Shape::first_pause);
@@ -57,7 +59,7 @@ public:
 private:
   static constexpr std::size_t header = 16; // The counter has a cache line to itself.
 
-  /// Padding must not make the status beside it undefined.
+  /// Freezes a piece that may be padding, so that an undefined value cannot spread to the status in the same word.
   static std::uint32_t frozen(__attribute__((maybe_undef)) std::uint32_t piece) noexcept { return piece; }
 
   device_atomic<std::uint64_t> word(std::size_t tile, std::size_t w) const {

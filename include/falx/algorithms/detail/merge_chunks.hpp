@@ -20,7 +20,8 @@ template <typename Job> void merge_stretch(const Job& job, const run_pair& pair,
   std::size_t right = pair.right + (begin - pair.output - from_left);
   std::size_t right_end = pair.right + (end - pair.output - to_left);
 
-  // No branch depends on the data, and the two ends are separate chains that the processor overlaps.
+  // Merge from both ends at once. The loop has no data-dependent branch, and the two ends are independent dependency
+  // chains that the processor overlaps.
   while (left + 1 < left_end && right + 1 < right_end) {
     const T low_left = job.left(left);
     const T low_right = job.right(right);

@@ -1,6 +1,7 @@
 #pragma once
 
-// Merging as both shapes do it. A merge job describes pairs of sorted runs whose merged results lie end to end:
+// The parts of merging that chunks and tiles share. A merge job describes pairs of sorted runs whose merged results
+// are consecutive in the output. It has these members:
 //   value_type, `compare`, `total` (the length of the whole output),
 //   pair_at(position), left(i), right(i), store(position, value).
 
@@ -59,7 +60,8 @@ template <typename Left, typename Right, typename Out, typename Compare> struct 
   std::size_t total;
 };
 
-/// One pass of a merge sort, between the user's range and a spare array. One kernel serves both directions.
+/// One pass of a merge sort, from the user's range to a spare array or back. The direction is a run-time value, so that
+/// one kernel serves both.
 template <typename Iterator, typename Compare> struct merge_sort_pass {
   using value_type = iterator_value_t<Iterator>;
 
@@ -88,7 +90,8 @@ template <typename Iterator, typename Compare> struct merge_sort_pass {
     }
   }
 
-  /// The pass that makes the first runs, writing to whichever side lets the last pass end in the user's range.
+  /// Returns the pass that makes the initial runs. It writes to whichever array makes the last pass end in the user's
+  /// range.
   static merge_sort_pass first(device_work& work, Iterator data, std::size_t count, const Compare& order,
                                std::size_t first_run) {
     bool is_odd = false;

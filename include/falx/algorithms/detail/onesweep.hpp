@@ -48,7 +48,8 @@ void find_all_digit_starts(device_work& work, const Key* keys, std::size_t count
   });
 }
 
-/// One tile of one pass. A launch covers a portion of the keys, short enough that a count and its status fit one word.
+/// Sorts one tile in one pass. Each launch covers a portion of the keys, which is short enough that a count and its
+/// status flags fit in one word.
 template <typename Order, typename Shape, typename Key, typename Value> struct onesweep_tile {
   static constexpr bool has_values = radix_arrays<Key, Value>::has_values;
   static constexpr std::size_t record_bytes = sizeof(Key) + (has_values ? sizeof(Value) : 0);
@@ -80,7 +81,7 @@ template <typename Order, typename Shape, typename Key, typename Value> struct o
     load_tile<size>(keys, first, tile_lanes, valid, [&](std::size_t i) { return from.keys[begin + i]; });
     if constexpr (has_values)
       load_tile<size>(values, first, tile_lanes, valid, [&](std::size_t i) { return from.values[begin + i]; });
-    // What lies past the end sorts last, and is never stored.
+    // Pad a partial tile with keys that sort last. They are never stored.
     if (valid != size)
       unrolled<row>([&](std::uint32_t k) {
         if (first + k * tile_lanes >= valid) keys[k] = Order::last();
@@ -133,7 +134,7 @@ template <typename Order, typename Shape, typename Key, typename Value> struct o
     return {start, total};
   }
 
-  /// Lanes with one digit take its next places, in the order of the lanes.
+  /// Returns this lane's place in the tile. Lanes that hold the same digit take consecutive places, in lane order.
   static std::uint32_t take_place(std::uint32_t* places, std::uint32_t digit) {
     std::uint32_t others = 0;
     unrolled<radix_bits>([&](std::uint32_t bit) {
@@ -151,7 +152,8 @@ template <typename Order, typename Shape, typename Key, typename Value> struct o
     return place;
   }
 
-  /// How many keys with this digit the portion's earlier tiles hold. Also tells later tiles.
+  /// Returns how many keys with this digit the portion's earlier tiles hold, and publishes the running count for later
+  /// tiles.
   std::uint32_t count_before(std::uint32_t tile, std::uint32_t digit, std::uint32_t own_count) const {
     if (tile == 0) return 0;
     std::uint32_t sum = 0;
@@ -173,7 +175,7 @@ template <typename Order, typename Shape, typename Key, typename Value> struct o
   std::size_t* next_starts;
 };
 
-/// Each pass moves the data from one side to the other.
+/// Each pass moves the data from one array to the other.
 template <typename Order, typename Shape, typename Key, typename Value>
 void onesweep(device_work& work, std::size_t count, radix_arrays<Key, Value> from, radix_arrays<Key, Value> to) {
   using tile = onesweep_tile<Order, Shape, Key, Value>;

@@ -10,7 +10,7 @@
 
 namespace falx::detail {
 
-/// Where a chunk's first key of each digit goes. `counts` has a row for each chunk.
+/// Computes the output position of a chunk's first key of each digit. `counts` has a row for each chunk.
 inline void find_digit_starts(const std::size_t* counts, std::size_t rows, std::size_t own_row, std::size_t* starts,
                               std::size_t* totals) {
   for (std::uint32_t digit = 0; digit < radix; ++digit) totals[digit] = 0;
@@ -26,7 +26,7 @@ inline void find_digit_starts(const std::size_t* counts, std::size_t rows, std::
   }
 }
 
-/// Each pass moves the data from one side to the other.
+/// Each pass moves the data from one array to the other.
 template <typename Order, typename Arrays>
 void radix_sort_by_chunks(device_work& work, std::size_t count, Arrays from, Arrays to) {
   const chunks pieces(work, count, 65536);

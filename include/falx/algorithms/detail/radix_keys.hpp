@@ -1,6 +1,6 @@
 #pragma once
 
-// Numbers as strings of digits, whose order is that of the numbers.
+// Maps numbers to radix digits, so that sorting by the digits sorts the numbers.
 
 #include <sycl/bit_cast.hpp>
 #include <sycl/detail/lanes.hpp>
@@ -32,7 +32,7 @@ template <typename Key, bool Descending> struct radix_order {
   static constexpr std::uint32_t passes = sizeof(Key);
   static constexpr auto sign = static_cast<bits_type>(bits_type{1} << (8 * sizeof(Key) - 1));
 
-  /// A key that no other follows, in any pass.
+  /// Returns a key that sorts last in every pass.
   static Key last() noexcept {
     if constexpr (std::is_integral_v<Key>) {
       return Descending ? std::numeric_limits<Key>::min() : std::numeric_limits<Key>::max();
@@ -45,12 +45,13 @@ template <typename Key, bool Descending> struct radix_order {
   static std::uint32_t digit(Key key, std::uint32_t pass) noexcept {
     auto bits = sycl::bit_cast<bits_type>(key);
     if constexpr (!std::is_integral_v<Key>) {
-      // Negating the magnitude, not inverting it, makes the two zeros equal, as a stable sort must find them.
+      // Negating the magnitude, instead of inverting its bits, maps -0 and +0 to the same pattern, which a stable sort
+      // needs.
       bits = static_cast<bits_type>(bits >= sign ? 0 - bits : bits | sign);
     } else if constexpr (std::is_signed_v<Key>) {
       bits ^= sign;
     }
-    // Floating-point patterns now run from 1 up, so negation reverses them and keeps the last one all ones.
+    // Floating-point patterns now start at 1, so negation reverses their order and maps the last key to all ones.
     if constexpr (Descending) bits = static_cast<bits_type>(std::is_integral_v<Key> ? ~bits : 0 - bits);
     return static_cast<std::uint32_t>(bits >> (pass * radix_bits)) % radix;
   }

@@ -1,6 +1,6 @@
 #pragma once
 
-// Reduction of `load(i)` over a range of indices, on sycl::reduction, which keeps the order of work-items.
+// Reduces `load(i)` over a range of indices. It is built on sycl::reduction, which combines values in work-item order.
 
 #include <falx/algorithms/detail/chunks.hpp>
 #include <falx/algorithms/detail/tiles.hpp>
@@ -10,7 +10,7 @@
 
 namespace falx::detail {
 
-/// A reduction whose initial value travels with the launch, so that nothing has to be stored beforehand.
+/// A reduction variable whose initial value is a kernel argument, so that no earlier command has to store it.
 template <typename T, typename Op> struct seeded_variable : reduction_variable<T*, monoid<T, Op>, 0, 1> {
   void store_result(std::size_t, const typename monoid<T, Op>::partial& sum) const {
     *this->target = this->combine.value_of(this->combine(seed, sum));
@@ -19,7 +19,8 @@ template <typename T, typename Op> struct seeded_variable : reduction_variable<T
   T seed;
 };
 
-/// Each sub-group takes one stretch. At each step its lanes fold neighbouring runs, and then combine them in order.
+/// Each sub-group takes one contiguous part of the range. At each step its lanes reduce adjacent runs of elements, and
+/// the sub-group combines their sums in order.
 template <typename T, typename Load, typename Op>
 void reduce_in_order_by_tiles(device_work& work, std::size_t count, const Load& load,
                               const seeded_variable<T, Op>& variable) {
@@ -58,7 +59,7 @@ void reduce_in_order(device_work& work, std::size_t count, const Load& load, con
   for_each_chunk(work, chunks(work, count), reduce_chunk, variable);
 }
 
-/// Returns where the result will be. `count` is not 0.
+/// Submits the reduction, and returns the address that will hold the result. `count` must not be 0.
 template <typename T, typename Load, typename Op>
 T* reduce_indices(device_work& work, std::size_t count, const Load& load, const T& init, const Op& op) {
   const seeded_variable<T, Op> variable{{work.allocate_result<T>(), make_monoid<T>(op), true}, init};

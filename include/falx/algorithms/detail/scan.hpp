@@ -15,7 +15,7 @@ namespace falx::detail {
 
 enum class scan_kind { inclusive, exclusive };
 
-/// Scans a stretch that is not empty, after `carry`, which an exclusive scan must have.
+/// Scans a non-empty range serially, starting from `carry`, which an exclusive scan must provide.
 template <scan_kind Kind, typename T, typename Index, typename Load, typename Op, typename Store>
 void scan_serially(Index count, const Load& load, const Op& op, const maybe<T>& carry, const Store& store) {
   const T first = load(0);
@@ -28,7 +28,7 @@ void scan_serially(Index count, const Load& load, const Op& op, const maybe<T>& 
   }
 }
 
-/// Two passes: each chunk's total, and then its scan.
+/// Scans in two passes. The first computes each chunk's total, and the second scans each chunk.
 template <scan_kind Kind, typename T, typename Load, typename Op, typename Store>
 void scan_by_chunks(device_work& work, std::size_t count, const Load& load, const Op& op, const maybe<T>& init,
                     const Store& store) {
@@ -78,7 +78,7 @@ template <scan_kind Kind, typename Shape, typename T, typename Load, typename Op
     visit_tile<size, row>(first, tile_lanes, valid, [&](std::size_t i) { store(begin + i, staged[i]); });
   }
 
-  /// Also tells later tiles of this one's total.
+  /// Returns the total of all earlier tiles, and publishes this tile's totals for later ones.
   maybe<T> total_before(std::size_t tile, const T& own_total, bool is_leader) const {
     if (tile == 0) {
       if (is_leader)
@@ -125,8 +125,8 @@ void scan_indices(device_work& work, std::size_t count, const Load& load, const 
   detail::scan_by_chunks<Kind>(work, count, load, op, init, store);
 }
 
-/// Calls `store(i, position)` for each index that `is_kept`, with the number of those before it. Returns where their
-/// count will be, or null if there are no indices.
+/// Calls `store(i, position)` for each index for which `is_kept` is true, where `position` counts the kept indices
+/// before it. Returns the address that will hold their total count, or null if `count` is 0.
 template <typename IsKept, typename Store>
 std::size_t* select_indices(device_work& work, std::size_t count, const IsKept& is_kept, const Store& store) {
   if (count == 0) return nullptr;

@@ -1,6 +1,6 @@
 #pragma once
 
-// The GPU's shape of an algorithm: many tiles, each held in one work-group's registers and local memory.
+// The GPU's form of an algorithm: many tiles, each held in one work-group's registers and local memory.
 
 #include <falx/algorithms/detail/device_work.hpp>
 
@@ -93,8 +93,8 @@ using device_atomic = sycl::atomic_ref<T, sycl::memory_order::relaxed, sycl::mem
 template <typename T>
 using local_atomic = sycl::atomic_ref<T, sycl::memory_order::relaxed, sycl::memory_scope::work_group>;
 
-/// Numbers tiles in the order that their groups start. SYCL promises no progress to a group that has not started, so
-/// only this makes it safe to wait for an earlier tile.
+/// Assigns tile numbers in the order in which groups start. SYCL does not guarantee progress for a group that has not
+/// started, so waiting for an earlier tile is safe only with this numbering.
 template <typename Counter> Counter take_tile_number(sycl::group<1> group, Counter& counter) {
   return sycl::group_broadcast(group, group.leader() ? device_atomic<Counter>(counter).fetch_add(1) : Counter{0});
 }

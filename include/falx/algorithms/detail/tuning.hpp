@@ -12,7 +12,7 @@ template <std::uint32_t Items, std::size_t BytesForEachItem> struct tile_shape {
   static constexpr std::size_t bytes_for_each_item = BytesForEachItem;
 };
 
-/// In nanoseconds: before a tile first asks for the totals of earlier ones, and before it asks again.
+/// The pauses are in nanoseconds: one before a tile first polls the totals of earlier tiles, and one between polls.
 struct scan_shape : tile_shape<128, 124> {
   static constexpr std::uint32_t first_pause = 1200;
   static constexpr std::uint32_t pause = 200;

@@ -1,7 +1,8 @@
 #pragma once
 
-// Algorithms that return at once, and take events to wait for after their usual arguments. One whose ranges include a
-// buffer or host memory that the device cannot reach has finished when it returns.
+// oneDPL's asynchronous algorithms. They take events to wait for after their usual arguments, and return immediately.
+// The exception is a call whose ranges include a buffer, or host memory that the device cannot access: that call
+// blocks.
 
 #include <oneapi/dpl/detail/modifying.hpp>
 #include <oneapi/dpl/detail/numeric.hpp>
@@ -22,7 +23,7 @@ auto start_with(const Start& start, const Arguments& arguments, std::index_seque
   return start(std::get<Index>(arguments)...);
 }
 
-/// Holds the queue back for the trailing events, and calls `start` with the other arguments.
+/// Submits a barrier for the trailing event arguments, and calls `start` with the other arguments.
 template <typename Start, typename... Arguments>
 auto start_after_events(const queue_policy& policy, const Start& start, const Arguments&... arguments) {
   std::vector<sycl::event> events;

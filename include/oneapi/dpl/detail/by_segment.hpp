@@ -38,7 +38,7 @@ Out exclusive_scan_by_segment(const falx::detail::any_policy& policy, Keys first
                               T init = {}, Equal equal = {}, Op op = {}) {
   falx::detail::device_ranges ranges(policy);
   const auto keys = falx::detail::read_range(ranges, first, last);
-  // The sums have the values' type, so that a plain 0 will do for a start.
+  // The sums have the values' type, so that a literal 0 works as the initial value.
   ranges.finish(falx::algorithms::exclusive_scan_by_key(ranges.queue(), keys.first, keys.last,
                                                         ranges.read(values, keys.count), ranges.write(out, keys.count),
                                                         static_cast<falx::detail::iterator_value_t<Values>>(init),

@@ -1,6 +1,7 @@
 #pragma once
 
-// A kernel's captures are const, but programs give algorithms function objects whose call operator is not.
+// Adapts a function object whose call operator is not const. Programs pass these to algorithms, but a kernel's captures
+// are const.
 
 #include <type_traits>
 #include <utility>
@@ -25,7 +26,7 @@ template <typename F>
 inline constexpr bool calls_without_const_v<F, std::void_t<decltype(&F::operator())>> =
     decltype(detail::is_not_const(&F::operator()))::value;
 
-/// Anything else stays as it is, so that the algorithms still know the standard operators.
+/// Wraps only such function objects, so that the algorithms can still recognise the standard operators.
 template <typename F> auto callable(const F& function) {
   if constexpr (calls_without_const_v<F>)
     return called_as_copy<F>{function};

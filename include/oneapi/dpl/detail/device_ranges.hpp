@@ -1,6 +1,7 @@
 #pragma once
 
-// oneDPL takes buffers and host containers where kernels need device memory. This bridges them, for one call.
+// oneDPL's algorithms accept buffers and host containers, but kernels need device memory. `device_ranges` makes the
+// ranges of one call accessible to kernels, and writes the results back.
 
 #include <falx/algorithms/iterators.hpp>
 #include <falx/algorithms/pending.hpp>
@@ -24,7 +25,7 @@ inline constexpr bool is_passed_directly_v<Iterator, std::void_t<typename Iterat
 template <typename T> inline constexpr bool is_passed_directly_v<algorithms::counting_iterator<T>> = true;
 template <> inline constexpr bool is_passed_directly_v<algorithms::discard_iterator> = true;
 
-/// Those of std::vector and std::string.
+/// True for the iterators of std::vector and std::string.
 template <typename Iterator> inline constexpr bool wraps_pointer_v = false;
 #ifdef __GLIBCXX__
 template <typename T, typename Container>
@@ -33,7 +34,7 @@ inline constexpr bool wraps_pointer_v<__gnu_cxx::__normal_iterator<T*, Container
 
 class device_ranges {
   enum class use { read, write, update };
-  /// The length of the source of a permutation.
+  /// Stands for a length that is not known, such as that of the source of a permutation.
   static constexpr std::size_t unknown = ~std::size_t{0};
 
 public:
@@ -62,7 +63,8 @@ public:
     write_back(unknown);
   }
 
-  /// For an algorithm whose result is the length of its outputs, which need have room for no more than that.
+  /// Like `finish`, for an algorithm that returns the length of its outputs. Only that many elements are written back,
+  /// because the outputs may have no room for more.
   std::ptrdiff_t finish_selection(algorithms::pending<std::size_t> started) {
     const std::size_t written = started.get();
     write_back(written);
@@ -94,7 +96,7 @@ private:
       raise(sycl::errc::invalid, "oneDPL: a range runs past the end of its buffer");
     if (count == 0 || data.size() == 0) return nullptr;
 
-    // A command that does nothing else brings the buffer to the device. It stays there, since the call blocks.
+    // An empty kernel with an accessor moves the buffer to the device. The data stays there, because the call blocks.
     constexpr auto mode = Use == use::read ? sycl::access_mode::read : sycl::access_mode::read_write;
     const T* address = nullptr;
     work_.submit([&](sycl::handler& cgh) {
@@ -135,7 +137,7 @@ private:
     return std::make_reverse_iterator(static_cast<T*>(stage<in_part(Use)>(first.base() - count, count)) + count);
   }
 
-  /// What is not overwritten must be kept.
+  /// Returns the use of a range that is only partly accessed. A write becomes an update, to keep the other elements.
   static constexpr use in_part(use whole) noexcept { return whole == use::write ? use::update : whole; }
 
   bool is_reachable(const void* memory) {
@@ -143,7 +145,7 @@ private:
            sycl::get_pointer_type(memory, queue().get_context()) != sycl::usm::alloc::unknown;
   }
 
-  /// A copy of a host range in device memory.
+  /// Returns a temporary copy of a host range in device memory.
   template <use Use, typename Iterator> iterator_value_t<Iterator>* stage(const Iterator& first, std::size_t count) {
     using T = iterator_value_t<Iterator>;
     if (count == unknown)
@@ -162,7 +164,7 @@ private:
     return staged;
   }
 
-  /// Runs a copy from or to an array that stands for the host range.
+  /// Calls `copy` with a contiguous array for the host range, using a temporary array if the iterator is not a pointer.
   template <bool Reads, typename Iterator, typename Copy>
   void through_array(const Iterator& first, std::size_t count, const Copy& copy) {
     if constexpr (std::is_pointer_v<Iterator>) {

@@ -9,7 +9,7 @@
 
 namespace falx::detail {
 
-/// A position in a buffer. Only algorithms can reach the element.
+/// A position in a buffer. It cannot be dereferenced, only passed to algorithms.
 template <typename T, typename Allocator>
 class buffer_iterator : public iterator_facade<buffer_iterator<T, Allocator>, std::remove_const_t<T>, T&> {
 public:
@@ -42,7 +42,7 @@ using std::distance;
 using std::make_reverse_iterator;
 using std::reverse_iterator;
 
-/// Access tags and `no_init` are accepted. Each algorithm knows for itself how it uses a range.
+/// Access tags and `no_init` are accepted and ignored, because each algorithm knows how it uses its ranges.
 template <typename T, typename Allocator, typename... Tags>
 falx::detail::buffer_iterator<T, Allocator> begin(sycl::buffer<T, 1, Allocator> data, Tags...) {
   return {data, 0};

@@ -1,6 +1,6 @@
 #pragma once
 
-// The standard algorithms that write ranges, but for sorting.
+// The standard algorithms that modify ranges, except for sorting.
 
 #include <falx/algorithms/elementwise.hpp>
 #include <falx/algorithms/select.hpp>

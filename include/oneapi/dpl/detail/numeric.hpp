@@ -56,7 +56,7 @@ auto transform_reduce(const falx::detail::queue_policy& policy, Iterator first, 
   return falx::detail::transform_reduce_range(ranges, first, last, rest...).get();
 }
 
-// Each passes the rest of its arguments on as they are.
+// Each of these forwards its remaining arguments to the algorithm of the same name.
 #define FALX_RANGE_TO_RANGE(name)                                                                                      \
   template <typename In, typename Out, typename... Rest>                                                               \
   Out name(const falx::detail::queue_policy& policy, In first, In last, Out out, Rest... rest) {                       \

@@ -14,10 +14,11 @@
 
 namespace falx::detail {
 
-/// What every device policy is, whatever its kernel name.
+/// The base of every device policy, whatever its kernel name.
 class queue_policy {
 public:
-  /// Chooses no device until it is used, so that a global one does not start the runtime before main.
+  /// The default policy selects no device until it is used, so that a global one does not start the runtime before
+  /// main.
   constexpr queue_policy() noexcept = default;
   explicit queue_policy(sycl::queue q) : queue_(std::move(q)) {}
   explicit queue_policy(const sycl::device& device) : queue_(sycl::queue(device)) {}
@@ -29,7 +30,8 @@ public:
   }
   operator sycl::queue() const { return queue(); }
 
-  /// Where set, an algorithm that has no result is left here, running, if its ranges allow.
+  /// If this is set, an algorithm that has no result stores its running work here instead of waiting, if its ranges
+  /// allow that.
   std::optional<algorithms::pending<void>>* left_running = nullptr;
 
 private:
@@ -38,7 +40,7 @@ private:
 
 struct host_policy {};
 
-/// For the algorithms that the standard library lacks: under a host policy they run on the CPU device.
+/// The policy parameter of algorithms that the standard library lacks. With a host policy they run on the CPU device.
 struct any_policy : queue_policy {
   any_policy(const queue_policy& policy) : queue_policy(policy) {}
   any_policy(host_policy) : queue_policy(sycl::queue(sycl::cpu_selector_v)) {}
@@ -95,8 +97,8 @@ template <typename T> inline constexpr bool is_execution_policy_v = is_execution
 
 namespace dpl = oneapi::dpl;
 
-/// Follows the device form of a standard algorithm. Gives it its `std::name(policy, ...)` spelling, and hands a call
-/// with a host policy, or with none, to the standard library.
+/// Use this after defining the device form of a standard algorithm. It makes `std::name(policy, ...)` call that form,
+/// and forwards calls with a host policy, or with none, to the standard library.
 #define FALX_STANDARD_ALGORITHM(name)                                                                                  \
   namespace oneapi::dpl {                                                                                              \
   template <typename... Arguments> decltype(auto) name(falx::detail::host_policy, Arguments&&... arguments) {          \

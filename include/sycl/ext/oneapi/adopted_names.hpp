@@ -1,6 +1,6 @@
 #pragma once
 
-// Extensions that SYCL 2020 adopted, under the names that they had before.
+// The former extension names of features that SYCL 2020 adopted.
 
 #include <sycl/atomic_ref.hpp>
 #include <sycl/known_identity.hpp>

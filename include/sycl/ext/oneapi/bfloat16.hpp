@@ -6,7 +6,7 @@
 
 namespace sycl::ext::oneapi {
 
-/// The upper half of a float. It needs no aspect: it is stored as an integer and computed in float.
+/// The upper 16 bits of a float. It needs no aspect, because it is stored as an integer and computed in float.
 class bfloat16 : falx::detail::narrow_float_operators<bfloat16, false> {
 public:
   bfloat16() = default;
@@ -17,7 +17,7 @@ public:
   constexpr operator float() const noexcept { return __builtin_bit_cast(float, std::uint32_t{bits_} << 16); }
 
 private:
-  /// Ties go to even, and a NaN stays one.
+  /// Rounds a float's bits to nearest, with ties to even. A NaN stays a NaN.
   static constexpr std::uint16_t nearest(std::uint32_t bits) noexcept {
     const bool is_nan = (bits & 0x7FFFFFFF) > 0x7F800000;
     return static_cast<std::uint16_t>((is_nan ? bits | 0x400000 : bits + 0x7FFF + ((bits >> 16) & 1)) >> 16);

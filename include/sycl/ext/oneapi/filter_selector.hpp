@@ -8,8 +8,8 @@
 
 namespace sycl::ext::oneapi {
 
-/// Comma-separated filters of the form `backend:type:number`, each field optional. Of the devices that pass any filter,
-/// it takes the one that the default selector ranks first.
+/// Takes comma-separated filters of the form `backend:type:number`, where each field is optional. Among the devices
+/// that match any filter, it chooses the one that the default selector ranks first.
 class FALX_EXPORT filter_selector : public falx::detail::request_selector {
 public:
   /// Throws `errc::invalid` if the text does not parse.

@@ -4,7 +4,7 @@
 
 namespace sycl::ext::oneapi::experimental {
 
-/// Kernels may call C's own printf, whose format the compiler then checks as well.
+/// Kernels can call C's printf directly. Using it here also gives the compiler's format checks.
 using ::printf;
 
 } // namespace sycl::ext::oneapi::experimental
