@@ -1,8 +1,18 @@
-# LLVM's support library, linked statically: falx++ starts for every file, and libLLVM is slow to load.
-add_library(falx_driver STATIC command_line.cpp targets.cpp)
-target_include_directories(falx_driver SYSTEM PUBLIC ${LLVM_INCLUDE_DIRS})
-target_link_libraries(falx_driver PUBLIC falx_internal
-  "${LLVM_LIBRARY_DIR}/libLLVMSupport.a" "${LLVM_LIBRARY_DIR}/libLLVMDemangle.a")
+find_program(FALX_TABLEGEN llvm-tblgen HINTS "${LLVM_TOOLS_BINARY_DIR}" NO_DEFAULT_PATH REQUIRED)
+list(TRANSFORM LLVM_INCLUDE_DIRS PREPEND -I OUTPUT_VARIABLE tablegen_includes)
+add_custom_command(OUTPUT flags.inc DEPENDS flags.td VERBATIM
+  COMMAND "${FALX_TABLEGEN}" -gen-opt-parser-defs ${tablegen_includes} "${CMAKE_CURRENT_SOURCE_DIR}/flags.td" -o flags.inc)
+add_custom_target(falx_driver_flags DEPENDS flags.inc)
+
+# Clang's table of options and the few parts of LLVM that falx++ needs are linked statically. falx++ starts once for
+# every source file, and the shared libLLVM and libclang-cpp are slow to load.
+add_library(falx_driver STATIC arguments.cpp command_line.cpp targets.cpp)
+add_dependencies(falx_driver falx_driver_flags)
+target_include_directories(falx_driver SYSTEM PUBLIC ${LLVM_INCLUDE_DIRS} PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/..")
+target_link_libraries(falx_driver PUBLIC falx_internal)
+foreach(library clangOptions LLVMOption LLVMSupport LLVMDemangle)
+  target_link_libraries(falx_driver PUBLIC "${LLVM_LIBRARY_DIR}/lib${library}.a")
+endforeach()
 
 add_executable(falx++ main.cpp process.cpp)
 target_compile_definitions(falx++ PRIVATE

@@ -1,7 +1,9 @@
 #include "driver/command_line.hpp"
 
+#include "driver/arguments.hpp"
 #include "lowering/optimisations.hpp"
 
+#include <clang/Options/Options.h>
 #include <fmt/core.h>
 #include <llvm/ADT/StringExtras.h>
 
@@ -11,165 +13,115 @@ namespace {
 using llvm::StringRef;
 using names = std::initializer_list<StringRef>;
 
-/// Clang's flags whose value is the next argument, which is then neither a flag nor an input.
-const names flags_with_value = {"-o",
-                                "-x",
-                                "-I",
-                                "-D",
-                                "-U",
-                                "-L",
-                                "-l",
-                                "-B",
-                                "-T",
-                                "-u",
-                                "-z",
-                                "-e",
-                                "-MF",
-                                "-MT",
-                                "-MQ",
-                                "-MJ",
-                                "-include",
-                                "-imacros",
-                                "-isystem",
-                                "-iquote",
-                                "-idirafter",
-                                "-isysroot",
-                                "-include-pch",
-                                "--sysroot",
-                                "-target",
-                                "-arch",
-                                "-mllvm",
-                                "-Xclang",
-                                "-Xlinker",
-                                "-Xassembler",
-                                "-Xpreprocessor",
-                                "--param",
-                                "-rpath",
-                                "--config",
-                                "--output",
-                                "-resource-dir"};
-
-const names flags_that_stop_before_linking = {"-c", "-S", "-fsyntax-only", "--precompile", "-r", "-###"};
-
-/// Other SYCL compilers' flags that ask for what Falx does anyway, or that tune a step which it does not have.
-const names ignored_flags = {"-fsycl-unnamed-lambda",
-                             "-fno-sycl-unnamed-lambda",
-                             "-fsycl-rdc",
-                             "-fno-sycl-rdc",
-                             "-fpreview-breaking-changes",
-                             "-flink-huge-device-code",
-                             "-fsycl-link-huge-device-code",
-                             "-fsycl-device-code-split",
-                             "-fsycl-early-optimizations",
-                             "-fno-sycl-early-optimizations",
-                             "-fsycl-dead-args-optimization",
-                             "-fno-sycl-dead-args-optimization",
-                             "-fsycl-instrument-device-code",
-                             "-fno-sycl-instrument-device-code",
-                             "-fsycl-fp32-prec-sqrt",
-                             "-foffload-fp32-prec-div",
-                             "-foffload-fp32-prec-sqrt",
-                             "-fsycl-default-sub-group-size=primary",
-                             "-Wno-sycl-target",
-                             "-Wno-sycl-strict",
-                             "--offload-compress",
-                             "--gcc-toolchain=",
-                             "-ipo"};
-const names ignored_prefixes = {"-fsycl-device-code-split=",
-                                "-fsycl-max-parallel-link-jobs=",
-                                "-fsycl-device-lib=",
-                                "-fno-sycl-device-lib=",
-                                "-fsycl-libspirv-path=",
-                                "--cuda-path=",
-                                "--rocm-path=",
-                                "--acpp-cuda-path=",
-                                "--hipsycl-cuda-path="};
-
-const names target_flags = {"-fsycl-targets=", "--acpp-targets=", "--hipsycl-targets=", "--opensycl-targets="};
-const names architecture_flags = {"--cuda-gpu-arch=", "--offload-arch=", "--hipsycl-gpu-arch="};
-
-const std::pair<StringRef, StringRef> synonyms[] = {{"-fiopenmp", "-fopenmp"},          {"-qopenmp", "-fopenmp"},
-                                                    {"-qopenmp-simd", "-fopenmp-simd"}, {"-xHost", "-march=native"},
-                                                    {"-xhost", "-march=native"},        {"-lsycl", "-lfalx"}};
-
-const std::pair<StringRef, StringRef> plugin_flags[] = {{"-fsycl-id-queries-fit-in-int", "ids_fit_in_int=1"},
-                                                        {"-fno-sycl-id-queries-fit-in-int", "ids_fit_in_int=0"},
-                                                        {"-ffalx-verify", "verify=1"},
-                                                        {"-ffalx-vectorize", "vectorise=1"},
-                                                        {"-fno-falx-vectorize", "vectorise=0"}};
-
-/// Takes off the first of the prefixes that the text has, and returns it.
-StringRef consume_any(StringRef& text, names prefixes) {
-  for (const StringRef prefix : prefixes)
-    if (text.consume_front(prefix)) return prefix;
-  return {};
+/// Whether the flag stops Clang before it links a program or a shared library. Most such flags, among them -c, -S and
+/// -E, are in Clang's group of actions.
+bool prevents_linking(const llvm::opt::Option& option) {
+  using namespace clang::options;
+  const auto flags = {OPT_Action_Group,
+                      OPT_M,
+                      OPT_MM,
+                      OPT__analyze,
+                      OPT_emit_ast,
+                      OPT_fmodule_header,
+                      OPT_fmodule_header_EQ,
+                      OPT_emit_static_lib,
+                      OPT_r,
+                      OPT__HASH_HASH_HASH};
+  return llvm::any_of(flags, [&](ID flag) { return option.matches(flag); });
 }
 
-StringRef look_up(llvm::ArrayRef<std::pair<StringRef, StringRef>> table, StringRef key) {
-  const auto* found = llvm::find_if(table, [&](const auto& entry) { return entry.first == key; });
-  return found != table.end() ? found->second : StringRef();
+/// Whether Clang precompiles the file as a header, which leaves nothing to link. `language` is the value of -x.
+bool is_header(StringRef file, StringRef language) {
+  if (language != "none") return language.contains("-header");
+  return llvm::is_contained(names{"h", "H", "hh", "hpp", "hxx"}, file.rsplit('.').second);
 }
 
 class planner {
 public:
-  explicit planner(std::span<const std::string> arguments) : m_rest(arguments) {}
-
-  plan make(const surroundings& where) && {
-    while (!m_rest.empty()) {
-      const StringRef argument = next("");
-      if (!take_sycl_flag(argument)) pass_on(argument);
-    }
+  plan make(std::span<const std::string> words, const surroundings& where) && {
+    for (const argument& given : parse_arguments(words))
+      if (given.is_own)
+        take_own_flag(given);
+      else
+        take_clang_argument(given);
     if (!m_targets.named) m_targets.add(where.default_targets, "FALX_TARGETS", m_plan.warnings);
     add_architectures();
     add_own_flags(where);
-    if (m_has_input && m_links && !m_prints_text && !m_prints_rules) add_libraries(where);
+    if (m_has_linker_input && m_links) add_libraries(where);
     return std::move(m_plan);
   }
 
 private:
-  StringRef next(StringRef flag) {
-    if (m_rest.empty()) throw usage_error(fmt::format("{} needs a value after it", flag.str()));
-    const StringRef argument = m_rest.front();
-    m_rest = m_rest.subspan(1);
-    return argument;
+  void take_own_flag(const argument& flag) {
+    using namespace own_flags;
+    const std::string value = flag.values.empty() ? "" : flag.values.back();
+    switch (flag.option.getID()) {
+    case OPT_sycl: m_announces_sycl = true; break;
+    case OPT_sycl_standard: check_standard(value); break;
+    case OPT_targets: m_targets.add(value, StringRef(flag.words[0]).split('=').first, m_plan.warnings); break;
+    case OPT_architecture: m_architectures.push_back(value); break;
+    case OPT_floating_point_model: m_plan.arguments.emplace_back(floating_point_flag(value)); break;
+    case OPT_dump_folder: m_options.push_back("dump_directory=" + value); break;
+    case OPT_disable: disable_optimisations(value); break;
+    case OPT_plugin_option: m_options.push_back(value); break;
+    case OPT_clang_flag: m_plan.arguments.push_back(value); break;
+    default:
+      if (flag.option.matches(OPT_vendor_flags)) take_vendor_flags(value);
+    }
   }
 
-  bool take_sycl_flag(StringRef flag) {
-    StringRef value = flag;
-    if (llvm::is_contained(ignored_flags, flag) || !consume_any(value, ignored_prefixes).empty()) return true;
-    if (flag == "-fsycl")
-      m_announces_sycl = true;
-    else if (const StringRef origin = consume_any(value, target_flags); !origin.empty())
-      m_targets.add(value, origin.drop_back(), m_plan.warnings);
-    else if (!consume_any(value, architecture_flags).empty())
-      m_architectures.push_back(value);
-    else if (flag == "-Xs" || flag.split('=').first == "-Xsycl-target-backend" ||
-             flag.split('=').first == "-Xsycl-target-linker")
-      take_backend_options(next(flag));
-    else if (value.consume_front("-sycl-std="))
-      check_standard(value);
-    else if (flag == "-fp-model" || value.consume_front("-fp-model="))
-      take_floating_point_model(flag == "-fp-model" ? next(flag) : value);
-    else if (value.consume_front("-ffalx-dump="))
-      m_options.push_back("dump_directory=" + value.str());
-    else if (value.consume_front("-ffalx-disable="))
-      disable_optimisations(value);
-    else if (const StringRef option = look_up(plugin_flags, flag); !option.empty())
-      m_options.push_back(option.str());
-    else if (flag.ltrim('-').starts_with("save-temps"))
-      m_plan.warnings.push_back(flag.str() +
+  /// Passes the argument on to Clang as it was typed, apart from the few cases that return early, and notes what it
+  /// says about the kind of build.
+  void take_clang_argument(const argument& given) {
+    using namespace clang::options;
+    switch (given.option.getID()) {
+    case OPT_save_temps_EQ:
+      m_plan.warnings.push_back(given.words[0] +
                                 " is ignored: kernels need one run of the compiler; try -ffalx-dump=FOLDER");
-    else
-      return false;
-    return true;
+      return;
+    case OPT_INPUT:
+    case OPT__DASH_DASH:
+      for (const std::string& file : given.values) take_input(file);
+      return;
+    case OPT_l:
+      m_has_linker_input = true;
+      if (given.values[0] != "sycl") break;
+      m_plan.arguments.emplace_back("-lfalx");
+      return;
+    case OPT_ffp_contract:
+      // The plugin cannot tell "on" from Clang's default, under which PTX also fuses across statements.
+      if (given.values[0] == "on") m_options.emplace_back("contract=0");
+      break;
+    case OPT_help: m_plan.wants_help |= given.words[0] == "--help"; break; // -help prints Clang's own list.
+    case OPT__version: m_plan.wants_version = true; break;
+    case OPT_o: m_output = given.values[0]; break;
+    case OPT_x: m_language = given.values[0]; break;
+    case OPT_E: m_prints_text = true; break;
+    case OPT_M:
+    case OPT_MM: m_prints_rules = true; break;
+    case OPT_dM:
+    case OPT_frewrite_includes: m_prints_no_source = true; break;
+    default: break;
+    }
+    m_links &= !prevents_linking(given.option);
+    llvm::append_range(m_plan.arguments, given.words);
   }
 
-  /// All but the architecture are for a vendor's ahead-of-time compiler, which Falx does not run.
-  void take_backend_options(StringRef text) {
+  /// Clang is not given `--`, because it would take the libraries that follow for files. So a file whose name looks
+  /// like a flag is passed as a path.
+  void take_input(const std::string& file) {
+    m_plan.reads_standard_input |= file == "-";
+    m_has_linker_input |= !is_header(file, m_language);
+    m_plan.arguments.push_back(file.starts_with('-') && file != "-" ? "./" + file : file);
+  }
+
+  /// Takes the GPU architectures from a list of flags for a vendor's compiler. Falx does not run that compiler, so it
+  /// ignores the others.
+  void take_vendor_flags(StringRef text) {
     llvm::SmallVector<StringRef> words;
     llvm::SplitString(text, words);
-    for (StringRef word : words)
-      if (!consume_any(word, architecture_flags).empty()) m_architectures.push_back(word);
+    for (const StringRef word : words)
+      if (const auto list = parse_architecture(word.str())) m_architectures.push_back(*list);
   }
 
   void disable_optimisations(StringRef list) {
@@ -191,49 +143,23 @@ private:
       throw usage_error(fmt::format("unknown version '{}' in -sycl-std; Falx implements 2020", version.str()));
   }
 
-  void take_floating_point_model(StringRef model) {
-    if (model.starts_with("fast"))
-      pass_on(model == "fast=2" ? "-ffp-model=aggressive" : "-ffp-model=fast");
-    else if (llvm::is_contained(names{"precise", "source", "consistent", "strict"}, model))
-      pass_on(model == "strict" ? "-ffp-model=strict" : "-ffp-model=precise");
-    else
-      throw usage_error(fmt::format("unknown model '{}' in -fp-model; use precise, fast or strict", model.str()));
+  /// Clang's flag for a value of Intel's -fp-model.
+  static const char* floating_point_flag(StringRef model) {
+    if (model.starts_with("fast")) return model == "fast=2" ? "-ffp-model=aggressive" : "-ffp-model=fast";
+    if (model == "strict") return "-ffp-model=strict";
+    if (llvm::is_contained(names{"precise", "source", "consistent"}, model)) return "-ffp-model=precise";
+    throw usage_error(fmt::format("unknown model '{}' in -fp-model; use precise, fast or strict", model.str()));
   }
 
-  void pass_on(StringRef argument) {
-    if (const StringRef synonym = look_up(synonyms, argument); !synonym.empty()) argument = synonym;
-    m_plan.arguments.push_back(argument.str());
-    // The plugin cannot tell this from the default, under which the GPU fuses across statements too.
-    if (argument == "-ffp-contract=on") m_options.emplace_back("contract=0");
-    m_plan.wants_help |= argument == "--help";
-    m_plan.wants_version |= argument == "--version";
-    m_plan.reads_standard_input |= argument == "-";
-    m_prints_text |= argument == "-E" || argument == "--preprocess";
-    m_prints_rules |= llvm::is_contained(names{"-M", "-MM", "--dependencies", "--user-dependencies"}, argument);
-    m_prints_no_source |= argument == "-dM" || argument == "-frewrite-includes";
-    m_links &= !llvm::is_contained(flags_that_stop_before_linking, argument);
-    const bool is_header = llvm::is_contained(names{"h", "hh", "hpp", "hxx"}, argument.rsplit('.').second);
-    m_has_input |= argument == "-" || (!argument.starts_with("-") && !is_header);
-    m_links &= !(argument.starts_with("-x") && argument.ends_with("-header"));
-
-    if (llvm::is_contained(flags_with_value, argument)) {
-      const StringRef value = next(argument);
-      m_plan.arguments.push_back(value.str());
-      if (argument == "-o" || argument == "--output") m_output = value;
-      if (argument == "-x") m_links &= !value.ends_with("-header");
-    } else if (argument.consume_front("--output=") || argument.consume_front("-o")) {
-      m_output = argument;
-    }
-  }
-
-  /// An architecture narrows its own target, and does not shut out the others.
+  /// Adds the GPU architectures without counting them as named targets: `--offload-arch=sm_90` alone narrows the PTX
+  /// to that GPU, and the other targets are still built.
   void add_architectures() {
     const bool named = m_targets.named;
     for (const StringRef list : m_architectures) m_targets.add(list, "the GPU architecture", m_plan.warnings);
     m_targets.named = named;
   }
 
-  /// They go first, so that the user's own flags win.
+  /// Puts the flags that load Falx into Clang before the user's, so that the user's override them.
   void add_own_flags(const surroundings& where) {
     const std::string plugin = where.resource_directory + "/falx-plugin.so";
     std::vector<std::string> own{"--start-no-unused-arguments",
@@ -244,7 +170,7 @@ private:
                                  where.resource_directory + "/include",
                                  "-fplugin=" + plugin,
                                  "-fpass-plugin=" + plugin};
-    // Code for DPC++ tests this to learn whether it may include <sycl/sycl.hpp>.
+    // Code written for DPC++ tests this macro to learn whether it may include <sycl/sycl.hpp>.
     if (m_announces_sycl) own.emplace_back("-DSYCL_LANGUAGE_VERSION=202012L");
     llvm::append_range(m_options, m_targets.plugin_options());
     m_options.push_back("resource_directory=" + where.resource_directory);
@@ -263,24 +189,24 @@ private:
                         "-Wl,--push-state,--as-needed", "-lfalx",   "-lmvec", "-lpthread", "-Wl,--pop-state"};
   }
 
-  std::span<const std::string> m_rest;
   plan m_plan;
   target_set m_targets;
-  std::vector<StringRef> m_architectures;
-  std::vector<std::string> m_options;
-  StringRef m_output = "a.out";
+  std::vector<std::string> m_architectures;
+  std::vector<std::string> m_options; ///< For the plugin.
+  std::string m_output = "a.out";
+  std::string m_language = "none";
   bool m_announces_sycl = false;
   bool m_links = true;
   bool m_prints_text = false;
   bool m_prints_rules = false;
-  bool m_prints_no_source = false; ///< The preprocessor's output is not the preprocessed file.
-  bool m_has_input = false;
+  bool m_prints_no_source = false; ///< With -E, Clang prints something other than the preprocessed file.
+  bool m_has_linker_input = false;
 };
 
 } // namespace
 
 plan make_plan(std::span<const std::string> arguments, const surroundings& where) {
-  return planner(arguments).make(where);
+  return planner().make(arguments, where);
 }
 
 } // namespace falx::driver

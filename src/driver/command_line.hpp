@@ -1,6 +1,6 @@
 #pragma once
 
-// From falx++'s arguments to Clang's: a pure function.
+// Translates falx++'s arguments into Clang's. This is a pure function, so tests need not run a compiler.
 
 #include "driver/targets.hpp"
 
@@ -13,12 +13,12 @@ namespace falx::driver {
 struct surroundings {
   std::string library_directory;  ///< Holds libfalx.
   std::string resource_directory; ///< Holds the plugin and the headers.
-  std::string default_targets;    ///< FALX_TARGETS.
+  std::string default_targets;    ///< The value of FALX_TARGETS.
 };
 
 struct plan {
   std::vector<std::string> arguments; ///< For Clang.
-  /// Apart, so that one more object can go between the two.
+  /// The flags that link libfalx. They are separate so that the second link can put the finished kernels before them.
   std::vector<std::string> libraries;
   /// The program or shared library that the command links; empty if it links neither.
   std::string linked_file;
@@ -28,7 +28,7 @@ struct plan {
   bool wants_version = false;
 };
 
-/// Response files are expanded already. Throws usage_error.
+/// The caller must have expanded response files. Throws usage_error.
 plan make_plan(std::span<const std::string> arguments, const surroundings& where);
 
 } // namespace falx::driver

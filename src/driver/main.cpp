@@ -1,4 +1,5 @@
-// falx++ runs Clang with the plugin, the headers and libfalx. After a link, it finishes the kernels that cross files.
+// falx++ runs Clang with the plugin, the headers and libfalx. If a linked file has kernels that call SYCL_EXTERNAL
+// functions, it has falx-lower compile those kernels, and then links again with the result.
 
 #include "driver/command_line.hpp"
 #include "driver/process.hpp"
@@ -40,7 +41,7 @@ lists them), optimises at -O2 unless told otherwise, and adds these:
 words read_arguments(int argc, char** argv) {
   llvm::BumpPtrAllocator storage;
   llvm::SmallVector<const char*> expanded(argv + 1, argv + argc);
-  // As CMake's compiler or linker launcher, falx++ stands in for the compiler that follows.
+  // When CMake uses falx++ as a launcher, the project's own compiler comes next. Drop it, since falx++ replaces it.
   if (expanded.size() >= 2 && llvm::StringRef(expanded[0]) == "--falx-launcher")
     expanded.erase(expanded.begin(), expanded.begin() + 2);
   if (auto error = llvm::cl::ExpansionContext(storage, llvm::cl::TokenizeGNUCommandLine).expandResponseFiles(expanded))
@@ -55,7 +56,8 @@ surroundings look_around(const char* own_name) {
   return {prefix + "/lib", prefix + "/" FALX_RESOURCE_DIR, targets != nullptr ? targets : ""};
 }
 
-/// A quick test that spares most links the start of falx-lower: whether the section's name is anywhere in the file.
+/// Whether the name of the bitcode section occurs anywhere in the file. This cheap test saves most links from starting
+/// falx-lower.
 bool may_hold_bitcode(const std::string& file) {
   if (!fs::is_regular_file(file)) return false;
   const auto contents = llvm::MemoryBuffer::getFile(file, false, false);
@@ -73,7 +75,7 @@ int finish_kernels(const plan& first_link, const surroundings& where, const redi
 }
 
 int build(const plan& planned, const surroundings& where) {
-  // A link may run Clang twice, and both runs need the source.
+  // Save standard input to a file, because a link may run Clang twice and both runs need the source.
   std::optional<temporary_file> source;
   redirection streams;
   if (planned.reads_standard_input && !planned.linked_file.empty()) {
@@ -84,7 +86,8 @@ int build(const plan& planned, const surroundings& where) {
   return status == 0 && may_hold_bitcode(planned.linked_file) ? finish_kernels(planned, where, streams) : status;
 }
 
-/// Writes both versions at once, so that a reader such as `head -1` cannot leave between them.
+/// Prints Falx's version and Clang's in one write. With two, a reader such as `head -1` could close the pipe between
+/// them, and Clang would fail.
 int print_version(const plan& planned) {
   const temporary_file clangs("txt");
   const int status = run(FALX_CLANG, {planned.arguments}, {.output = clangs.path()});

@@ -22,7 +22,7 @@ int execute(llvm::ArrayRef<llvm::StringRef> command, const redirection& streams)
       command.front(), command, std::nullopt, {unless_empty(streams.input), unless_empty(streams.output), std::nullopt},
       0, 0, &error);
   if (status >= 0) return status;
-  // A reader that has seen enough, as in `falx++ -E app.cpp | head`, needs no message.
+  // Print no message when the reader closed the pipe early, as in `falx++ -E app.cpp | head`.
   if (error == strsignal(SIGPIPE)) return 128 + SIGPIPE;
   throw usage_error(fmt::format("{} failed: {}", command.front().str(), error));
 }

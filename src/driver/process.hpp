@@ -1,6 +1,6 @@
 #pragma once
 
-// Runs Clang and falx-lower for falx++. Each function throws usage_error when the system refuses.
+// Runs Clang and falx-lower for falx++. Each function throws usage_error if a system call fails.
 
 #include <initializer_list>
 #include <string>
@@ -26,10 +26,10 @@ private:
   std::string m_path;
 };
 
-/// "-" is standard input.
+/// The path "-" means standard input.
 std::string read_file(const std::string& path);
 
-/// Files in place of a child's standard streams. An empty name leaves the stream as it is.
+/// The files that replace a child process's standard streams. An empty name leaves the stream as it is.
 struct redirection {
   std::string input;
   std::string output;

@@ -12,7 +12,7 @@ plan plan_of(const words& arguments, const std::string& default_targets = "") {
   return make_plan(arguments, {"/p/lib", "/p/lib/falx", default_targets});
 }
 
-/// What follows falx++'s own flags.
+/// The arguments that Clang gets after the ones that falx++ adds.
 words users_arguments(const words& arguments) {
   const words all = plan_of(arguments).arguments;
   return {std::ranges::find(all, "--end-no-unused-arguments") + 1, all.end()};
@@ -89,6 +89,37 @@ TEST(command_line, only_a_link_gets_the_libraries) {
   for (const words& arguments : {words{"-c", "a.cpp"}, words{"-E", "-"}, words{"-v"}, words{"a.hpp"},
                                  words{"-xc++-header", "a"}, words{"-I", "folder", "--version"}})
     EXPECT_THAT(plan_of(arguments).libraries, IsEmpty());
+}
+
+TEST(command_line, every_spelling_of_a_flag_that_stops_before_linking_is_known) {
+  for (const char* flag : {"--compile", "--assemble", "--analyze", "-emit-ast", "-fmodule-header", "-fdriver-only",
+                           "--emit-static-lib", "--language=c++-header", "-M", "-r", "-###"})
+    EXPECT_THAT(plan_of({flag, "a.cpp"}).libraries, IsEmpty()) << flag;
+}
+
+TEST(command_line, the_value_of_any_of_clangs_flags_is_neither_an_input_nor_a_flag) {
+  for (const char* flag :
+       {"--include-directory", "-ivfsoverlay", "-iprefix", "--serialize-diagnostics", "-Xarch_host"}) {
+    EXPECT_THAT(plan_of({flag, "value", "a.hpp"}).libraries, IsEmpty()) << flag;
+    EXPECT_EQ(users_arguments({flag, "-fsycl", "a.cpp"}), (words{flag, "-fsycl", "a.cpp"}));
+  }
+  EXPECT_EQ(plan_of({"a.o", "--for-linker", "-E"}).linked_file, "a.out");
+  EXPECT_EQ(plan_of({"-o", "app", "a.cpp", "-object-file-name=a.o"}).linked_file, "app");
+  EXPECT_THAT([] { plan_of({"a.cpp", "-Xs"}); }, refusal("-Xs needs a value"));
+}
+
+TEST(command_line, inputs_are_recognised_as_clang_does) {
+  for (const words& arguments : {words{"-x", "c++", "a.hpp"}, words{"-xc++-header", "a", "-x", "none", "b.cpp"},
+                                 words{"-L.", "-lmain"}, words{"/opt/a.o"}, words{"save-temps.cpp"}})
+    EXPECT_THAT(plan_of(arguments).libraries, Contains("-lfalx")) << arguments[0];
+  EXPECT_EQ(users_arguments({"-g", "--", "a.cpp", "-fsycl"}), (words{"-g", "a.cpp", "./-fsycl"}));
+}
+
+TEST(command_line, flags_that_only_resemble_ours_go_to_clang_unchanged) {
+  const words arguments{"--gcc-toolchain=/usr", "-lsyclx", "-xHostile", "-fsycl-unknown", "-plugin-option=verify=1"};
+  EXPECT_EQ(users_arguments(arguments), arguments);
+  EXPECT_EQ(users_arguments({"-lsycl", "-l", "sycl", "-xHost", "--save-temps=obj"}),
+            (words{"-lfalx", "-lfalx", "-march=native"}));
 }
 
 } // namespace
