@@ -5,13 +5,12 @@
 #include <sycl/exception.hpp>
 #include <sycl/ext/device_info.hpp>
 #include <sycl/info/device.hpp>
+#include <sycl/khr/split_headers/version.hpp>
 
 #include <functional>
 #include <string>
 #include <type_traits>
 #include <vector>
-
-#define SYCL_EXT_ONEAPI_PEER_ACCESS 1
 
 namespace sycl {
 class device_selector;

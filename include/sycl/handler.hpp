@@ -3,25 +3,21 @@
 #include <sycl/accessor.hpp>
 #include <sycl/detail/command_group.hpp>
 #include <sycl/detail/kernel_bodies.hpp>
+#include <sycl/detail/launch_properties.hpp>
 #include <sycl/detail/memory_layout.hpp>
 #include <sycl/event.hpp>
 #include <sycl/ext/oneapi/device_global.hpp>
 #include <sycl/interop_handle.hpp>
 #include <sycl/kernel_bundle.hpp>
 #include <sycl/kernel_handler.hpp>
+#include <sycl/khr/split_headers/version.hpp>
 #include <sycl/nd_range.hpp>
-
-#define SYCL_EXT_ONEAPI_ENQUEUE_BARRIER 1
-#define SYCL_EXT_ONEAPI_MEMCPY2D 1
 
 namespace falx::detail {
 
 /// Defined in reduction.hpp.
 template <typename Name, typename Space, typename... Args>
 void launch_reduction(sycl::handler& handler, const Space& space, Args&&... arguments);
-
-/// A kernel's name is `Name`, or the type of its function object if the user gave none.
-template <typename Name, typename F> using name_or_t = std::conditional_t<std::is_void_v<Name>, F, Name>;
 
 template <int D> launch_geometry geometry_of(const sycl::range<D>& global, const sycl::range<D>& local = {}) noexcept {
   launch_geometry geometry;
@@ -80,11 +76,21 @@ public:
   void depends_on(falx::detail::event_list events);
 
   template <typename Name = void, typename F> void single_task(const F& function) {
-    m_group.launch<falx::detail::name_or_t<Name, F>>(falx::detail::single_task_body<F>{function}, {});
+    if constexpr (falx::detail::embeds_properties_v<F>)
+      single_task<Name>(ext::oneapi::experimental::empty_properties_t{}, function);
+    else
+      m_group.launch<falx::detail::name_or_t<Name, F>>(falx::detail::single_task_body<F>{function}, {});
+  }
+  template <typename Name = void, typename Properties, typename F, falx::detail::if_property_list<Properties> = 0>
+  void single_task(Properties /*properties*/, const F& function) {
+    if constexpr (std::is_same_v<F, kernel>)
+      single_task(falx::detail::with_properties<Properties>(function));
+    else
+      single_task<falx::detail::name_or_t<Name, F>>(falx::detail::with_properties<Properties>(function));
   }
 
-  // The arguments after the index space are one of: reductions and a function object; an offset and a function object;
-  // or a `kernel`.
+  // The arguments after the index space and any properties are one of: reductions and a function object; an offset and
+  // a function object; or a `kernel`.
   template <typename Name = void, typename... Rest> void parallel_for(range<1> space, Rest&&... rest) {
     launch_any<Name>(space, rest...);
   }
@@ -100,12 +106,31 @@ public:
 
   template <typename Name = void, typename F, int D>
   void parallel_for_work_group(range<D> groups, range<D> group_size, const F& function) {
-    set_logical_groups(falx::detail::geometry_of(groups, group_size));
-    m_group.launch<falx::detail::name_or_t<Name, F>>(falx::detail::hierarchical_body<D, F>{function, group_size},
-                                                     falx::detail::geometry_of(groups, range<D>() + 1));
+    if constexpr (falx::detail::embeds_properties_v<F>) {
+      parallel_for_work_group<Name>(groups, group_size, ext::oneapi::experimental::empty_properties_t{}, function);
+    } else {
+      set_logical_groups(falx::detail::geometry_of(groups, group_size));
+      m_group.launch<falx::detail::name_or_t<Name, F>>(falx::detail::hierarchical_body<D, F>{function, group_size},
+                                                       falx::detail::geometry_of(groups, range<D>() + 1));
+    }
+  }
+  template <typename Name = void, typename F, int D, typename Properties,
+            falx::detail::if_property_list<Properties> = 0>
+  void parallel_for_work_group(range<D> groups, range<D> group_size, Properties /*properties*/, const F& function) {
+    falx::detail::check_maximum_sizes<falx::detail::all_properties_t<Properties, F>>(group_size);
+    parallel_for_work_group<falx::detail::name_or_t<Name, F>>(groups, group_size,
+                                                              falx::detail::with_properties<Properties>(function));
+  }
+  template <typename Name = void, typename F, int D, typename Properties,
+            falx::detail::if_property_list<Properties> = 0>
+  void parallel_for_work_group(range<D> groups, Properties properties, const F& function) {
+    parallel_for_work_group<Name>(groups,
+                                  falx::detail::default_group_size<falx::detail::all_properties_t<Properties, F>, D>(),
+                                  properties, function);
   }
   template <typename Name = void, typename F, int D> void parallel_for_work_group(range<D> groups, const F& function) {
-    parallel_for_work_group<Name>(groups, range<D>() + 1, function);
+    parallel_for_work_group<Name>(groups, falx::detail::default_group_size<falx::detail::embedded_properties_t<F>, D>(),
+                                  function);
   }
 
   /// A `kernel` object carries no function object, so the kernel must have no captures.
@@ -225,7 +250,12 @@ private:
 
   template <typename Name, typename Space, typename First, typename... Rest>
   void launch_any(const Space& space, First& first, Rest&... rest) {
-    if constexpr (sizeof...(Rest) == 0)
+    if constexpr (ext::oneapi::experimental::is_property_list_v<std::remove_cv_t<First>>)
+      falx::detail::launch_with_properties<Name, std::remove_cv_t<First>>(*this, space, rest...);
+    else if constexpr (falx::detail::embeds_properties_v<falx::detail::last_t<First, Rest...>>)
+      falx::detail::launch_with_properties<Name, ext::oneapi::experimental::empty_properties_t>(*this, space, first,
+                                                                                                rest...);
+    else if constexpr (sizeof...(Rest) == 0)
       launch_plain<Name>(space, first);
     else if constexpr (sizeof...(Rest) == 1 && std::is_convertible_v<First&, id<Space::dimensions>>)
       launch_offset<Name>(space, first, rest...);

@@ -1,13 +1,13 @@
 #pragma once
 
+#include <sycl/khr/split_headers/version.hpp>
+
 #include <array>
 #include <optional>
 #include <tuple>
 #include <type_traits>
 #include <utility>
 #include <variant>
-
-#define SYCL_DEVICE_COPYABLE 1
 
 namespace sycl {
 

@@ -20,8 +20,15 @@ constexpr bool lies_within(sycl::addrspace inner, sycl::addrspace outer) noexcep
   return inner == outer || (outer == sycl::addrspace::generic_space && inner != sycl::addrspace::constant_space);
 }
 
+/// Pointers to the device's and the host's parts of global memory convert to and from global ones, but only by a cast.
+constexpr bool is_part_of_global(sycl::addrspace part, sycl::addrspace whole) noexcept {
+  return whole == sycl::addrspace::global_space && (part == sycl::addrspace::ext_intel_global_device_space ||
+                                                    part == sycl::addrspace::ext_intel_global_host_space);
+}
+
 constexpr bool accessor_lies_within(sycl::target where, sycl::addrspace space) noexcept {
   return (where == sycl::target::device && lies_within(sycl::addrspace::global_space, space)) ||
+         (where == sycl::target::device && space == sycl::addrspace::ext_intel_global_device_space) ||
          (where == sycl::target::local && lies_within(sycl::addrspace::local_space, space)) ||
          (where == sycl::target::constant_buffer && space == sycl::addrspace::constant_space);
 }
@@ -51,7 +58,9 @@ class multi_ptr {
       falx::detail::widens_pointee_v<T, ElementType> && falx::detail::lies_within(From, Space);
   template <typename T, addrspace From>
   static constexpr bool casts_from =
-      (falx::detail::widens_pointee_v<T, ElementType> && falx::detail::lies_within(Space, From)) ||
+      (falx::detail::widens_pointee_v<T, ElementType> &&
+       (falx::detail::lies_within(Space, From) || falx::detail::is_part_of_global(From, Space) ||
+        falx::detail::is_part_of_global(Space, From))) ||
       (std::is_void_v<T> && From == Space && (std::is_const_v<ElementType> || !std::is_const_v<T>));
 
   /// The element type that an accessor points to. SYCL 1.2.1's pointers to read-only data were not const.

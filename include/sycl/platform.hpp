@@ -1,9 +1,7 @@
 #pragma once
 
 #include <sycl/device.hpp>
-
-#define SYCL_KHR_DEFAULT_CONTEXT 1
-#define SYCL_EXT_ONEAPI_DEFAULT_CONTEXT 1
+#include <sycl/khr/split_headers/version.hpp>
 
 namespace falx::detail {
 class platform_impl;

@@ -3,10 +3,8 @@
 #include <sycl/context.hpp>
 #include <sycl/device.hpp>
 #include <sycl/handler.hpp>
+#include <sycl/khr/split_headers/version.hpp>
 #include <sycl/queue_properties.hpp>
-
-#define SYCL_EXT_ONEAPI_QUEUE_EMPTY 1
-#define SYCL_KHR_QUEUE_EMPTY_QUERY 1
 
 namespace falx::detail {
 class queue_impl;
@@ -78,12 +76,22 @@ public:
   /// Whether all that was submitted has completed.
   bool khr_empty() const;
   bool ext_oneapi_empty() const { return khr_empty(); }
+  /// Has nothing to do: a command starts once its dependencies allow, whether or not a thread waits for it.
+  void khr_flush() const {}
 
   template <typename Name = void, typename F> event single_task(const F& function) {
     return single_task<Name>(events{}, function);
   }
   template <typename Name = void, typename F> event single_task(events after, const F& function) {
     return submit([&](handler& group) { group.depends_on(after), group.single_task<Name>(function); });
+  }
+  template <typename Name = void, typename Properties, typename F, falx::detail::if_property_list<Properties> = 0>
+  event single_task(Properties list, const F& function) {
+    return single_task<Name>(events{}, list, function);
+  }
+  template <typename Name = void, typename Properties, typename F, falx::detail::if_property_list<Properties> = 0>
+  event single_task(events after, Properties list, const F& function) {
+    return submit([&](handler& group) { group.depends_on(after), group.single_task<Name>(list, function); });
   }
 
 // Each index space has two overloads. The first takes any arguments, and the second is needed for a braced list of

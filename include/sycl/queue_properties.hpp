@@ -1,9 +1,7 @@
 #pragma once
 
+#include <sycl/khr/split_headers/version.hpp>
 #include <sycl/property_list.hpp>
-
-#define SYCL_EXT_ONEAPI_DISCARD_QUEUE_EVENTS 1
-#define SYCL_EXT_ONEAPI_QUEUE_PRIORITY 1
 
 namespace sycl {
 

@@ -2,18 +2,6 @@
 
 // SYCL 2020, and the extensions that real programs use.
 
-#ifndef SYCL_LANGUAGE_VERSION
-#define SYCL_LANGUAGE_VERSION 202012L
-#endif
-#ifndef SYCL_IMPLEMENTATION_FALX
-#define SYCL_IMPLEMENTATION_FALX 1
-#endif
-#ifndef __SYCL_UNNAMED_LAMBDA__
-#define __SYCL_UNNAMED_LAMBDA__ 1
-#endif
-#define SYCL_FEATURE_SET_FULL 1
-#define __SYCL_SINGLE_SOURCE__ 1
-
 // Programs have come to expect these from this header.
 #include <algorithm>
 #include <cassert>
@@ -34,7 +22,10 @@
 #include <sycl/device_selector.hpp>
 #include <sycl/event.hpp>
 #include <sycl/exception.hpp>
+#include <sycl/ext/intel/usm_pointers.hpp>
 #include <sycl/ext/oneapi/device_global.hpp>
+#include <sycl/ext/oneapi/dot_product.hpp>
+#include <sycl/ext/oneapi/experimental/enqueue_functions.hpp>
 #include <sycl/ext/oneapi/experimental/launch_queries.hpp>
 #include <sycl/ext/oneapi/filter_selector.hpp>
 #include <sycl/handler.hpp>
@@ -43,6 +34,11 @@
 #include <sycl/interop.hpp>
 #include <sycl/is_device_copyable.hpp>
 #include <sycl/kernel_bundle.hpp>
+#include <sycl/khr/dynamic_addrspace_cast.hpp>
+#include <sycl/khr/group_interface.hpp>
+#include <sycl/khr/split_headers/version.hpp>
+#include <sycl/khr/static_addrspace_cast.hpp>
+#include <sycl/khr/work_item_queries.hpp>
 #include <sycl/local_accessor.hpp>
 #include <sycl/platform.hpp>
 #include <sycl/queue.hpp>

@@ -17,6 +17,7 @@
 #include <sycl/id.hpp>
 #include <sycl/item.hpp>
 #include <sycl/joint_algorithms.hpp>
+#include <sycl/khr/split_headers/version.hpp>
 #include <sycl/known_identity.hpp>
 #include <sycl/nd_item.hpp>
 #include <sycl/nd_range.hpp>
@@ -24,7 +25,3 @@
 #include <sycl/range.hpp>
 #include <sycl/span.hpp>
 #include <sycl/sub_group.hpp>
-
-#define SYCL_EXT_ONEAPI_FREE_FUNCTION_QUERIES 1
-#define SYCL_EXT_ONEAPI_LOCAL_MEMORY 1
-#define SYCL_EXT_ONEAPI_SUB_GROUP_MASK 2

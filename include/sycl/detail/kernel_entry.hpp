@@ -2,10 +2,10 @@
 
 // The annotations that mark a kernel for the compiler, and the variables that identify it to the runtime.
 
-#include <cstdint>
+#include <sycl/khr/split_headers/version.hpp>
 
-/// Lets kernels in other files call this function.
-#define SYCL_EXTERNAL __attribute__((annotate("falx.external")))
+#include <cstdint>
+#include <type_traits>
 
 /// Marks a class whose static-storage variables have a separate copy on each device. In a kernel, the address of such a
 /// variable is replaced by one that the runtime passes with the launch.
@@ -30,6 +30,9 @@ template <typename Name, typename Body> __attribute__((used)) inline kernel_slot
 /// The address of this variable identifies a kernel name. `Name` is the user's name, or the type of the function object
 /// if the kernel is unnamed.
 template <typename Name> __attribute__((used)) inline char kernel_name_v;
+
+/// A kernel's name is `Name`, or the type of its function object if the user gave none.
+template <typename Name, typename F> using name_or_t = std::conditional_t<std::is_void_v<Name>, F, Name>;
 
 /// `Body` has `static constexpr kernel_kind kind`, `static constexpr int dimensions` and `void operator()() const`,
 /// which one work-item runs. A device gets a copy of the body's bytes, and never destroys it.

@@ -3,10 +3,7 @@
 // Device queries from Khronos's, oneAPI's and Intel's extensions.
 
 #include <sycl/info/device.hpp>
-
-#define SYCL_KHR_MAX_WORK_GROUP_QUERIES 1
-#define SYCL_EXT_ONEAPI_MAX_WORK_GROUP_QUERY 1
-#define SYCL_EXT_ONEAPI_NUM_COMPUTE_UNITS 1
+#include <sycl/khr/split_headers/version.hpp>
 
 namespace sycl::khr::info::device {
 

@@ -1,8 +1,7 @@
 #pragma once
 
 #include <sycl/half.hpp>
-
-#define SYCL_EXT_ONEAPI_BFLOAT16 1
+#include <sycl/khr/split_headers/version.hpp>
 
 namespace sycl::ext::oneapi {
 

@@ -1,32 +1,43 @@
 #pragma once
 
 #include <sycl/detail/kernel_entry.hpp>
+#include <sycl/ext/oneapi/properties/properties.hpp>
+#include <sycl/khr/split_headers/version.hpp>
 #include <sycl/multi_ptr.hpp>
 
 #include <cstddef>
 #include <type_traits>
 
-#define SYCL_EXT_ONEAPI_DEVICE_GLOBAL 1
-
 namespace sycl::ext::oneapi::experimental {
 
-/// A list of compile-time properties. Those of `device_global` are hints that change nothing here.
-template <typename... Values> struct properties {
-  constexpr properties(Values... /*values*/) noexcept {}
-  template <typename Key> static constexpr bool has_property() { return (std::is_base_of_v<Key, Values> || ...); }
-};
-using empty_properties_t = properties<>;
+template <typename T, typename Properties> class device_global;
 
-struct device_image_scope_key {};
-struct device_constant_key {};
-struct host_access_key {};
+// The properties of a `device_global` are hints that change nothing here.
 enum class host_access_enum : int { read, write, read_write, none };
-template <host_access_enum Access> struct host_access_value : host_access_key {
-  static constexpr host_access_enum value = Access;
-};
 
-inline constexpr device_image_scope_key device_image_scope{};
-inline constexpr device_constant_key device_constant{};
+struct device_image_scope_key {
+  using value_t = property_value<device_image_scope_key>;
+};
+struct device_constant_key {
+  using value_t = property_value<device_constant_key>;
+};
+struct host_access_key {
+  template <host_access_enum Access>
+  using value_t = property_value<host_access_key, std::integral_constant<host_access_enum, Access>>;
+};
+template <host_access_enum Access> using host_access_value = host_access_key::value_t<Access>;
+
+#define FALX_GLOBAL_PROPERTY(key)                                                                                      \
+  template <> struct is_property_key<key> : std::true_type {};                                                         \
+  template <typename T, typename Properties>                                                                           \
+  struct is_property_key_of<key, device_global<T, Properties>> : std::true_type {};
+FALX_GLOBAL_PROPERTY(device_image_scope_key)
+FALX_GLOBAL_PROPERTY(device_constant_key)
+FALX_GLOBAL_PROPERTY(host_access_key)
+#undef FALX_GLOBAL_PROPERTY
+
+inline constexpr device_image_scope_key::value_t device_image_scope{};
+inline constexpr device_constant_key::value_t device_constant{};
 template <host_access_enum Access> inline constexpr host_access_value<Access> host_access{};
 inline constexpr auto host_access_read = host_access<host_access_enum::read>;
 inline constexpr auto host_access_write = host_access<host_access_enum::write>;
@@ -65,6 +76,7 @@ public:
   }
 
   template <typename Key> static constexpr bool has_property() { return Properties::template has_property<Key>(); }
+  template <typename Key> static constexpr auto get_property() { return Properties::template get_property<Key>(); }
 
 private:
   T m_value{};

@@ -1,10 +1,9 @@
 #pragma once
 
 #include <sycl/device_selector.hpp>
+#include <sycl/khr/split_headers/version.hpp>
 
 #include <string>
-
-#define SYCL_EXT_ONEAPI_FILTER_SELECTOR 1
 
 namespace sycl::ext::oneapi {
 

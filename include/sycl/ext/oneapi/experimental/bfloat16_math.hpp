@@ -4,8 +4,7 @@
 
 #include <sycl/builtins/maths.hpp>
 #include <sycl/builtins/relational.hpp>
-
-#define SYCL_EXT_ONEAPI_BFLOAT16_MATH_FUNCTIONS 1
+#include <sycl/khr/split_headers/version.hpp>
 
 namespace falx::detail {
 

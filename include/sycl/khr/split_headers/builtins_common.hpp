@@ -1,0 +1,5 @@
+#pragma once
+
+#include <sycl/builtins/integer.hpp>
+#include <sycl/builtins/maths.hpp>
+#include <sycl/khr/split_headers/version.hpp>

@@ -1,0 +1,4 @@
+#pragma once
+
+#include <sycl/context.hpp>
+#include <sycl/khr/split_headers/version.hpp>
