@@ -146,7 +146,7 @@ void __falx_unregister_unit(falx::image::unit* unit) noexcept {
   if (!records) return;
   if (exiting()) {
     // Drivers may have shut down, so what they loaded is left to go with the process.
-    [[clang::no_destroy]] static growing_list<record_list> left;
+    [[clang::no_destroy]] static falx::growing_list<record_list> left;
     left.emplace(std::move(*records));
     return;
   }
