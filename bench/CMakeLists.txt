@@ -1,4 +1,4 @@
-# Never built: run.py builds these, with each compiler. This gives editors and linters their flags.
+# CMake never builds this target, which only gives editors and linters the sources' flags. run.py builds them.
 file(GLOB sources CONFIGURE_DEPENDS harness/*.cpp sycl/*.cpp falx/*.cpp algorithms/*.cpp programs/*.cpp)
 add_library(falx_bench_sources OBJECT EXCLUDE_FROM_ALL ${sources})
 target_include_directories(falx_bench_sources PRIVATE "${PROJECT_SOURCE_DIR}/include")

@@ -15,7 +15,7 @@ KERNEL_FILES = ("memory", "arithmetic", "cooperative")
 PROGRAMS = BENCH / "programs"
 
 Results = dict[str, tuple[float | None, str]]
-"""By case: its value, which is None if the result was wrong, and its unit."""
+"""Maps each case's name to its value and unit. The value is None if the result was wrong."""
 
 
 @dataclass
@@ -25,9 +25,9 @@ class Comparison:
     peer: Toolchain | None
     work: Path
     names: set[str]
-    """Cases and groups of them; empty for all."""
+    """The cases and groups of cases to run. If it is empty, all are run."""
     rounds: int
-    """0 only builds."""
+    """How many times each side runs. With 0, the programs are only built."""
     hardware: str = ""
 
     def wants(self, *names: str) -> bool:
@@ -47,7 +47,8 @@ def case_programs() -> list[Path]:
 
 
 def cases_in(source: Path) -> list[str]:
-    """A case is a call with the session: `bench::NAME(s, ...);`, `NAME(s);` or `helper(s, "NAME", ...);`."""
+    """Finds the cases in a source. Each is a call that takes the session:
+    `bench::NAME(s, ...);`, `NAME(s);` or `helper(s, "NAME", ...);`."""
     pattern = r'^ +(?:bench::(\w+)\(\s*s[,)]|(\w+)\(s\);|\w+\(\s*s,\s*"(\w+)")'
     return ["".join(groups) for groups in re.findall(pattern, source.read_text(), re.MULTILINE)]
 
@@ -69,7 +70,7 @@ def best(values: list[float | None]) -> float | None:
 
 
 def twin_of(comparison: Comparison, source: Path) -> tuple[Toolchain, Path, list[str]] | None:
-    """The peer for one of Falx's programs, with its source and flags."""
+    """Returns the toolchain, source and flags of the program that one of Falx's programs is compared with."""
     match source.parent.name, comparison.device:
         case "algorithms", "host":
             standard = replace(plain(comparison.work), name="oneTBB")

@@ -15,7 +15,7 @@ class Row:
     name: str
     unit: str
     falx: float | None
-    """None where the program failed or its result was wrong; likewise `peer`, if there is one."""
+    """Falx's value, or None if the program failed or its result was wrong. The same goes for `peer`."""
     peer_name: str | None = None
     peer: float | None = None
 

@@ -57,7 +57,8 @@ def pack(folder: Path, prefix: Path, comparisons: list[Comparison]) -> None:
         if comparison.peer:
             shutil.copytree(comparison.peer.folder, folder / "bench" / toolchains.PACKED_TWINS, dirs_exist_ok=True)
     (folder / "bench/plain").mkdir(exist_ok=True)
-    for portable in toolchains.plain(prefix / "bench").folder.glob("*.o*"):  # Its programs are for this processor.
+    # Pack only the object files, since that toolchain's programs are built for this machine's processor.
+    for portable in toolchains.plain(prefix / "bench").folder.glob("*.o*"):
         shutil.copy(portable, folder / "bench/plain")
     (folder / "lib").mkdir(exist_ok=True)
     shutil.copy(prefix / "lib/libfalx.so.1", folder / "lib")

@@ -22,7 +22,7 @@ class Toolchain:
     folder: Path
     """Where its programs are kept."""
     command: list[str]
-    """Empty where they were built on another machine."""
+    """The compiler and its flags. It is empty if the programs were built on another machine."""
     environment: dict[str, str] = field(default_factory=dict)
     version: str = ""
     """Changes whenever its programs must be rebuilt."""
@@ -56,7 +56,7 @@ class Toolchain:
 
 
 def plain(work: Path) -> Toolchain:
-    """The system's compiler, which builds the harness for all, and the peers on the CPU that are not SYCL."""
+    """The system's compiler. It builds the harness for every toolchain, and the CPU peers that do not use SYCL."""
     return Toolchain("g++", work / "plain", ["g++", "-std=c++17", "-O2", "-fPIC"])
 
 
@@ -83,7 +83,7 @@ def nvcc(work: Path, architecture: str) -> Toolchain | None:
 
 
 def falx(work: Path, prefix: Path, device: str, dpcpp_prefix: Path | None) -> Toolchain:
-    """The Falx at `prefix`. Where that has no compiler, it is a pack, whose programs are in `work` already."""
+    """The Falx at `prefix`. If that has no compiler, it was made by --pack, and `work` already has its programs."""
     environment = {"FALX_DEVICE": device}
     if device == "opencl" and dpcpp_prefix:
         environment |= intel_opencl(dpcpp_prefix)

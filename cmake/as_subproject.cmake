@@ -1,5 +1,5 @@
-# Under add_subdirectory or FetchContent, Falx is a build of its own, since it needs Clang 22 and its own flags whatever
-# the project uses. The project gets what find_package(Falx) gives.
+# Under add_subdirectory or FetchContent, Falx is built as an external project, since it needs Clang 22 and its own
+# flags whatever compiler the parent uses. The parent gets the same targets as from find_package(Falx).
 
 include(ExternalProject)
 

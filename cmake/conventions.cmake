@@ -1,4 +1,4 @@
-# What every target of the project shares. The build folder is laid out as an installation is.
+# Settings and functions that every target shares. The build folder has the same layout as an installation.
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -40,7 +40,7 @@ function(falx_add_folders folder)
   endif()
 endfunction()
 
-# A static library of the current folder's sources, linked to the libraries that follow its name.
+# Makes a static library from the current folder's sources, and links it to the libraries listed after its name.
 function(falx_add_part name)
   file(GLOB sources CONFIGURE_DEPENDS *.cpp)
   add_library(${name} STATIC ${sources})
@@ -52,7 +52,7 @@ function(falx_add_part name)
   endif()
 endfunction()
 
-# Has falx++ compile the given sources of a target, and link it.
+# Makes falx++ the compiler and linker of a target, and rebuilds the given sources when the plugin changes.
 function(falx_compile_as_sycl name)
   set(launcher "${FALX_PLAIN_BUILD}/bin/falx++" --falx-launcher)
   set_target_properties(${name} PROPERTIES CXX_COMPILER_LAUNCHER "${launcher}" CXX_LINKER_LAUNCHER "${launcher}")

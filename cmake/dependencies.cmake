@@ -14,7 +14,8 @@ find_package(LLVM 22.1 REQUIRED CONFIG HINTS "${FALX_LLVM_BIN}/../lib/cmake/llvm
 find_package(Threads REQUIRED)
 find_package(fmt 9 REQUIRED)
 
-# fmt is linked in, so that built programs do not depend on it. Compiling it once is far quicker than in every file.
+# fmt is linked statically, so that built programs do not depend on it. Its out-of-line half is compiled once here,
+# which is far quicker than compiling it in every file.
 if(fmt_VERSION_MAJOR EQUAL 9)
   add_library(falx_fmt STATIC "${CMAKE_CURRENT_LIST_DIR}/fmt_instances.cpp")
   target_include_directories(falx_fmt SYSTEM PUBLIC $<TARGET_PROPERTY:fmt::fmt,INTERFACE_INCLUDE_DIRECTORIES>)
@@ -22,12 +23,12 @@ else()
   add_library(falx_fmt ALIAS fmt::fmt-header-only)
 endif()
 
-# The source's own include paths.
+# The include paths and libraries that all of Falx's own source uses.
 add_library(falx_internal INTERFACE)
 target_include_directories(falx_internal INTERFACE "${PROJECT_SOURCE_DIR}/include" "${PROJECT_SOURCE_DIR}/src")
 target_link_libraries(falx_internal INTERFACE falx_fmt Threads::Threads)
 
-# For the compiler's parts. Their time is spent inside LLVM, so -O1 costs nothing and builds sooner.
+# The parts of the compiler link this. They spend their time inside LLVM, so -O1 loses no speed and builds sooner.
 add_library(falx_llvm INTERFACE)
 target_include_directories(falx_llvm SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
 target_compile_options(falx_llvm INTERFACE $<$<CONFIG:Release>:-O1>)

@@ -1,4 +1,4 @@
-# The parts of an installation that belong to no one folder of the source, and its packages.
+# Installs the files that belong to no single source folder, and configures the .deb and the tarball.
 # Every file finds the others by relative paths, so an installation can be moved.
 
 include(CMakePackageConfigHelpers)
@@ -26,7 +26,7 @@ falx_depend_on_folder(falx_product "${PROJECT_SOURCE_DIR}/src")
 install(TARGETS falx LIBRARY DESTINATION lib)
 install(DIRECTORY include DESTINATION ${FALX_RESOURCE_DIR})
 
-# These are made in the build folder, which then serves as an installation too.
+# Generate the CMake and pkg-config packages in the build folder, so that it can be used as an installation too.
 set(package "${PROJECT_BINARY_DIR}/lib/cmake/Falx")
 configure_file(cmake/package/FalxConfig.cmake "${package}/FalxConfig.cmake" COPYONLY)
 configure_file(cmake/package/FalxTargets.cmake "${package}/FalxTargets.cmake" COPYONLY)
@@ -34,7 +34,7 @@ write_basic_package_version_file("${package}/FalxConfigVersion.cmake" COMPATIBIL
 configure_file(cmake/package/falx.pc.in lib/pkgconfig/falx.pc @ONLY)
 install(DIRECTORY "${PROJECT_BINARY_DIR}/lib/cmake" "${PROJECT_BINARY_DIR}/lib/pkgconfig" DESTINATION lib)
 
-# The names that projects written for other implementations call. Nothing finds them unless the user opts in.
+# Offer Falx under other implementations' names, in a folder that nothing searches until the user applies `falx env`.
 set(compat "${FALX_BUILD_RESOURCE_DIR}/compat")
 file(MAKE_DIRECTORY "${compat}/bin" "${compat}/lib")
 foreach(name icpx clang++ acpp syclcc)

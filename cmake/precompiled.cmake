@@ -1,4 +1,5 @@
-# Headers that many files include are parsed once. Each set is a header in precompiled/, built with its users' flags.
+# Precompiles the headers that many files include. Each set is one header in precompiled/, and is built with the same
+# flags as the targets that use it.
 
 # falx_add_header_set(SET LIBRARY...) makes the target falx_headers_SET.
 function(falx_add_header_set set)

@@ -7,7 +7,7 @@ target_compile_options(falx_headers_unit_test PRIVATE -O0)
 falx_add_header_set(device_test GTest::gmock)
 falx_compile_as_sycl(falx_headers_device_test)
 
-# Each builds the test programs that have its label.
+# Each of these targets builds the test programs that have one ctest label.
 add_custom_target(falx_unit_tests)
 add_custom_target(falx_device_tests)
 add_custom_target(falx_runtime_tests)
@@ -18,7 +18,7 @@ function(falx_register_test name label)
   add_test(NAME ${name} COMMAND ${name})
   set_tests_properties(${name} PROPERTIES LABELS ${label} TIMEOUT 300)
   add_dependencies(falx_${label}_tests ${name})
-  # The tests of libfalx, as against those of the code that kernels become, are the ones to sanitize.
+  # Label the tests of libfalx itself, which ./dev sanitize runs. The tests of compiled kernels are not sanitized.
   if(name MATCHES "^(runtime|selection)_|_backend_tests$|^image_table$|^device_(queues|buffers|devices)$")
     set_property(TEST ${name} APPEND PROPERTY LABELS runtime)
     add_dependencies(falx_runtime_tests ${name})

@@ -21,10 +21,12 @@ if command -v ruff >/dev/null; then
 fi
 check '\.py$' mypy --strict --cache-dir build/mypy --no-error-summary
 
-# clang-tidy takes what the build compiles, and through that the headers. Tests' inputs, some wrong on purpose, are not.
+# clang-tidy checks only the files that the build compiles, and the headers that they include. That leaves out the
+# tests' inputs, some of which are wrong on purpose.
 compiled=$(sed -n 's/^ *"file": "\(.*\)",\{0,1\}$/\1/p' build/compile_commands.json)
 mapfile -t files < <(realpath --no-symlinks -- "${files[@]}" | grep -xFf <(echo "$compiled") || true)
-# falx++ takes flags that Clang does not, and adds others to what it precompiles. Warnings are the build's to give.
+# Remove the flags that only falx++ knows. Precompiled headers are not validated, because falx++ built some with extra
+# flags, and compiler warnings are off, because the build already reports them.
 sed -E 's/ -f(sycl|falx)[^ ]*//g' build/compile_commands.json >build/tests/lint/compile_commands.json
 check '\.cpp$' --max-procs "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" --max-args 1 "$(tool clang-tidy)" --quiet \
   -p build/tests/lint --load build/tests/lint/falx_lint.so --extra-arg=-Xclang --extra-arg=-fno-validate-pch --extra-arg=-w

@@ -3,7 +3,7 @@
 #
 #   ./run [WRAPPER...]      as in: ./run compute-sanitizer --error-exitcode 1
 #
-# GTEST_FILTER='*/cuda_0' picks tests, and here a device.
+# GTEST_FILTER picks tests. For example, GTEST_FILTER='*/cuda_0' runs those of one device.
 
 here=$(cd "$(dirname "$0")" && pwd)
 export LD_LIBRARY_PATH="$here/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"

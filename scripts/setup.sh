@@ -6,7 +6,7 @@ toolchain=$deps/toolchain
 
 say() { printf '== %s\n' "$*" >&2; }
 
-# packages COLUMN PURPOSE...
+# packages COLUMN PURPOSE...: prints that column of packages.tsv for the packages with those purposes.
 packages() {
   awk -F '\t' -v column="$1" -v purposes=" ${*:2} " 'index(purposes, " " $1 " ") { print $column }' scripts/packages.tsv
 }
@@ -47,7 +47,8 @@ install_from_conda() {
   printf '%s\n' "${wanted[@]}" >>"$prefix/.installed"
 }
 
-# set_up PURPOSE...: from Debian where possible, else from conda-forge. A checkout that began with conda-forge keeps to it.
+# set_up PURPOSE...: installs the packages with those purposes, from Debian if possible and else from conda-forge.
+# A checkout that has once used conda-forge always uses it.
 set_up() {
   local missing from_conda
   mapfile -t missing < <(missing_debian_packages "$@")
@@ -67,7 +68,7 @@ END
   export PATH=$toolchain/bin:$PATH CMAKE_PREFIX_PATH=$toolchain
 }
 
-# Debian 12 has no ruff.
+# Installs ruff from conda-forge, because Debian 12 does not have it.
 set_up_ruff() {
   command -v ruff >/dev/null && return
   if install_from_conda "$deps/ruff" ruff=0.16; then

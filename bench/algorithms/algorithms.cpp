@@ -1,4 +1,4 @@
-// Falx's one-device algorithms. Their peers are in cub.cu and standard.cpp.
+// Times Falx's one-device algorithms. cub.cu and standard.cpp time the libraries that they are compared with.
 
 #include "../harness/sycl_session.hpp"
 #include "problems.hpp"

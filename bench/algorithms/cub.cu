@@ -29,7 +29,7 @@ int main(int argc, char** argv) {
     s.wait();
   });
   bench::sort_keys(s, [&](key* keys, int n) {
-    cub::DoubleBuffer<key> sides(keys, spare); // An even number of passes ends on the first side.
+    cub::DoubleBuffer<key> sides(keys, spare); // The number of passes is even, so the result is in `keys`.
     check(cub::DeviceRadixSort::SortKeys(temporary, bytes, sides, n, 0, 32, s.stream));
     s.wait();
   });

@@ -14,7 +14,7 @@ namespace bench {
 
 using key = std::uint32_t;
 
-/// An order that no radix sort knows.
+/// A custom order, which forces a library to sort by comparing rather than by radix.
 struct by_low_half {
 #ifdef __CUDACC__
   __host__ __device__
@@ -51,7 +51,7 @@ inline void scan_keys(session& s, launch<key*, const key*, int> scan) {
   s.report(__func__, seconds, s.download(out, n) == keys);
 }
 
-/// Each sort starts from a fresh copy, whose time is taken off.
+/// Times a sort. Each run sorts a fresh copy of the keys, and the time of that copy is subtracted.
 template <typename Compare>
 void time_sort(session& s, const char* name, int n, launch<key*, int> sort, Compare compare) {
   if (!s.wants(name)) return;

@@ -1,4 +1,4 @@
-// The twins of sycl/arithmetic.cpp.
+// CUDA versions of the kernels in sycl/arithmetic.cpp.
 
 #include "../harness/cuda_session.cuh"
 #include "../harness/problems.hpp"

@@ -1,4 +1,4 @@
-// The twins of sycl/cooperative.cpp. CUB stands in for SYCL's group algorithms.
+// CUDA versions of the kernels in sycl/cooperative.cpp. They use CUB in place of SYCL's group algorithms.
 
 #include "../harness/cuda_session.cuh"
 #include "../harness/problems.hpp"

@@ -1,4 +1,4 @@
-// The twins of sycl/memory.cpp.
+// CUDA versions of the kernels in sycl/memory.cpp.
 
 #include "../harness/cuda_session.cuh"
 #include "../harness/problems.hpp"

@@ -1,11 +1,11 @@
-// The twins of sycl/overheads.cpp.
+// CUDA versions of the measurements in sycl/overheads.cpp.
 
 #include "../harness/cuda_session.cuh"
 #include "../harness/problems.hpp"
 
 __global__ void increment_each(int* data) { ++data[blockIdx.x * blockDim.x + threadIdx.x]; }
 
-/// CUDA has no buffers: a stream orders the chain.
+/// CUDA has no buffers to order the launches, so this version puts them all in one stream.
 static void buffer_chain(bench::cuda_session& s, bench::increment run) {
   if (!s.wants(__func__)) return;
   constexpr int chain = 1000, n = bench::small_kernel_items;

@@ -1,4 +1,4 @@
-// What dr::sp costs on one device, as a multiple of the one-device algorithm's time; and a sort's extra memory.
+// Measures dr::sp's time on one device, as a multiple of the one-device algorithm's, and a sort's extra memory.
 
 #include "../algorithms/problems.hpp"
 #include "../harness/sycl_session.hpp"
@@ -30,7 +30,8 @@ struct keys {
   key* last = first + all.size();
 };
 
-/// The best of three turns each, since the difference is smaller than a machine's drift.
+/// Returns the ratio of the two times. The two run alternately and each keeps its best of three, because the difference
+/// between them is smaller than the drift in a machine's speed.
 double cost(bench::session& s, const std::function<void()>& distributed, const std::function<void()>& plain) {
   double times[] = {HUGE_VAL, HUGE_VAL};
   for (int turn = 0; turn < 6; ++turn)
@@ -38,7 +39,7 @@ double cost(bench::session& s, const std::function<void()>& distributed, const s
   return times[0] / times[1];
 }
 
-/// As a multiple of the data. It must come first, while the pool is empty.
+/// Measures a sort's extra memory, as a multiple of the data's size. It must run first, while the memory pool is empty.
 void sort_memory(bench::sycl_session& s) {
   if (!s.wants(__func__)) return;
   const auto free_bytes = [&] {

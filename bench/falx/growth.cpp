@@ -25,7 +25,7 @@ static void million_launches(bench::sycl_session& s) {
 
 /// How many times longer `work` takes for ten times the count.
 static double tenfold(bench::sycl_session& s, int few, const std::function<void(int)>& work) {
-  // In turn, since the state of the heap and of the machine moves both by a factor of two.
+  // Time the two counts alternately, because the state of the heap and of the machine can double either time.
   std::array<double, 9> ratios{};
   for (double& ratio : ratios) {
     const double base = s.time([&] { work(few); });
@@ -35,7 +35,7 @@ static double tenfold(bench::sycl_session& s, int few, const std::function<void(
   return ratios[ratios.size() / 2];
 }
 
-/// Holds all that `submit` gives the queue behind a host task, and then runs it.
+/// Blocks the queue with a host task while `submit` adds commands, and then lets them all run.
 static void run_held(sycl::queue& q, const std::function<void()>& submit) {
   std::promise<void> gate;
   q.submit([&](sycl::handler& h) { h.host_task([opened = gate.get_future().share()] { opened.wait(); }); });
@@ -81,7 +81,7 @@ static void tenfold_host_tasks(bench::sycl_session& s) {
   s.report(__func__, ratio, pending == 0, "x");
 }
 
-/// Each sub-buffer is written, last first, and the whole buffer is read after each.
+/// Writes the sub-buffers in reverse order, and reads the whole buffer after each write.
 static void tenfold_sub_buffers(bench::sycl_session& s) {
   if (!s.wants(__func__)) return;
   bool correct = true;

@@ -55,7 +55,7 @@ void mandelbrot(session& s, launch<int*, int> run) {
     }
     return steps;
   };
-  // On the set's edge, rounding decides.
+  // Allow a few mismatches, because rounding changes the count for points on the edge of the set.
   s.report(__func__, time, matches(s.download(out, cells), expected, 0, 2000, 20));
 }
 

@@ -8,7 +8,7 @@
 
 namespace bench {
 
-/// The same values in [low, high) for the same seed, everywhere.
+/// Returns random values in [low, high). A seed gives the same values with every compiler and machine.
 template <typename T> std::vector<T> random_values(std::size_t count, double low, double high, std::uint64_t seed = 1) {
   std::vector<T> values(count);
   for (T& value : values) {

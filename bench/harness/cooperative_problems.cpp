@@ -6,7 +6,7 @@
 namespace bench {
 namespace {
 
-/// From n integers to `outputs`, of which number i should be `expected(inputs, i)`.
+/// Times a kernel that turns n integers into `outputs` integers, and checks that output i is `expected(inputs, i)`.
 template <typename Reference>
 void on_integers(session& s, const char* name, launch<int*, const int*, int> run, int n, int outputs,
                  Reference expected) {

@@ -1,7 +1,7 @@
 #pragma once
 
 // Each problem makes its inputs, times the launch that it is given, checks the result, and reports under its own name.
-// So a SYCL kernel and its CUDA twin get the same data and the same check. A launch may be repeated at will.
+// So the SYCL and CUDA versions of a kernel get the same data and the same check. Launches must be safe to repeat.
 
 #include "session.hpp"
 
@@ -9,11 +9,11 @@ namespace bench {
 
 template <typename... Arguments> using launch = const std::function<void(Arguments...)>&;
 
-/// The size of every one-dimensional work-group, and the side of every square one. Each `n` is a multiple.
+/// The size of every one-dimensional work-group, and the side of every square one. They always divide `n`.
 constexpr int group = 256;
 constexpr int tile = 16;
 
-// Bound by memory.
+// Kernels whose speed is limited by memory.
 
 /// out = a + 3 b.
 void triad(session&, launch<float*, const float*, const float*, int>);
@@ -29,7 +29,7 @@ void sparse_product(session&, launch<float*, const int*, const int*, const float
 /// For n vectors of 4: out = v * reversed(v) + dot(v, v).
 void vectors(session&, launch<float*, const float*, int>);
 
-// Bound by arithmetic.
+// Kernels whose speed is limited by arithmetic.
 
 constexpr float softening = 0.01F;
 /// Bodies are (x, y, z, mass), and results (ax, ay, az, 0).
@@ -61,7 +61,7 @@ void tree_sum(session&, launch<int*, const int*, int>);
 void tiled_product(session&, launch<float*, const float*, const float*, int>);
 /// Sorts each group.
 void bitonic_sort(session&, launch<int*, const int*, int>);
-constexpr int histogram_items = 16; ///< For each work-item.
+constexpr int histogram_items = 16; ///< The number of values that each work-item counts.
 /// Counts values below `group`.
 void local_histogram(session&, launch<int*, const int*, int>);
 constexpr int global_bins = 1 << 16;
@@ -83,7 +83,7 @@ void launch_and_wait(session&, increment);
 /// Allocates so many bytes of device memory, and frees them; false if it got none.
 void allocate_small(session&, const std::function<bool(std::size_t)>&);
 void allocate_large(session&, const std::function<bool(std::size_t)>&);
-/// From and to pageable memory.
+/// These copy to the device from pageable host memory, and back.
 void copy_in(session&);
 void copy_out(session&);
 void copy_within(session&);

@@ -20,7 +20,7 @@ double session::time(const std::function<void()>& submit) {
     return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   };
 
-  time_batch(1); // Builds the kernel, and touches its memory.
+  time_batch(1); // Warm up, so that compiling the kernel and faulting in its pages are not timed.
   int calls = 1;
   while (time_batch(calls) < shortest_batch) calls *= 2;
   std::vector<double> batches;

@@ -18,9 +18,9 @@ public:
   virtual ~session() = default;
 
   virtual bool is_gpu() const = 0;
-  /// Device memory, which lasts until the case is reported.
+  /// Returns device memory, which is freed when the current case is reported.
   virtual void* allocate(std::size_t bytes) = 0;
-  /// Blocks.
+  /// Returns when the copy is complete.
   virtual void copy(void* to, const void* from, std::size_t bytes) = 0;
   virtual void wait() = 0;
 

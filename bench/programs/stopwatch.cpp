@@ -1,5 +1,5 @@
 // Runs a command, and prints its seconds and its peak resident bytes. A child's peak counts the memory of the process
-// that forked it, so that must be a small one.
+// that forked it, so this small program does the forking in place of Python.
 
 #include <sys/resource.h>
 #include <sys/wait.h>

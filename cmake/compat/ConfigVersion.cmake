@@ -1,4 +1,4 @@
-# Another implementation's version numbers say nothing of Falx, so any is accepted.
+# Accept any requested version, because it refers to another implementation's numbering and not to Falx's.
 set(PACKAGE_VERSION "${PACKAGE_FIND_VERSION}")
 set(PACKAGE_VERSION_COMPATIBLE TRUE)
 set(PACKAGE_VERSION_EXACT TRUE)

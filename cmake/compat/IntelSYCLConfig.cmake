@@ -8,7 +8,8 @@ set(SYCL_INCLUDE_DIR "${Falx_PREFIX}/lib/falx/include")
 set(SYCL_LIBRARY_DIR "${Falx_PREFIX}/lib/falx/compat/lib")
 set(SYCL_LIBRARY "${SYCL_LIBRARY_DIR}/libsycl.so")
 
-# Such a project's compiler is icpx, which here is falx++. Any other refuses -fsycl, rather than build no kernels.
+# Such a project's compiler is icpx, which here is falx++. The target passes -fsycl so that any other compiler fails,
+# rather than build a program with no kernels.
 if(NOT TARGET IntelSYCL::SYCL_CXX)
   add_library(IntelSYCL::SYCL_CXX INTERFACE IMPORTED)
   set_target_properties(IntelSYCL::SYCL_CXX PROPERTIES

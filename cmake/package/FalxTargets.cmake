@@ -1,4 +1,4 @@
-# For the installation at Falx_PREFIX:
+# Defines these for the installation at Falx_PREFIX:
 #
 #   Falx::falx       libfalx and the SYCL headers
 #   Falx::compiler   falx++
@@ -31,7 +31,8 @@ function(add_sycl_to_target)
   set(launcher "${compiler}" --falx-launcher)
   set_target_properties(${arg_TARGET} PROPERTIES
     CXX_COMPILER_LAUNCHER "${launcher}" CXX_LINKER_LAUNCHER "${launcher}" CXX_SCAN_FOR_MODULES OFF)
-  # Not target_link_libraries, which would tie the project to one of its two signatures.
+  # Set the property directly. Calling target_link_libraries would force the project to use the same one of its two
+  # signatures (with or without PRIVATE).
   set_property(TARGET ${arg_TARGET} APPEND PROPERTY LINK_LIBRARIES Falx::falx)
   set_property(TARGET ${arg_TARGET} APPEND PROPERTY INTERFACE_LINK_LIBRARIES Falx::falx)
 endfunction()

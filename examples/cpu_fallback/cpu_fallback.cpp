@@ -1,4 +1,4 @@
-// A GPU that cannot run this binary. On a machine with an NVIDIA card:
+// Shows what happens when a binary has no code for the GPU. On a machine with an NVIDIA card:
 //
 //   falx++ -fsycl-targets=native_cpu cpu_fallback.cpp && ./a.out    runs on the CPU, and says why in one line
 //   falx++ cpu_fallback.cpp && ./a.out                              takes the card, through CUDA

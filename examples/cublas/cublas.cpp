@@ -21,7 +21,7 @@ void multiply(sycl::queue& q, sycl::buffer<float, 2>& a, sycl::buffer<float, 2>&
     const sycl::accessor right(b, cgh, sycl::read_only);
     const sycl::accessor out(product, cgh, sycl::write_only, sycl::no_init);
     cgh.host_task([=](const sycl::interop_handle& native) {
-      // This also makes the GPU's context the thread's, which is where cuBLAS looks for it.
+      // This also makes the GPU's context current on this thread, which cuBLAS needs.
       cudaStream_t stream = native.get_native_queue<cuda>();
       const auto address = [&](const auto& matrix) {
         return reinterpret_cast<float*>(native.get_native_mem<cuda>(matrix));

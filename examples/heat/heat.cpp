@@ -17,14 +17,14 @@ constexpr std::size_t width = 384;
 constexpr std::size_t height = 256;
 constexpr int steps = 400;
 
-/// A hot ring and a hot disc, at temperature 1 on a plate at 0.
+/// The initial state: a ring and a disc at temperature 1, on a plate at 0.
 float initial_heat(std::size_t cell) {
   const sycl::float2 point(cell % width, cell / width);
   const float from_ring = sycl::fabs(sycl::distance(point, sycl::float2(140, 128)) - 60);
   return from_ring < 14 || sycl::distance(point, sycl::float2(280, 110)) < 32 ? 1 : 0;
 }
 
-/// From black through red and yellow to white.
+/// Maps a temperature to a colour, from black through red and yellow to white.
 bool write_picture(const char* path, const std::vector<float>& plate) {
   std::ofstream file(path, std::ios::binary);
   file << "P6\n" << width << ' ' << height << "\n255\n";
@@ -57,7 +57,7 @@ int main(int argc, char** argv) {
   mp::copy(0, now, plate.begin());
   if (mp::rank() != 0) return 0;
 
-  // The heat has not reached the edge yet, so all of it must still be there, and cooler at its hottest.
+  // The heat has not reached the edge yet, so the total must be unchanged, and the peak must have fallen.
   const double heat_after = std::accumulate(plate.begin(), plate.end(), 0.0);
   const float hottest = *std::max_element(plate.begin(), plate.end());
   const bool correct = std::fabs(heat_after / heat_before - 1) < 1e-3 && hottest < 0.99F;

@@ -1,4 +1,4 @@
-// Like GPUs, separate processes.
+// Shows how processes share out a machine's GPUs when they are all of the same model.
 //
 //   like_gpus                        a queue for each device of the default platform, and this process's own device
 //   mpirun -n 4 like_gpus            each rank's own device is a different GPU, as under srun or torchrun

@@ -1,4 +1,4 @@
-// Let the user choose the CPU or a GPU, without touching the code that makes queues. The first that is given counts:
+// Lets the user choose the CPU or a GPU, without touching the code that makes queues. The first of these ways wins:
 //
 //   user_choice cpu                  one call in main
 //   FALX_DEVICE=cpu user_choice      a variable

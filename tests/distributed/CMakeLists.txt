@@ -11,7 +11,7 @@ falx_add_sycl_program(mpi_job mpi_job.cpp)
 target_include_directories(mpi_job PRIVATE "${PROJECT_SOURCE_DIR}/tests")
 target_link_libraries(mpi_job PRIVATE MPI::MPI_CXX GTest::gmock)
 
-# Open MPI must be told that root, and more ranks than cores, are meant.
+# Open MPI refuses to run as root, or with more ranks than cores, unless it is told to.
 set(open_mpi_settings
   OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1
   PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe)

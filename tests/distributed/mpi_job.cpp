@@ -1,4 +1,4 @@
-// dr::mp, run under mpirun. With an argument, the job instead ends in the way that `end_job` gives that name.
+// dr::mp, run under mpirun. An argument instead names a way for the job to end: see `end_job`.
 
 #include <dr/mp.hpp>
 
@@ -29,7 +29,7 @@ bool mpi_makes_gpu_windows() {
          dr::detail::mpi_windows_take_cuda_memory;
 }
 
-/// Counted through MPI's profiling interface, at the end of this file.
+/// The wrappers at the end of this file count these calls, through MPI's profiling interface.
 int windows_made = 0;
 int windows_freed = 0;
 int window_syncs = 0;

@@ -1,6 +1,6 @@
 #pragma once
 
-// Holds the distributed algorithms against the standard library, for the vectors of either world. The seed fixes every
+// Compares the distributed algorithms with the standard library, for dr::sp or dr::mp. The seed fixes every
 // choice, so that all processes of a job make the same calls.
 
 #include <dr/algorithms.hpp>
@@ -15,14 +15,15 @@
 
 namespace falx::test {
 
-/// Takes a number's halves as the map x -> low * x + high, and composes two. This does not commute.
+/// An operator that is not commutative. It reads each number's halves as the map x -> low * x + high, and composes the
+/// two maps.
 struct compose {
   std::uint32_t operator()(std::uint32_t f, std::uint32_t g) const {
     return (f * g & 0xFFFF) | ((f >> 16) * g + (g >> 16)) << 16;
   }
 };
 
-/// Descending. The other bytes show whether equal elements kept their order.
+/// Orders by the top byte, descending. The other bytes show whether equal elements kept their order.
 inline constexpr auto by_top_byte = [](std::uint32_t a, std::uint32_t b) { return a >> 24 > b >> 24; };
 
 template <typename Vector> class distributed_properties {
@@ -30,7 +31,7 @@ template <typename Vector> class distributed_properties {
   using numbers = std::vector<number>;
 
 public:
-  /// Each input and output is a part of a longer vector, so that their cuts do not line up.
+  /// Each input and output is a part of a longer vector, so that they are divided among the ranks differently.
   distributed_properties(std::size_t count, unsigned seed)
       : random_(seed), count_(count), in_(count + random_() % 4), out_(count + random_() % (count + 2)),
         in_offset_(random_() % (in_.size() - count + 1)), out_offset_(random_() % (out_.size() - count + 1)),
@@ -52,7 +53,7 @@ private:
   auto in() { return dr::views::slice(in_, {in_offset_, in_offset_ + count_}); }
   auto out() { return dr::views::slice(out_, {out_offset_, out_offset_ + count_}); }
 
-  /// The output must start with these, and all around it must still be zero. It is cleared afterwards.
+  /// Checks that the output starts with `expected` and that the rest of its vector is still zero, and then clears it.
   void expect_output(const numbers& expected, const char* what) {
     numbers whole(out_.size()), found(out_.size());
     std::copy(expected.begin(), expected.end(), whole.begin() + out_offset_);

@@ -1,4 +1,4 @@
-// sycl.conf, and the decision that follows.
+// Fuzzes the parser of sycl.conf, and the choice of a device under the parsed settings.
 
 #include "selection/scene.hpp"
 #include "support/check.hpp"

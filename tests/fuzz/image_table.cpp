@@ -1,4 +1,4 @@
-// The image table, and the ELF file around it.
+// Fuzzes the readers of the image table and of the ELF file that contains it.
 
 #include "cli/elf.hpp"
 #include "image/table.hpp"
@@ -23,7 +23,7 @@ template <typename Number> std::string bytes_of(Number value) {
   return {reinterpret_cast<const char*>(&value), sizeof value};
 }
 
-/// A table with these records and the right checksum, which the fuzzer could never guess.
+/// Wraps the records in a table with the right checksum, because the fuzzer could never guess one.
 std::string table_around(std::string_view records) {
   constexpr std::size_t magic_and_version = 12;
   std::uint32_t checksum = 2166136261U;

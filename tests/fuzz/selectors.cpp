@@ -1,4 +1,4 @@
-// Each variable's grammar, and the decision that follows. The first byte picks the grammar.
+// Fuzzes each selection variable's parser, and the choice of a device that follows. The first byte picks the parser.
 
 #include "selection/scene.hpp"
 #include "support/check.hpp"

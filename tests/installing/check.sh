@@ -11,20 +11,13 @@ mkdir -p "$work"
 cd "$work"
 export FALX_TARGETS=host:baseline FALX_DEVICE=host
 
-fail() {
-  echo "FAILED: $*" >&2
-  exit 1
-}
+# shellcheck source=tests/support/verdicts.sh
+source "$source_folder/tests/support/verdicts.sh"
 
-skip() {
-  echo "skipped: $*"
-  exit 77
-}
-
-# expect_none WHAT FOUND
+# expect_none WHAT FOUND: fails unless FOUND is empty.
 expect_none() { [[ -z $2 ]] || fail "$1: $2"; }
 
-# expect_right PROGRAM PREFIX: it runs its kernel, with that installation's library.
+# expect_right PROGRAM PREFIX: the program must print the right sum, using the libfalx installed at PREFIX.
 expect_right() {
   [[ $("$1") == 328350 ]] || fail "$1 gave the wrong sum"
   local library
@@ -64,7 +57,7 @@ case_library() {
     "$(readelf -d "$library" | grep NEEDED | grep -vE '\[(libstdc\+\+|libgcc_s|libm|libc|libdl|libpthread|ld-linux.*)\.so')"
   nm --dynamic --defined-only --demangle "$library" | cut -d ' ' -f 3- >exports
   grep -q '^falx::version()' exports || fail "falx::version is not exported"
-  # src/runtime/exit_handlers.cpp stands in for two functions of the C++ ABI, on purpose.
+  # src/runtime/exit_handlers.cpp deliberately exports its own versions of two functions of the C++ ABI.
   expect_none "exports of other libraries" "$(grep -vE '(^| )(sycl|falx)::|^__falx_|^__cxa_(atexit|finalize)$' exports)"
   expect_none "exported internals" "$(grep -E '^falx::(backends|image|support|runtime)::' exports)"
 }

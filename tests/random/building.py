@@ -15,7 +15,7 @@ from generator.kernel import Kernel, generate
 LEVELS = ("baseline", "avx2", "avx512")
 TARGETS = (*LEVELS, "opencl", "cuda")
 PROGRAM_KERNELS = 25
-COMPILER_SECONDS = 120  # Of processor time.
+COMPILER_SECONDS = 120  # The limit on the compiler's processor time.
 OMISSION = r"(left out of|built for the CPU alone).*"
 # Each run of PROGRAM_KERNELS seeds is built with the next of these.
 FLAG_SETS = (
@@ -40,12 +40,12 @@ def kernel_for(seed: int) -> Kernel:
 @dataclass(frozen=True)
 class Outcome:
     verdict: str  # "right", "skipped", "built" or "FAILED".
-    device: str  # Or "compiler".
+    device: str  # The device's name, or "compiler" for a failure to build.
     seed: int
     reason: str = ""
 
     def kind(self) -> str:
-        """The reason, without what differs between two cases of one fault."""
+        """The reason without its variable details, so that two failures from the same fault compare equal."""
         return self.reason.split(":")[0] if self.device != "compiler" else re.sub(r"[%@]\S+|\d+", "", self.reason)[:70]
 
 
@@ -102,7 +102,7 @@ class Builder:
         return complaint(messages) if process.returncode != 0 or re.search(OMISSION, messages) else ""
 
     def build(self, kernels: Sequence[Kernel], folder: Path) -> tuple[list[Path], list[Outcome]]:
-        """Halves a batch that fails until it has found the kernels to blame, and still builds the others."""
+        """Builds a batch. If that fails, bisects it to find the kernels to blame, and builds the others."""
         output = folder / f"kernels_{kernels[0].seed}_{kernels[-1].seed}"
         if not (reason := self.compile(kernels, output)):
             return [output], []

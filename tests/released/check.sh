@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# check.sh CASE SOURCE BUILD: holds the build's libfalx against the last release.
+# check.sh CASE SOURCE BUILD: checks that the build's libfalx is compatible with the last release.
 set -euo pipefail
 export LC_ALL=C
 
@@ -9,15 +9,8 @@ listed_names=$source_folder/tests/released/exported_names.txt
 library=$build_folder/lib/libfalx.so.1
 work=$build_folder/tests/released/$1
 
-fail() {
-  echo "FAILED: $*" >&2
-  exit 1
-}
-
-skip() {
-  echo "skipped: $*"
-  exit 77
-}
+# shellcheck source=tests/support/verdicts.sh
+source "$source_folder/tests/support/verdicts.sh"
 
 names_in() { nm --dynamic --defined-only --format=just-symbols "$1" | sort; }
 
@@ -54,7 +47,7 @@ case_programs() {
   [[ -x $prefix/bin/falx++ ]] || fail "FALX_RELEASE_PREFIX=$prefix has no bin/falx++; give an absolute path"
   names_in "$prefix/lib/libfalx.so.1" | diff - "$listed_names" || fail "$prefix does not export the release's names"
 
-  # With a DT_RUNPATH in place of a DT_RPATH, LD_LIBRARY_PATH chooses the library.
+  # Link with DT_RUNPATH rather than DT_RPATH, so that LD_LIBRARY_PATH can override which libfalx is loaded.
   local compile=("$prefix/bin/falx++" -std=c++20 -O1 "-Wl,--enable-new-dtags") name
   for name in hello learning cpu_fallback; do
     "${compile[@]}" "source/examples/$name/$name.cpp" -o "$name"

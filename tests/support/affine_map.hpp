@@ -5,12 +5,12 @@
 
 namespace falx::test {
 
-/// x -> scale * x + shift. Composition is associative, does not commute, and has no identity that Falx knows.
+/// The map x -> scale * x + shift. Composition is associative, does not commute, and has no identity that Falx knows.
 struct affine_map {
   std::uint32_t scale;
   std::uint32_t shift;
 
-  /// Scales are odd, so that no operand is ever multiplied away.
+  /// Scales are odd, so that a product of them never wraps to zero and hides an operand.
   static affine_map numbered(std::size_t n) {
     const auto mixed = static_cast<std::uint32_t>(n * 2654435761U);
     return {(mixed >> 7) | 1, mixed + 1};

@@ -1,6 +1,6 @@
 #pragma once
 
-// Seeded trials of the one-device algorithms. The host runs each twice, the second time by the GPU's tiles.
+// Random tests of the one-device algorithms. The host device runs each twice: with its own code, and with the GPU's.
 // FALX_TEST_SEED picks other data, and FALX_TEST_TRIALS adds that many trials of random sizes.
 
 #define FALX_DETAIL_TILES_ON_HOST
@@ -21,7 +21,7 @@ class trial {
 public:
   trial(sycl::queue& q, std::size_t elements, unsigned seed) : size(elements), queue_(q), random_(seed) {}
 
-  /// `size` of `make(random number)`.
+  /// Returns a vector of `size` elements, each of which is `make` of a random number.
   template <typename Make> auto vector_of(const Make& make) {
     auto values = make_shared_vector(queue_, size, make(0));
     for (auto& value : values) value = make(random_());
@@ -61,7 +61,7 @@ template <typename Check> void for_each_trial(sycl::queue& q, const Check& check
   }
 }
 
-/// Names the first difference, and prints no long vector.
+/// Compares two vectors. A failure shows only the first difference, since the vectors can be long.
 template <typename Got, typename Wanted>::testing::AssertionResult same_elements(const Got& got, const Wanted& wanted) {
   const auto difference = std::mismatch(got.begin(), got.end(), wanted.begin(), wanted.end());
   if (difference.first == got.end() && difference.second == wanted.end()) return ::testing::AssertionSuccess();

@@ -4,7 +4,7 @@
 
 namespace falx::test {
 
-/// Why the test named "suite.name" cannot pass on this platform's driver; empty where nothing is known against it.
+/// Returns why the test named "suite.name" cannot pass on this platform's driver. It is empty if no fault is known.
 std::string_view driver_fault(std::string_view test, std::string_view platform_name, std::string_view driver_version);
 
 } // namespace falx::test

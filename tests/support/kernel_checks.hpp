@@ -1,10 +1,10 @@
 #pragma once
 
-// Many conditions in one kernel. A failure is reported with its line.
+// Checks many conditions in one kernel. A failure is reported with its line.
 //
 //   check_in_kernel(q, [](checker& check, int one) { check(one + one == 2); });
 //
-// `one` is 1, but unknown to the compiler: what is computed from it is computed by the device.
+// `one` is 1, but the compiler cannot know that. So expressions that use it are not folded, and run on the device.
 
 #include "support/device_test.hpp"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-// What people use of the standard library in kernels. Each function object is a body for `check_in_kernel`. The device
+// Checks of the standard library in kernels. Each function object is a body for `check_in_kernel`. The device
 // suite runs them, and the compiler's tests build them again with other flags.
 
 #include <algorithm>

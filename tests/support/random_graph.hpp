@@ -9,7 +9,7 @@
 
 namespace falx::test {
 
-/// Random commands on overlapping parts of a few buffers, beside a model that does each at once.
+/// Submits random commands on overlapping parts of a few buffers, and checks them against a serial model.
 class random_graph {
   using numbers = std::vector<unsigned>;
   using buffer = sycl::buffer<unsigned>;

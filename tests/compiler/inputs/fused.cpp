@@ -1,4 +1,4 @@
-// A product and a sum in two statements. A variable's name is not a pragma.
+// A product and a sum in two statements. The variable named `contract` must not be mistaken for the pragma.
 
 #include <sycl/sycl.hpp>
 

@@ -2,11 +2,11 @@
 
 #include <sycl/sycl.hpp>
 
-/// Each is defined in another file than its callers.
+/// These are defined in a different file from the kernels that call them.
 SYCL_EXTERNAL int scaled_id(sycl::nd_item<1> item);
 SYCL_EXTERNAL int scale(int x);
 
-/// Both an exported function and a kernel that is complete in its own file call it.
+/// This is called both by a SYCL_EXTERNAL function and by a kernel that needs no other file.
 inline int successor(int x) { return x + 1; }
 
 void set_scale(sycl::queue& q, int factor);

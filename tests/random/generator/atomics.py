@@ -39,13 +39,13 @@ def new_cell(k: Draft, name: str, start: int = 0) -> str | None:
 
 
 def pause(k: Draft, context: Context) -> str:
-    """What comes between an atomic and the use of its result."""
+    """Code to put between an atomic and the use of its result: perhaps a barrier, and perhaps other statements."""
     waits = "local_atomics" in k.features and context.level == Level.GROUP and k.chance(0.7)
     return piece(BARRIER) * waits + between(k, context)
 
 
 def any_update(k: Draft) -> tuple[str, bool]:
-    """An operation, and whether its results are used. All updates of one cell must agree in both."""
+    """Picks an operation, and whether its results are used. All updates of one cell must share both choices."""
     return k.pick(*["add"] * 4, *UPDATES), k.chance(0.75)
 
 
@@ -99,7 +99,7 @@ def group_counter(k: Draft, context: Context) -> str:
 
 @makes(STATEMENTS, "local_atomics", 2)
 def broadcast_ticket(k: Draft, context: Context) -> str | None:
-    """The leader draws a number for its group. Which group gets which is open, but the set of numbers is not."""
+    """The leader draws a number for its group. Which group gets which may vary, but the set of numbers is fixed."""
     if context.level != Level.GROUP or (cell := new_cell(k, "u32")) is None:
         return None
     ticket = k.fresh("ticket")

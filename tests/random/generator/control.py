@@ -12,7 +12,7 @@ LABEL = r"((?:place|inside)\d+):;"
 
 
 def level_for(k: Draft, context: Context) -> Level:
-    """How far the work-items may part at a new branch or loop."""
+    """Picks the set of work-items that must stay together at a new branch or loop. The others may diverge."""
     if context.level == Level.ITEM:
         return Level.ITEM
     if "parted_sub_groups" in k.features and k.chance(0.5):
@@ -108,7 +108,7 @@ def duffs_device(k: Draft, context: Context) -> str | None:
 
 
 def label(k: Draft, context: Context, probability: float) -> str:
-    """A jump into a loop makes harder control flow than any other, so such labels are commoner."""
+    """Perhaps makes a label. It is likelier inside a loop, as a jump into a loop is the hardest control flow."""
     if context.counters:
         return f"{k.fresh('inside')}:;\n" * k.chance(1.5 * probability)
     return f"{k.fresh('place')}:;\n" * k.chance(0.5 * probability)
@@ -128,7 +128,7 @@ def jump(k: Draft, context: Context) -> str:
 
 
 def tangle(k: Draft, context: Context, size: int) -> str:
-    """So many loops, branches, jumps and statements, with labels anywhere among them."""
+    """Makes `size` loops, branches, jumps and statements, with labels anywhere among them."""
     text = ""
     while size > 0:
         text += label(k, context, 0.3)
@@ -169,7 +169,7 @@ def region_of_jumps(k: Draft, context: Context) -> str | None:
 
 @makes(STATEMENTS, "jumps", 5)
 def state_machine(k: Draft, context: Context) -> str | None:
-    """A random graph of blocks. Steps are counted as a block starts, so that its branches lead straight to others."""
+    """A random graph of blocks. Each block counts its step at its start, so that it can branch straight to another."""
     if context.depth > 1:
         return None
     level = level_for(k, context)
@@ -201,7 +201,7 @@ def loop_with_two_entries(k: Draft, context: Context) -> str | None:
 
 @makes(STATEMENTS, "calls", 2)
 def outlined(k: Draft, context: Context) -> str | None:
-    """Any statements as a function of their own, through which the kernel's variables escape."""
+    """Puts statements in a lambda that is not inlined, so that the addresses of the kernel's variables escape."""
     if not k.may_nest(context):
         return None
     return f"[&]() __attribute__((noinline)) {{\n{k.block(context.sealed(), 2)}}}();\n"

@@ -32,7 +32,7 @@ class Context:
 
     level: Level = Level.GROUP
     depth: int = 0
-    counters: tuple[Counter, ...] = ()  # Of the loops around it.
+    counters: tuple[Counter, ...] = ()  # The counters of the enclosing loops.
     loop: Level | None = None  # The level at which the nearest loop may be left.
     returns: Level | None = None  # The level at which the kernel may be left.
     jumps: bool = False  # Labels and `goto` are allowed.
@@ -41,11 +41,12 @@ class Context:
         return replace(self, level=max(self.level, level), depth=self.depth + 1)
 
     def sealed(self) -> "Context":
-        """For statements that must be entered at their start and left at their end."""
+        """A context that forbids jumps, for statements that must be entered at their start and left at their end."""
         return replace(self, depth=self.depth + 1, loop=None, returns=None, jumps=False)
 
 
-# A maker returns None where it does not apply. The context's level is that of the result, for all but statements.
+# A maker generates one piece of a kernel, or returns None if it does not apply. For a value or a condition, the
+# context's level says which work-items must agree on the result.
 Maker = Callable[["Draft", Context], str | None]
 Table = list[tuple[str, float, Maker]]
 STATEMENTS: Table = []
@@ -55,7 +56,7 @@ RECURRENCES: Table = []  # Short statements whose result shows how often they ra
 
 
 def makes(table: Table, feature: str = "", weight: float = 1) -> Callable[[Maker], Maker]:
-    """Enters a maker, which only kernels that have drawn the feature use."""
+    """A decorator that adds a maker to a table. Only kernels that have drawn the feature use that maker."""
 
     def enter(maker: Maker) -> Maker:
         table.append((feature, weight, maker))
@@ -73,7 +74,7 @@ class Draft:
     budget: int  # How many more statements it should get.
     traits: set[str] = field(default_factory=set)
     globals: dict[str, str] = field(default_factory=dict)  # Definitions before the kernel, by name.
-    locals: dict[str, str] = field(default_factory=dict)  # Definitions at its top, which no jump can pass.
+    locals: dict[str, str] = field(default_factory=dict)  # Definitions at its top, where no goto can skip them.
     setup: list[str] = field(default_factory=list)  # What all work-items run first, before a barrier.
     teardown: list[str] = field(default_factory=list)  # What they run after the last barrier.
     choices: dict[str, object] = field(default_factory=dict)
@@ -89,13 +90,13 @@ class Draft:
         return self.random.randint(least, most)
 
     def once(self, name: str, choose: Callable[[], T]) -> T:
-        """A choice that holds throughout the kernel."""
+        """Makes a choice at the first call with this name, and returns the same choice for the rest of the kernel."""
         if name not in self.choices:
             self.choices[name] = choose()
         return self.choices[name]  # type: ignore[return-value]
 
     def count(self, what: str) -> int:
-        """How often this was asked before."""
+        """Returns how many times it has already been called with this name."""
         self.counts[what] = self.counts.get(what, -1) + 1
         return self.counts[what]
 
@@ -110,13 +111,13 @@ class Draft:
                 return text
 
     def value(self, context: Context, level: Level = Level.ITEM) -> str:
-        """A u32 without side effects, which needs no brackets. Some are more uniform than they need be."""
+        """A u32 expression that has no side effects and needs no brackets. Some are more uniform than `level` asks."""
         if self.chance(0.15):
             level = Level.GROUP
         return piece(self.make(VALUES, replace(context, level=level, depth=0)), "1u")
 
     def operand(self, context: Context) -> str:
-        """A value within another, or within a condition."""
+        """A value to use as an operand of another value or of a condition."""
         level = Level.GROUP if self.chance(0.2) else context.level
         return piece(self.make(VALUES, replace(context, level=level, depth=context.depth + 1)), "1u")
 
@@ -124,11 +125,11 @@ class Draft:
         return piece(self.make(CONDITIONS, replace(context, level=level, depth=depth)), "true")
 
     def variable(self) -> str:
-        """One to assign to, which any value may be given."""
+        """The name of a variable that may be assigned any value."""
         return f"v{self.number(0, 2)}"
 
     def absorb(self, value: str) -> str:
-        """A statement that lets the value show in the results."""
+        """A statement that mixes the value into a variable, so that a wrong value changes the kernel's results."""
         name = self.variable()
         return self.pick(f"{name} += {value};\n", f"{name} ^= {value};\n", f"{name} = {name} * 3 + {value};\n")
 

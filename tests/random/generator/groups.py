@@ -31,12 +31,12 @@ def use_local_memory(k: Draft) -> str:
 
 
 def between(k: Draft, context: Context) -> str:
-    """Perhaps other statements, across which values must then be kept."""
+    """Sometimes makes a statement to put between two steps, so that their values must stay live across it."""
     return k.statement(context.sealed()) if k.may_nest(context) and k.chance(0.4) else ""
 
 
 def team(k: Draft, context: Context) -> tuple[str, str, str, Level] | None:
-    """A group that is all here: its name, its size, the work-item's place in it, and its level."""
+    """Picks a group whose work-items all reach this point. Returns its name, size, local id and level."""
     teams = []
     if context.level == Level.GROUP and k.features & {"group_functions", "local_memory"}:
         teams.append(("g", "items", "me", Level.GROUP))
@@ -48,7 +48,7 @@ def team(k: Draft, context: Context) -> tuple[str, str, str, Level] | None:
 
 
 def keep(k: Draft, level: Level, value: str) -> str:
-    """A result that is the same throughout a group may steer it later."""
+    """Mixes the value into a variable. One that is uniform over a group may later decide that group's branches."""
     if level == Level.GROUP and k.chance(0.5):
         return f"of_group += {value};\n"
     return f"of_sub_group += {value};\n" if level == Level.SUB_GROUP and k.chance(0.5) else k.absorb(value)

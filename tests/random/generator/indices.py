@@ -7,7 +7,7 @@ from .launches import MOST_GROUP_ITEMS, MOST_GROUPS, MOST_OFFSET
 from .pieces import piece
 
 INPUT_BYTES = 64 << 10
-MOST_COUNT = 32  # Of a loop's counter, even if a jump enters the loop again.
+MOST_COUNT = 32  # The bound on a loop's counter, even if a jump enters the loop again.
 LIMITS = {f"u{bits}": (0, 2**bits - 1) for bits in (8, 16, 32, 64)} | {
     f"s{bits}": (-(2 ** (bits - 1)), 2 ** (bits - 1) - 1) for bits in (8, 16, 32, 64)
 }
@@ -61,7 +61,7 @@ def uniform(k: Draft, context: Context) -> Index:
 
 
 def odd_load(k: Draft, context: Context, depth: int) -> Index:
-    """Reads a few bytes that are aligned to nothing. Neighbours often read the same ones."""
+    """Reads a few bytes at an unaligned address. Neighbours often read the same ones."""
     size = k.pick(3, 3, 5, 6, 7, 2, 4, 8)
     if k.chance(0.7):
         place = f"{identifier(k, context).text} / {k.pick('8', '16', '24', '32', '50', '96', '(a.u[2] + 1)')} * {size}"
@@ -83,7 +83,7 @@ def leaf(k: Draft, context: Context, depth: int) -> Index:
 
 
 def arithmetic(x: Index, sign: str, y: Index, name: str) -> Index:
-    """Unsigned arithmetic may wrap. Signed arithmetic that could overflow is left undone."""
+    """Combines two indices. Unsigned arithmetic may wrap, but a signed operation that could overflow is skipped."""
     p, q = x.to(name), y.to(name)
     ends = [{"+": a + b, "-": a - b, "*": a * b}[sign] for a in (p.least, p.most) for b in (q.least, q.most)]
     result = Index(f"({p.text} {sign} {q.text})", name, min(ends), max(ends))
@@ -141,7 +141,7 @@ def any_index(k: Draft, context: Context, depth: int = 0) -> Index:
 
 
 def index(k: Draft, context: Context, size: int, depth: int = 0) -> str:
-    """Below `size`, and at the context's level."""
+    """An index that is less than `size`, and uniform at the context's level."""
     return within(k, any_index(k, context, depth), size)
 
 
@@ -161,7 +161,7 @@ def within(k: Draft, x: Index, size: int) -> str:
 
 
 def varying(context: Context) -> Context:
-    """For an index in a statement."""
+    """The context for an index within a statement, which may differ for every work-item."""
     return replace(context, level=Level.ITEM, depth=1)
 
 

@@ -57,13 +57,13 @@ def division(k: Draft, context: Context) -> str | None:
     elif name[0] == "u":
         divisor = f"{name}({make()} >> {k.pick(0, 8, 24, 28)} | 1)"
     else:
-        divisor = f"{name}(({make()} & ~2l) | 1)"  # Neither 0 nor -1.
+        divisor = f"{name}(({make()} & ~2l) | 1)"  # The divisor must be neither 0 nor -1.
     return f"fold({name}({make()}) {k.pick('/', '%')} {divisor})"
 
 
 @makes(STATEMENTS, "divisions", 2)
 def guarded_division(k: Draft, context: Context) -> str:
-    """The work-items that skip it would divide by zero."""
+    """A division under a condition. The work-items that skip it would divide by zero if it ran for them."""
     name, divisor = k.pick("u32", "s32", "u64", "s64"), k.fresh("divisor")
     quotient = k.absorb(f"fold({name}({k.value(context)}) {k.pick('/', '%')} {divisor})")
     return f"if (const {name} {divisor} = {k.value(context)} % 5) {quotient}"
@@ -151,7 +151,7 @@ def structure_call(k: Draft, context: Context) -> str:
 
 @makes(STATEMENTS, "reports", 3)
 def report(k: Draft, context: Context) -> str:
-    """None of these ever prints, but the compiler cannot know."""
+    """An assert or a printf that never prints, though the compiler cannot know that."""
     never = f"({k.value(context)} & a.zero) != 0"
     text = k.pick('"never\\n"', '"%u %f\\n", v0, 0.5 * v1', '"%zu %hhu\\n", std::size_t(v1), u8(v2)')
     return k.pick(f"assert(!({never}));\n", f"if ({never}) std::printf({text});\n")

@@ -9,7 +9,7 @@ from .draft import STATEMENTS, Context, Draft, Level, makes
 from .launches import Launch
 from .pieces import piece, plain
 
-# How often each is drawn. The imports above enter the makers for them.
+# The relative frequency of each feature. Importing the modules above registers the features' makers.
 FEATURES = {
     "branches": 8, "loops": 7, "switches": 2.5, "jumps": 6, "cycles": 4, "returns": 3, "calls": 2,
     "stores": 4, "neighbours": 3, "leaders": 3, "records": 5, "unions": 1, "odd_widths": 4, "indices": 5,
@@ -26,13 +26,13 @@ WAITING = {"local_atomics", "local_memory", "group_functions", "sub_groups"}
 class Kernel:
     seed: int
     draft: Draft
-    body: str  # With its pieces marked.
+    body: str  # The kernel's text, with marks around the pieces that the reducer may replace.
 
     def reduced_to(self, body: str) -> "Kernel":
         return replace(self, body=body)
 
     def definitions(self) -> tuple[str, str]:
-        """Those before the kernel and those at its top, as far as it uses them."""
+        """Returns the definitions that the body uses: those that go before the kernel, and those at its top."""
         used = set(re.findall(r"\w+", plain(self.body))) | ({"local_data"} if self.takes_accessor() else set())
         kept = []
         for table in (self.draft.locals, self.draft.globals):
@@ -61,7 +61,7 @@ def contribution(k: Draft, context: Context) -> str:
 
 
 def positions(launch: Launch) -> dict[str, str]:
-    """What the work-item may ask about its place."""
+    """The expressions by which a work-item can query its ids and ranges in this kind of launch."""
     if launch.kind == "single_task":
         return {"i": "0", "n": "1", "x0": "0", "size0": "1"}
     getters = {"x": "get_id", "size": "get_range"}

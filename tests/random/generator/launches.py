@@ -34,17 +34,17 @@ class Launch:
         self.sub_group_size = random.choice((0, 0, 0, 0, 8, 16, 32, 32)) if sees_sub_groups else 0
         self.shapes = [self._shape(random) for _ in range(3)]
         if kind == "range":
-            # A GPU's thread runs several work-items only where a row is this long.
+            # Add a long row, because only then does a GPU's thread run several work-items.
             row = (1,) * (self.dimensions - 1) + (random.randint(1024, 2600),)
             self.shapes.append(Shape(row, row, self.shapes[0].offset))
         elif self.has_groups and not self.group_size and random.random() < 0.05:
-            # A GPU stops specialising a kernel after sixteen sizes of group.
+            # Add more than sixteen sizes of group, because the GPU's back end then stops specialising a kernel.
             while len({shape.local for shape in self.shapes}) < 19:
                 self.shapes.append(self._shape(random))
         self.most_items = max(prod(shape.items) for shape in self.shapes)
 
     def _required_group(self, random: Random) -> tuple[int, ...]:
-        """Rows that divide into whole vectors get code of their own, with no mask."""
+        """Favours rows that divide into whole vectors, because the CPU has separate code for those, with no mask."""
         return self._group(random, (16, 24, 32, 32, 48, 64, 128) if random.random() < 0.75 else ROWS)
 
     def _group(self, random: Random, rows: tuple[int, ...] = ROWS) -> tuple[int, ...]:

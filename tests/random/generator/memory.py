@@ -24,7 +24,7 @@ def from_value(name: str, text: str) -> str:
 
 
 def element_type(k: Draft) -> str:
-    """Memory starts with any bits, and `-ffast-math` forbids those of NaNs and infinities."""
+    """Picks a type. Memory may hold NaNs and infinities, so floating point is left out under `-ffast-math`."""
     return k.pick("u32", "u32", "u32", *(name for name in SIZES if k.exact_reals or name not in ("float", "double")))
 
 

@@ -22,7 +22,7 @@ class Span:
 
 
 def spans(marked: str) -> list[Span]:
-    """Each piece, before those inside it."""
+    """Lists the pieces, each one before the pieces nested inside it."""
     found, starts = [], []
     for at, letter in enumerate(marked):
         if letter == OPEN:

@@ -75,7 +75,7 @@ def harness_text(names: Sequence[str]) -> str:
 
 
 def source(kernels: Sequence[Kernel], targets: Sequence[str], stand_alone: bool = False) -> str:
-    """Unless it stands alone, it needs the harness's headers before it, and is linked with the harness."""
+    """Returns a program's source. Unless it is standalone, it needs the harness's headers and must link with it."""
     shapes = [", ".join(shape.text() for shape in each.draft.launch.shapes) for each in kernels]
     names = ", ".join(f'"{target}"' for target in targets)
     return f"""#ifdef KERNELS

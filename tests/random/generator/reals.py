@@ -39,7 +39,7 @@ def exact(k: Draft, context: Context, name: str, depth: int = 0) -> str:
         case "rounding":
             return k.pick(f"(-{x})", f"sycl::{k.pick('floor', 'ceil', 'trunc', 'rint', 'round', 'fabs', 'sqrt')}({x})")
         case "two":
-            # The least of two zeros may be either, until zero is added to it.
+            # fmin and fmax of +0 and -0 may return either, so add zero to make the result +0.
             return k.pick(f"(sycl::{k.pick('fmin', 'fmax')}({x}, {y}) + {name}(0))", f"({x} < {y} ? {name}(2) : {x})")
         case _:
             return (

@@ -12,7 +12,7 @@ from .pieces import piece
 class Field:
     name: str
     type: str
-    length: int = 0  # Of an array.
+    length: int = 0  # The number of elements, if the field is an array.
 
 
 @dataclass(frozen=True)

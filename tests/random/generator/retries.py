@@ -24,7 +24,7 @@ def compare_and_swap(k: Draft, context: Context) -> str | None:
 
 @makes(STATEMENTS, "retries", 2)
 def shared_counter(k: Draft, context: Context) -> str | None:
-    """Each multiple of four ends one loop, so the set of numbers that are drawn is the same in any order."""
+    """Draws from a counter until it gets a multiple of four. The set of drawn numbers is the same in any order."""
     if (cell := new_cell(k, "u32")) is None:
         return None
     drawn = k.fresh("drawn")
@@ -33,7 +33,7 @@ def shared_counter(k: Draft, context: Context) -> str | None:
 
 @makes(STATEMENTS, "retries", 2)
 def critical_section(k: Draft, context: Context) -> str:
-    """A work-item waits only for others that have started, and that never wait for it."""
+    """Takes a lock. This cannot deadlock: a work-item waits only for running ones, which never wait for it."""
     k.traits.add("fences")
     lock, tickets = (f"sycl::atomic_ref<u32, acq_rel, in_device>(a.cells->{name})" for name in ("lock", "tickets"))
     section = f"a.cells->locked += {k.value(context)};\n"

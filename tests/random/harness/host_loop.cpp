@@ -28,7 +28,8 @@ struct loop_state {
   fiber* running = nullptr;
   ucontext_t scheduler;
   std::deque<fiber*> ready;
-  std::map<std::pair<std::size_t, std::size_t>, std::vector<fiber*>> waiting; ///< By team.
+  std::map<std::pair<std::size_t, std::size_t>, std::vector<fiber*>>
+      waiting; ///< The fibers that wait in `meet`, by team.
   std::array<const void*, most_group_items> passed;
   alignas(128) std::array<std::byte, 64 << 10> memory;
 } loop;

@@ -21,10 +21,10 @@ struct team {
 
 void run_host_loop(const subject& kernel, const shape& space, const arguments& given, std::size_t sub_group_width);
 
-// For the kernel that the loop is running.
+// The kernel that the loop is running calls these.
 
 const work_item& running_item();
-/// 64 KiB.
+/// The running group's local memory, which has 64 KiB.
 void* group_memory();
 /// Waits until the whole team has called it, and returns the last value that each member passed.
 const void* const* meet(team members, const void* value = nullptr);

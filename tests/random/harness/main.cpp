@@ -39,7 +39,7 @@ std::vector<sycl::device> devices_for(const std::string& target) {
   const sycl::backend backend = backend_of(target);
   const bool is_level = backend == sycl::backend::host;
   if (is_level) setenv("FALX_HOST_LEVEL", target.c_str(), 1);
-  // This spares the other back ends from starting, unless the user has made a choice.
+  // Hide the other back ends, so that no time goes to starting them. A value that the user has set is kept.
   setenv("ONEAPI_DEVICE_SELECTOR", ((is_level ? "host" : target) + ":*").c_str(), 0);
   std::vector<sycl::device> devices = sycl::device::get_devices();
   std::erase_if(devices, [&](const sycl::device& each) {
@@ -61,7 +61,7 @@ void rethrow_first(const sycl::exception_list& errors) {
   if (errors.size() != 0) std::rethrow_exception(*errors.begin());
 }
 
-/// Goes on from `at.trial`. An exception may leave the device unusable, so it ends the process.
+/// Runs the trials from `at.trial` on. An exception ends the process, because it may leave the device unusable.
 void run_trials(const std::string& target, progress& at) {
   const std::vector<sycl::device> devices = devices_for(target);
   const std::size_t count = subjects().size();

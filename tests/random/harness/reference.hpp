@@ -1,13 +1,13 @@
 #pragma once
 
-// A program holds each kernel's text twice. Inside `reference`, the name `sycl` leads here, where items and group
-// functions are those of the host loop. Value types, maths and atomics are the real ones, as the host runs them.
+// A program holds each kernel's text twice. Inside `reference`, the name `sycl` refers to this file's namespace, whose
+// items and group functions use the host loop. Value types, maths and atomics are the real ones, as the host runs them.
 
 #include "host_loop.hpp"
 
 #include <algorithm>
 
-// Optimising the reference would cost as much as building the kernels.
+// The reference is not optimised, because that would take as long as building the kernels.
 #pragma clang optimize off
 
 namespace falx::fuzz::reference::sycl {
@@ -73,7 +73,7 @@ template <typename T> struct running_total {
 
 inline void group_barrier(any_group g, memory_scope = memory_scope::work_group) { meet(g.members); }
 
-/// SYCL leaves the result open where there is no such work-item, so kernels must then ignore it.
+/// If there is no such work-item, SYCL leaves the result unspecified, so kernels must ignore it.
 template <typename T> T select_from_group(any_group g, T x, size_t source) {
   const void* const* all = meet(g.members, &x);
   const T result = source < g.members.size ? *static_cast<const T*>(all[source]) : x;
@@ -92,7 +92,7 @@ template <typename T> T permute_group_by_xor(any_group g, T x, size_t mask) {
   return select_from_group(g, x, g.get_local_linear_id() ^ mask);
 }
 
-/// Combines the values of the first `count` work-items, or gives `x` if that is none.
+/// Combines the values of the first `count` work-items, or returns `x` if `count` is 0.
 template <typename T, typename Op> T combine_first(any_group g, T x, size_t count, Op op) {
   const void* const* all = meet(g.members, &x);
   T result = count == 0 ? x : *static_cast<const T*>(all[0]);

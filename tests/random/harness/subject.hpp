@@ -9,7 +9,7 @@
 
 namespace falx::fuzz {
 
-/// In SYCL's order, with the unused dimensions first. A range kernel has one group.
+/// The sizes of a launch, in SYCL's order, with unused dimensions first. A range kernel counts as one group.
 struct shape {
   std::size_t global[3];
   std::size_t local[3];
@@ -20,14 +20,14 @@ struct shape {
 };
 
 enum trait : u8 {
-  waits = 1,            ///< It has barriers or group functions.
-  sees_sub_groups = 2,  ///< It reports their width.
+  waits = 1,            ///< The kernel has barriers or group functions.
+  sees_sub_groups = 2,  ///< The kernel reports the size of its sub-groups.
   parts_sub_groups = 4, ///< The sub-groups of a group may reach different sub-group operations.
   uses_half = 8,
   fences = 16, ///< It has atomics that are not relaxed, or that have the system's scope.
 };
 
-/// Every device takes a kernel's first shape, and the CPU its first three. A GPU takes all.
+/// One kernel to test. An OpenCL device runs only its first shape, the CPU its first three, and a GPU all of them.
 struct subject {
   u64 seed;
   void (*submit)(sycl::handler&, const shape&, const arguments&);

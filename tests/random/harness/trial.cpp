@@ -11,17 +11,17 @@ namespace {
 struct launch {
   const shape* space;
   placement where;
-  unsigned chain; ///< How many times in a row, with each reading what the one before it wrote.
+  unsigned chain; ///< The number of launches in a row. Each reads what the one before it wrote.
 };
 
-/// An OpenCL driver compiles again for each size of group, which takes far longer than the launches.
+/// OpenCL gets only one shape, because its drivers compile again for each size of group, which is slow.
 std::vector<launch> launches_for(const subject& kernel, sycl::backend backend) {
   const std::size_t wanted = backend == sycl::backend::cuda ? kernel.shapes.size() : 3;
   std::vector<launch> launches;
   for (std::size_t index = 0; index < wanted; ++index)
     launches.push_back({&kernel.shapes[backend == sycl::backend::opencl ? 0 : index],
                         static_cast<placement>((kernel.seed + index) % 3), index == 1 ? 2U : 1U});
-  // More than eight in a row, which is as many as a GPU overlaps.
+  // Add chains of more than eight launches, since eight is the most that the GPU's back end overlaps.
   if (backend == sycl::backend::cuda)
     for (const placement where : {placement::distinct, placement::aliased})
       launches.push_back({kernel.shapes.data(), where, 10});

@@ -6,10 +6,10 @@
 
 namespace falx::fuzz {
 
-/// Why the device cannot be asked to run this kernel; or empty.
+/// Returns why the device cannot run this kernel, or an empty string if it can.
 std::string reason_to_skip(const subject& kernel, const sycl::device& device);
 
-/// Describes the first launch that went wrong; or empty. The queue is in order.
+/// Describes the first launch that went wrong, or returns an empty string. The queue must be in order.
 std::string try_kernel(const subject& kernel, sycl::queue& q, workspace& memory);
 
 } // namespace falx::fuzz

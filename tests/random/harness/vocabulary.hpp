@@ -56,9 +56,9 @@ struct common_cells {
 /// What every kernel captures.
 struct arguments {
   const u32* in;   ///< 64 KiB that no work-item writes.
-  const u8* bytes; ///< The same, and it may equal `in`.
+  const u8* bytes; ///< Another 64 KiB of input. It may alias `in`.
   void* out;       ///< 64 bytes for each work-item. The next launch of a chain gets it as `in`.
-  void* again;     ///< The same, and it may equal `out`.
+  void* again;     ///< Another 64 bytes for each work-item. It may alias `out`.
   void* records;   ///< 128 bytes for each work-item.
   void* shared;    ///< 128 bytes for each set of work-items that has a leader.
   common_cells* cells;

@@ -94,11 +94,11 @@ arguments workspace::arguments_for(bool device, unsigned step) {
   };
   const role source = step % 2 == 0 ? in : out;
   const role destination = step % 2 == 0 ? out : in;
-  const bool apart = m_placement == placement::distinct;
+  const bool distinct = m_placement == placement::distinct;
   return {.in = static_cast<u32*>(at(source)),
-          .bytes = static_cast<u8*>(at(apart ? bytes : source)),
+          .bytes = static_cast<u8*>(at(distinct ? bytes : source)),
           .out = at(destination),
-          .again = at(apart ? again : destination),
+          .again = at(distinct ? again : destination),
           .records = at(records),
           .shared = at(shared),
           .cells = static_cast<common_cells*>(at(cells)),

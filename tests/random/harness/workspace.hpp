@@ -12,8 +12,8 @@ namespace falx::fuzz {
 
 enum class placement : u8 {
   distinct, ///< Each pointer starts an allocation of its own.
-  aliased,  ///< As that, but `bytes` is `in` and `again` is `out`.
-  offset,   ///< As that, but each pointer lies within its allocation, and is aligned to 8 bytes only.
+  aliased,  ///< Like `distinct`, except that `bytes` equals `in`, and `again` equals `out`.
+  offset,   ///< Like `aliased`, but each pointer is inside its allocation, and is aligned to only 8 bytes.
 };
 
 class workspace {
@@ -23,10 +23,11 @@ public:
   workspace& operator=(const workspace&) = delete;
   ~workspace();
 
-  /// Gives both copies the same contents. These reach past what the kernel may touch, to show stray writes.
+  /// Fills the device's and the reference's buffers alike, and further than the kernel may write, to catch stray
+  /// writes.
   void fill(std::size_t items, placement where, u64 seed);
 
-  /// For the launch at this step of a chain.
+  /// These return the kernel's arguments for the launch at this step of a chain.
   arguments on_device(unsigned step) { return arguments_for(true, step); }
   arguments for_reference(unsigned step) { return arguments_for(false, step); }
 
