@@ -1,6 +1,7 @@
 #pragma once
 
-// The built-ins of <sycl/detail/builtins.hpp> that remain in a neutral module, for each target to give a body.
+// Recognises the built-ins of <sycl/detail/builtins.hpp> that remain in a neutral module. Each target must replace
+// them.
 
 #include <llvm/IR/Instructions.h>
 
@@ -27,10 +28,11 @@ enum class builtin : std::uint8_t {
 #undef FALX_ENUMERATOR
 };
 
-/// All but `pure` are work-item built-ins. From `group_query` on, they appear only in nd_range kernels.
+/// All but `pure` depend on the work-item. An exchange passes values between work-items, as a shuffle or a ballot does.
+/// The classes from `group_query` on appear only in nd_range kernels.
 enum class builtin_class : std::uint8_t { pure, query, group_query, exchange, barrier };
 
-/// Metadata on a fence of one thread, which stands for `__falx_pause`: the nanoseconds.
+/// `__falx_pause` becomes a single-thread fence with this metadata, which holds the number of nanoseconds.
 inline constexpr const char* pause_mark = "falx.pause";
 
 builtin_class class_of(builtin which);

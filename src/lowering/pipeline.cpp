@@ -32,13 +32,13 @@ llvm::PipelineTuningOptions tuning_options(const pipeline_tuning& tuning) {
   result.LoopUnrolling = tuning.unroll_loops;
   result.LoopInterleaving = result.LoopVectorization = tuning.vectorise_loops;
   result.SLPVectorization = tuning.vectorise_straight_lines;
-  // Unrolled loops pass the usual caps, and would then keep private arrays in memory.
+  // Unrolled loops exceed LICM's default limits, and their private arrays would then stay in memory.
   result.LicmMssaOptCap = result.LicmMssaNoAccForPromotionCap = 2000;
   result.InlinerThreshold = tuning.inline_threshold;
   return result;
 }
 
-/// LLVM warns of each loop that it did not unroll on request, and most of those requests are ours.
+/// Drops LLVM's warnings. It warns of each loop that it did not unroll on request, and most of those requests are ours.
 struct errors_only : llvm::DiagnosticHandler {
   bool handleDiagnostics(const llvm::DiagnosticInfo& info) override { return info.getSeverity() != llvm::DS_Error; }
 };

@@ -1,6 +1,6 @@
 #pragma once
 
-// LLVM's own passes and code generators, behind a header that is quick to parse.
+// Runs LLVM's own passes and code generators. Their headers stay out of this one, which keeps it quick to parse.
 
 #include <llvm/Support/Error.h>
 
@@ -16,7 +16,7 @@ class TargetMachine;
 
 namespace falx::lowering {
 
-/// Registers LLVM's targets when first called. Position-independent where that has a meaning.
+/// Makes a machine that generates position-independent code. The first call registers LLVM's targets.
 std::unique_ptr<llvm::TargetMachine> make_machine(std::string_view triple, std::string_view processor,
                                                   std::string_view features, unsigned optimisation);
 
@@ -24,7 +24,7 @@ struct pipeline_tuning {
   bool unroll_loops = true;
   bool vectorise_loops = false;
   bool vectorise_straight_lines = false;
-  int inline_threshold = -1; ///< -1 for LLVM's own.
+  int inline_threshold = -1; ///< -1 keeps LLVM's default.
 };
 
 /// Runs pipelines written as for `opt -passes=`, such as "default<O2>" or "function(sroa,instcombine)".
@@ -48,7 +48,7 @@ private:
 
 enum class output_kind : bool { assembly, object };
 
-/// Runs the code generator. The errors that it reports through the context come back as the error.
+/// Runs the code generator. The errors that it reports to the context are returned as the error.
 llvm::Expected<std::string> emit(llvm::Module& module, llvm::TargetMachine& machine, output_kind kind);
 
 /// Stops the program, naming the step, if the module is not valid IR.

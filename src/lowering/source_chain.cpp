@@ -7,7 +7,7 @@
 namespace falx::lowering {
 namespace {
 
-/// Clang cuts from an absolute path the folders that it shares with the working directory.
+/// Restores an absolute path, from which Clang removes the folders that it shares with the working directory.
 std::string path_of(const llvm::DILocation& place) {
   const llvm::DICompileUnit* unit = place.getScope()->getSubprogram()->getUnit();
   llvm::SmallString<128> path = place.getFilename();

@@ -15,11 +15,11 @@ struct source_frame {
   unsigned line = 0;
   unsigned column = 0;
 
-  /// In a header of Falx or of the system.
+  /// Whether the file is a header of Falx or of the system.
   bool is_library() const;
 };
 
-/// Where an instruction came from, and the calls inlined on the way to it: innermost first. Empty if unknown.
+/// An instruction's source location and those of the inlined calls around it, innermost first. It is empty if unknown.
 std::vector<source_frame> source_chain(const llvm::Instruction& instruction);
 
 } // namespace falx::lowering

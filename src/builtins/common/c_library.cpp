@@ -1,6 +1,6 @@
-// The parts of the C library that kernels may call, and that are the same on every target. `falxc_NAME` stands in for
-// NAME. They are compiled to bitcode for the host's ABI, as the kernels that call them are. The locale is always "C",
-// and nothing sets errno.
+// The parts of the C library that kernels may call, and that are the same on every target. The compiler calls
+// `falxc_NAME` in place of NAME. They are compiled to bitcode for the host's ABI, as the kernels that call them are.
+// The locale is always "C", and nothing sets errno.
 
 using size = decltype(sizeof 0);
 
@@ -166,7 +166,7 @@ char* falxc_strncat(char* to, const char* from, size most) {
 
 char* falxc_strcat(char* to, const char* from) { return falxc_strncat(to, from, ~size{0}); }
 
-// What _FORTIFY_SOURCE and -fno-builtin leave as calls.
+// These remain as calls under _FORTIFY_SOURCE and -fno-builtin.
 #define FALX_MEMORY(name, Source)                                                                                      \
   void* falxc_##name(void* to, Source from, size count) { return __builtin_##name(to, from, count); }                  \
   void* falxc___##name##_chk(void* to, Source from, size count, size) { return __builtin_##name(to, from, count); }
@@ -220,7 +220,7 @@ int falxc_puts(const char* text) { return __builtin_printf("%s\n", text); }
 
 [[noreturn]] void __assert_fail(const char* condition, const char* file, unsigned line, const char* function) noexcept;
 
-/// std::__glibcxx_assert_fail
+/// Replaces std::__glibcxx_assert_fail, which libstdc++'s assertions call.
 void falxc__ZSt21__glibcxx_assert_failPKciS0_S0_(const char* file, int line, const char* function,
                                                  const char* condition) {
   __assert_fail(condition, file, line, function);

@@ -33,7 +33,8 @@ template <typename T> struct complex {
   complex scaled(T factor) const { return {re * factor, im * factor}; }
   complex conjugate() const { return {re, -im}; }
 
-  /// For C's rules on infinities: an infinite number's direction, or else the number with zero for each NaN.
+  /// A helper for C's rules on infinities: the direction of an infinite number, or else the number with zero for each
+  /// NaN.
   complex direction() const {
     const auto part = [&](T x) {
       return is_infinite() || __builtin_isnan(x) ? copysign(T(__builtin_isinf(x) ? 1 : 0), x) : x;
@@ -45,10 +46,10 @@ template <typename T> struct complex {
 template <typename T> constexpr T infinity = __builtin_inff();
 template <typename T> constexpr T largest = sizeof(T) == 4 ? T(__FLT_MAX__) : T(__DBL_MAX__);
 template <typename T> constexpr T least_normal = sizeof(T) == 4 ? T(__FLT_MIN__) : T(__DBL_MIN__);
-/// Beyond this, e^x is near to overflowing.
+/// Beyond this, e^x is close to overflow.
 template <typename T> constexpr T large_exponent = sizeof(T) == 4 ? 88 : 709;
 
-/// A power of 4 that brings the number to where its sums do not overflow and its parts are not both subnormal.
+/// A power of 4 that scales the number so that its sums do not overflow and its parts are not both subnormal.
 template <typename T> T scale_for(complex<T> z) {
   const T size = fabs(z.re) > fabs(z.im) ? fabs(z.re) : fabs(z.im);
   return size > largest<T> / 4 ? T(0.25F) : size < least_normal<T> * 4 ? T(0x1p60F) : T(1);
@@ -64,7 +65,7 @@ template <typename T> complex<T> multiply(complex<T> a, complex<T> b) {
   return product(a.direction(), b.direction()).scaled(infinity<T>);
 }
 
-/// Smith's method, which forms no square that could overflow.
+/// Divides by Smith's method, which forms no square that could overflow.
 template <typename T> complex<T> divide(complex<T> a, complex<T> b) {
   if (b.re == 0 && b.im == 0) return a.scaled(copysign(infinity<T>, b.re));
   if (a.is_infinite() && b.is_finite()) return product(a.direction(), b.conjugate()).scaled(infinity<T>);
@@ -144,7 +145,8 @@ template <typename T> complex<T> ctan(complex<T> z) { return ctanh(z.times_i()).
 
 // The inverse functions follow Kahan's "Branch cuts for complex elementary functions", which keeps the sign of zero.
 
-/// Beyond this, 1 is lost beside the number's square, and the formulas for large numbers take over before any overflow.
+/// Beyond this, 1 is negligible beside the number's square, and the formulas for large numbers are used to avoid
+/// overflow.
 template <typename T> bool is_huge(complex<T> z) { return fabs(z.re) > T(1e9F) || fabs(z.im) > T(1e9F); }
 
 /// log(2 |z|), without overflow.

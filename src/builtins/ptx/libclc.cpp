@@ -1,7 +1,8 @@
-// Corrections of the functions of libclc that miss SYCL's bounds. `falx_libclc_NAME` stands in for C's NAME where the
-// maths library is libclc. Every NVIDIA GPU has doubles, so a float's rare cases use those.
+// Corrects the functions of libclc that miss SYCL's bounds. If the maths library is libclc, the compiler calls
+// `falx_libclc_NAME` in place of C's NAME. Every NVIDIA GPU has doubles, so the rare cases of floats are computed in
+// those.
 
-// OpenCL's overloads have the names that C++ gives these.
+// Declares libclc's functions. C++ mangles these names as OpenCL C does.
 #define FALX_LIBCLC(T)                                                                                                 \
   T asin(T), atan(T), cosh(T), erf(T), erfc(T), exp(T), exp2(T), expm1(T), fmod(T, T), ldexp(T, int), lgamma(T),       \
       pow(T, T), remainder(T, T), remquo(T, T, int*), sin(T), sinh(T), tan(T);
@@ -25,7 +26,7 @@ template <typename... More> double polynomial(double x, double first, More... mo
 /// Whether an operand, or a remainder of the two, can be subnormal.
 bool is_tiny(float x, float y) { return magnitude(x) < 0x1p-100F || magnitude(y) < 0x1p-100F; }
 
-/// From the Taylor series of 1 / gamma(1 + t), by gamma(x + 1) = x gamma(x). Each factor is exact.
+/// The gamma function, from the Taylor series of 1 / gamma(1 + t) and gamma(x + 1) = x gamma(x). Each factor is exact.
 double small_gamma(double x) {
   const double whole = __builtin_rint(x);
   const double t = x - whole;
@@ -42,7 +43,7 @@ double small_gamma(double x) {
   return above / below;
 }
 
-/// libclc takes the exponential of `lgamma`, which is hundreds of ulps out.
+/// Replaces libclc's tgamma, which takes the exponential of `lgamma` and is off by hundreds of ulps.
 double gamma(double x) {
   if (__builtin_isnan(x) || (x < 0 && x == __builtin_rint(x))) return __builtin_nan("");
   if (magnitude(x) < 12) return small_gamma(x);
@@ -65,15 +66,16 @@ double gamma(double x) {
 
 } // namespace
 
-/// libclc loses the sign of a zero.
+/// Returns a zero argument as it is, because libclc loses its sign.
 #define FALX_ODD(T, f, name)                                                                                           \
   T falx_libclc_##name##f(T x) { return x == 0 ? x : name(x); }
 
-/// libclc indexes a table with the argument, whatever it is.
+/// Clamps the argument, because libclc indexes a table with it unchecked.
 #define FALX_HYPERBOLIC(T, f, name)                                                                                    \
   T falx_libclc_##name##f(T x) { return __builtin_isnan(x) ? x : name(clamp(x, T(1024))); }
 
-// libclc's product of an exponent and a logarithm may overflow. Past 2^70, all exponents give the same.
+// pow clamps its exponent, because libclc's product of it and a logarithm may overflow.
+// All exponents past 2^70 give the same result.
 // clang-format off
 #define FALX_BOTH_PRECISIONS(T, f)                                                                                     \
   FALX_ODD(T, f, sin) FALX_ODD(T, f, tan) FALX_ODD(T, f, asin) FALX_ODD(T, f, atan) FALX_ODD(T, f, expm1)              \
@@ -87,17 +89,17 @@ extern "C" {
 FALX_BOTH_PRECISIONS(float, f)
 FALX_BOTH_PRECISIONS(double, )
 
-/// libclc's sum of exponents may overflow.
+/// Clamps the exponent, because libclc's sum of exponents may overflow.
 double falx_libclc_ldexp(double x, int n) { return __builtin_isnan(x) ? x : ldexp(x, clamp(n, 4096)); }
 
 double falx_libclc_lgamma(double x) { return __builtin_isinf(x) ? magnitude(x) : lgamma(x); }
 
-/// libclc's reflection underflows near zero, where gamma(x) is 1 / x.
+/// Avoids libclc's reflection formula near zero, where it underflows and gamma(x) is 1 / x.
 float falx_libclc_lgammaf(float x) {
   return __builtin_isinf(x) ? magnitude(x) : lgamma(magnitude(x) < 0x1p-30F ? magnitude(x) : x);
 }
 
-// The rest take a subnormal float for zero.
+// libclc's versions of the remaining functions flush subnormal floats to zero.
 
 float falx_libclc_expf(float x) { return exp(x < -80 ? x + 32 : x) * (x < -80 ? 1.26641655e-14F : 1); }
 float falx_libclc_exp2f(float x) { return exp2(x < -120 ? x + 64 : x) * (x < -120 ? 0x1p-64F : 1); }

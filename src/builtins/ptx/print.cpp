@@ -1,4 +1,5 @@
-// Respells a printf format for the driver, which would print nonsense for what `ptx_takes_format` refuses.
+// printf for PTX kernels. The driver prints nonsense for the formats that `ptx_takes_format` refuses, so this rewrites
+// those at run time.
 
 #include "image/ptx_abi.hpp"
 
@@ -8,7 +9,7 @@ extern "C" int driver_print(const char* format, void* values) asm("vprintf");
 
 namespace {
 
-/// The values lie as the members of a structure do.
+/// Steps through printf's values, which are laid out as the members of a structure are.
 struct value_reader {
   char* start;
   unsigned offset = 0;
@@ -19,7 +20,7 @@ struct value_reader {
   }
 };
 
-/// Takes the conversion's values, and narrows one that is to be printed as a character.
+/// Steps over the conversion's values. One with the length `hh` is narrowed in place, because that length is dropped.
 void take_values(const format_conversion& conversion, value_reader& values) {
   if (conversion.width == format_conversion::from_argument) values.next(sizeof(int));
   if (conversion.precision == format_conversion::from_argument) values.next(sizeof(int));

@@ -1,1 +1,1 @@
-falx_add_builtins(spirv reports.cpp -fno-builtin)
+falx_add_builtins(spirv printf.cpp -fno-builtin)

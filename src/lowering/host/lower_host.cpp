@@ -1,12 +1,40 @@
-#include "lowering/builtins.hpp"
-#include "lowering/host/local_memory.hpp"
-#include "lowering/host/scalar_maths.hpp"
-#include "lowering/host/versions.hpp"
-#include "lowering/pipeline.hpp"
-#include "lowering/steps.hpp"
-#include "lowering/transforms/driver_collectives.hpp"
+// The CPU's whole pipeline, in order. Each pass has a header in passes/, and the vectoriser is in vector/.
+//
+// A kernel becomes a body (common/body.hpp), which is copied for each version that versions.hpp plans. A copy is
+// vectorised or left scalar, split at its barriers, and inlined into an entry that loops over work-groups.
 
-#include <llvm/ADT/SmallVectorExtras.h>
+#include "lowering/analysis/polling.hpp"
+#include "lowering/host/passes/aliasing.hpp"
+#include "lowering/host/passes/confine_local_memory.hpp"
+#include "lowering/host/passes/exchanges.hpp"
+#include "lowering/host/passes/expand_copies.hpp"
+#include "lowering/host/passes/gang_barriers.hpp"
+#include "lowering/host/passes/global_ids.hpp"
+#include "lowering/host/passes/hoist_loads.hpp"
+#include "lowering/host/passes/inline_body.hpp"
+#include "lowering/host/passes/inline_calls.hpp"
+#include "lowering/host/passes/interleave_arrays.hpp"
+#include "lowering/host/passes/linear_ids.hpp"
+#include "lowering/host/passes/make_body.hpp"
+#include "lowering/host/passes/make_entry.hpp"
+#include "lowering/host/passes/narrow_ids.hpp"
+#include "lowering/host/passes/normalise_flow.hpp"
+#include "lowering/host/passes/pure_builtins.hpp"
+#include "lowering/host/passes/retarget_calls.hpp"
+#include "lowering/host/passes/scalar_maths.hpp"
+#include "lowering/host/passes/scopes.hpp"
+#include "lowering/host/passes/single_lane_stores.hpp"
+#include "lowering/host/passes/split_barriers.hpp"
+#include "lowering/host/passes/whole_gangs.hpp"
+#include "lowering/host/passes/wide_masks.hpp"
+#include "lowering/host/passes/zero_offset.hpp"
+#include "lowering/host/vector/legality.hpp"
+#include "lowering/host/vector/vectorise.hpp"
+#include "lowering/host/versions.hpp"
+#include "lowering/steps.hpp"
+#include "lowering/target.hpp"
+#include "lowering/transforms/extensions.hpp"
+
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/Target/TargetMachine.h>
 
@@ -14,61 +42,203 @@ namespace falx::lowering {
 namespace host {
 namespace {
 
-void lower_pure_builtins(Function& function) {
-  drop_driver_collectives(function);
-  for (llvm::CallInst* call : instructions_of<llvm::CallInst>(function)) {
-    const auto which = builtin_called(*call);
-    if (!which || class_of(*which) != builtin_class::pure) continue;
-    builder b(call);
-    if (which == builtin::is_cpu) {
-      replace(*call, b.getTrue());
-      continue;
-    }
-    b.setFastMathFlags(call->getFastMathFlags());
-    Value* root = b.CreateUnaryIntrinsic(llvm::Intrinsic::sqrt, call->getArgOperand(0));
-    replace(*call, b.CreateFDiv(llvm::ConstantFP::get(call->getType(), 1), root));
-  }
-}
+// LLVM's passes. These lists are shorter than -O2, because a file may hold hundreds of versions.
+constexpr std::string_view before_vectorising =
+    "sroa,early-cse,instcombine<no-verify-fixpoint>,reassociate,simplifycfg,loop-mssa(loop-rotate,licm),"
+    "loop(indvars,loop-deletion,loop-unroll-full),sroa,early-cse<memssa>,instcombine<no-verify-fixpoint>,"
+    "simplifycfg<hoist-common-insts>,adce";
+constexpr std::string_view after_vectorising =
+    "sroa,early-cse,simplifycfg,instcombine<no-verify-fixpoint>,loop-mssa(licm),early-cse<memssa>,adce,simplifycfg";
+constexpr std::string_view for_baseline_code = "sroa,early-cse,simplifycfg,loop-mssa(licm)";
+constexpr std::string_view for_scalar_code =
+    "sroa,early-cse,simplifycfg,instcombine<no-verify-fixpoint>,loop-mssa(loop-rotate,licm,simple-loop-unswitch),"
+    "loop(loop-idiom,indvars,loop-deletion,loop-unroll-full),sroa,gvn,instcombine<no-verify-fixpoint>,simplifycfg,"
+    "loop-vectorize,instcombine<no-verify-fixpoint>,simplifycfg,slp-vectorizer,loop-unroll<O2>,"
+    "instcombine<no-verify-fixpoint>,loop-mssa(licm),adce,simplifycfg";
 
-lowered_kernel lower_kernel(const kernel& source, version_builder& versions, std::vector<diagnostic>& remarks) {
-  const image::kernel& description = source.description;
-  const std::uint32_t required = description.required_sub_group_size;
-  if (required != 0 && !llvm::is_contained(image::host_sub_group_sizes, required)) {
-    source.function->eraseFromParent();
-    return {.slot = description.slot,
-            .omission = "it requires sub-groups of " + std::to_string(required) + ", and the CPU has 8, 16 and 32",
-            .expected = true};
+struct kernel_state {
+  const image::kernel& description;
+  kernel_body scalar;
+  kernel_body prepared; ///< The copy that vector versions start from. Its function may be null.
+  launch_assumptions assumed;
+  std::string remark; ///< Describes the best vector version, or says why there is none.
+};
+
+struct version {
+  Function* entry = nullptr;
+  std::uint64_t item_bytes = 0;
+};
+
+class pipeline {
+public:
+  pipeline(const options& settings, llvm::TargetMachine& machine)
+      : m_settings(settings), m_passes(&machine, {.vectorise_loops = true}) {}
+
+  result lower_module(llvm::Module& module) && {
+    if (!m_settings.debug_info) llvm::StripDebugInfo(module);
+    run_step(module, m_settings, "pure-builtins", lower_pure_builtins);
+    run_step(module, m_settings, "confine-local-memory", confine_local_memory);
+    for (const kernel& source : kernels_of(module)) m_result.kernels.push_back(lower_kernel(source));
+    pass_runner(nullptr).run(module, "globaldce");
+    run_step(module, m_settings, "scalar-maths", lower_scalar_maths, m_settings);
+    dump(module, m_settings, "host");
+    verify(module, "host");
+    return std::move(m_result);
   }
-  diagnostic remark = diagnose(diagnostic::severity::passed_remark, source, "kernel '" + description.name + "' ");
-  kernel_versions built = versions.build(source);
-  if (!built.vectorised) remark.level = diagnostic::severity::missed_remark;
-  remark.text += (built.vectorised ? "is vectorised for the CPU: " : "is not vectorised for the CPU: ") + built.remark;
-  if (description.kind != image::kernel_kind::single_task) remarks.push_back(std::move(remark));
-  return {.slot = description.slot, .codes = std::move(built.codes)};
-}
+
+private:
+  /// Replaces the kernel's function by the entries of its versions.
+  lowered_kernel lower_kernel(const kernel& source) {
+    const image::kernel& description = source.description;
+    lowered_kernel lowered{.slot = description.slot};
+    if (const std::uint32_t size = description.required_sub_group_size;
+        size != 0 && !llvm::is_contained(image::host_sub_group_sizes, size)) {
+      source.function->eraseFromParent();
+      lowered.omission = "it requires sub-groups of " + std::to_string(size) + ", and the CPU has 8, 16 and 32";
+      lowered.expected = true;
+      return lowered;
+    }
+    diagnostic remark = diagnose(diagnostic::severity::passed_remark, source, "kernel '" + description.name + "' ");
+
+    kernel_state state{.description = description, .scalar = make_body(source)};
+    after_step(*state.scalar.function, m_settings, "body");
+    state.remark = prepare_for_vectorising(state);
+    const bool vectorised = state.remark.empty();
+    std::vector<version> built;
+    for (const version_plan& plan : plan_versions(vectorised ? &state.prepared : nullptr, description, m_settings)) {
+      built.push_back(plan.layout ? vector_version(state, plan, built[plan.fallback]) : scalar_version(state, plan));
+      if (plan.is_listed)
+        lowered.codes.push_back({.level = static_cast<std::uint32_t>(plan.target->level),
+                                 .symbol = built.back().entry->getName().str(),
+                                 .sub_group_size = state.scalar.sub_group_size,
+                                 .static_local_bytes = state.scalar.static_local_bytes,
+                                 .item_bytes = built.back().item_bytes});
+    }
+    if (state.prepared.function != nullptr) state.prepared.function->eraseFromParent();
+    state.scalar.function->eraseFromParent();
+
+    if (!vectorised) remark.level = diagnostic::severity::missed_remark;
+    remark.text += (vectorised ? "is vectorised for the CPU: " : "is not vectorised for the CPU: ") + state.remark;
+    if (description.kind != image::kernel_kind::single_task) m_result.diagnostics.push_back(std::move(remark));
+    return lowered;
+  }
+
+  /// Runs the passes that all vector versions share. Returns why there can be no such version, or an empty string.
+  /// Barriers and shuffles are still convergent calls, so LLVM neither copies them nor moves accesses across them.
+  std::string prepare_for_vectorising(kernel_state& state) {
+    if (m_settings.optimisation == 0) return "optimisation is off";
+    const auto targets = vector_processors(m_settings);
+    if (!m_settings.vectorise || !is_enabled(m_settings, "vectorize") || targets.empty())
+      return "the build's flags rule it out";
+    if (std::string reason = why_not_vectorisable(state.scalar, state.description); !reason.empty()) return reason;
+
+    Function& body = copy_of(*state.scalar.function);
+    state.prepared = state.scalar;
+    state.prepared.function = &body;
+    compile_for(body, *targets.back());
+    run_step(body, m_settings, "inline", inline_calls);
+    run_optimisation(body, m_settings, "zero-offset", assume_no_offset, state.description, state.assumed);
+    run_optimisation(body, m_settings, "global-ids", recover_global_ids);
+    run_optimisation(body, m_settings, "narrow-ids", assume_narrow_ids, state.assumed);
+    simplify(body, before_vectorising);
+    run_optimisation(body, m_settings, "expand-copies", expand_short_copies);
+    run_step(body, m_settings, "gang-aliasing", drop_work_item_aliasing);
+    run_optimisation(body, m_settings, "hoist-loads", hoist_neighbouring_loads);
+    return why_not_lockstep(body);
+  }
+
+  version vector_version(kernel_state& state, const version_plan& plan, version fallback) {
+    const gang_layout& layout = *plan.layout;
+    const unsigned dimensions = state.description.dimensions;
+    Function& body = copy_of(*state.prepared.function);
+    compile_for(body, *plan.target);
+    set_parameter_range(body, parameter::sub_group_lane, 0, layout.width - 1);
+    set_parameter_range(body, parameter::sub_group_size, 1, layout.width);
+    if (layout.linear) run_step(body, m_settings, "linear-ids", unfold_linear_id, dimensions);
+    if (layout.whole) run_step(body, m_settings, "whole-gangs", fix_sub_group_size, layout.width, m_passes);
+    run_optimisation(body, m_settings, "interleave-arrays", interleave_private_arrays, layout.width, m_passes);
+    run_optimisation(body, m_settings, "restore-extensions", restore_extensions);
+    run_step(body, m_settings, "normalize-flow", normalise_control_flow, m_passes);
+    dump(*body.getParent(), m_settings, "host-prepared");
+
+    const bool free_of_races = !may_poll(body);
+    state.remark = describe(plan, vectorise(body, layout, *plan.target, m_settings));
+    after_step(body, m_settings, "vectorize");
+    const gang_code code{.body = &body,
+                         .width = layout.width,
+                         .sub_group_size = layout.width,
+                         .linear = layout.linear,
+                         .merges_groups = layout.merges_groups,
+                         .barriers = lower_gang_barriers(body, free_of_races, m_settings, m_passes)};
+    after_step(body, m_settings, "gang-barriers");
+
+    launch_assumptions assumed = assume_layout(state.assumed, layout);
+    assumed.fallback = fallback.entry;
+    Function& entry = finish_version(state, plan, code, assumed, after_vectorising);
+    run_step(entry, m_settings, "single-lane-stores", scalarise_single_lane_stores);
+    run_optimisation(entry, m_settings, "wide-masks", pass_masks_as_words, *plan.target);
+    return {&entry, std::max(fallback.item_bytes, frame_bytes_per_item(code.barriers.frame_bytes, layout, dimensions))};
+  }
+
+  version scalar_version(const kernel_state& state, const version_plan& plan) {
+    Function& body = copy_of(*state.scalar.function);
+    if (m_settings.optimisation == 0) {
+      body.addFnAttr(llvm::Attribute::NoInline);
+      body.addFnAttr(llvm::Attribute::OptimizeNone);
+    }
+    run_step(body, m_settings, "scalar-aliasing", drop_work_item_aliasing);
+    run_step(body, m_settings, "exchanges", lower_exchanges);
+    const gang_code code{.body = &body,
+                         .sub_group_size = state.scalar.sub_group_size,
+                         .merges_groups = can_merge_groups(state.scalar, m_settings),
+                         .barriers = split_at_barriers(body, m_settings)};
+    after_step(body, m_settings, "scalar-barriers");
+    const bool is_baseline = plan.target->level == image::host_level::baseline;
+    Function& entry = finish_version(state, plan, code, {}, is_baseline ? for_baseline_code : for_scalar_code);
+    return {&entry, code.barriers.frame_bytes};
+  }
+
+  /// Runs the passes that scalar and vector versions share, and returns the version's entry.
+  Function& finish_version(const kernel_state& state, const version_plan& plan, const gang_code& code,
+                           const launch_assumptions& assumed, std::string_view llvm_passes) {
+    Function& body = *code.body;
+    run_step(body, m_settings, "scopes", lower_scopes, m_settings);
+    Function& entry = *make_entry(state.description, code, assumed);
+    entry.setName(symbol_of(plan, state.description));
+    compile_for(entry, *plan.target);
+    compile_for(body, *plan.target);
+    after_step(entry, m_settings, "entry");
+    run_step(body, m_settings, "retarget-calls", retarget_calls, *plan.target, m_callees,
+             [&](Function& callee) { finish_callee(callee); });
+    if (m_settings.optimisation == 0) return entry;
+    run_step(entry, m_settings, "inline-body", inline_body, body);
+    simplify(entry, llvm_passes);
+    return entry;
+  }
+
+  /// Runs the passes for a function that is not inlined.
+  void finish_callee(Function& callee) {
+    run_step(callee, m_settings, "scopes", lower_scopes, m_settings);
+    if (m_settings.optimisation != 0 && !callee.hasOptNone()) simplify(callee, for_scalar_code);
+  }
+
+  void simplify(Function& function, std::string_view llvm_passes) {
+    run_optimisation(function, m_settings, "simplify-cpu", [&](Function& unit) { m_passes.run(unit, llvm_passes); });
+  }
+
+  const options& m_settings;
+  pass_runner m_passes;
+  function_copies m_callees;
+  result m_result;
+};
 
 } // namespace
 } // namespace host
 
 result lower_host(llvm::Module& module, const options& settings) {
-  using namespace host;
-  const std::string processor_name = processor_of(image::host_level::baseline).llvm_name;
-  const auto machine = make_machine(module.getTargetTriple().str(), processor_name, "", settings.optimisation);
-  const std::vector<kernel> kernels = kernels_of(module);
-  if (!settings.debug_info) llvm::StripDebugInfo(module);
-  for (Function& function : module) lower_pure_builtins(function);
-  after_step(module, settings, "pure-builtins");
-  run_step(module, settings, "confine-local-memory", confine_local_memory,
-           llvm::map_to_vector(kernels, [](const kernel& each) { return each.function; }));
-
-  version_builder versions(settings, *machine);
-  result lowered;
-  for (const kernel& source : kernels) lowered.kernels.push_back(lower_kernel(source, versions, lowered.diagnostics));
-  pass_runner(nullptr).run(module, "globaldce");
-  run_step(module, settings, "scalar-maths", lower_scalar_maths, settings);
-  dump(module, settings, "host");
-  verify(module, "host");
-  return lowered;
+  const char* baseline = host::processor_of(image::host_level::baseline).llvm_name;
+  const auto machine = make_machine(module.getTargetTriple().str(), baseline, "", settings.optimisation);
+  return host::pipeline(settings, *machine).lower_module(module);
 }
 
 } // namespace falx::lowering

@@ -1,4 +1,5 @@
-// LLVM's SPIR-V back end aborts on some input, so all of the work is done in a child process.
+// Runs falx-spirv on the module, and collects its results. The work is done in a child process because LLVM's SPIR-V
+// back end aborts on some input. translator/translate.cpp lists the passes.
 
 #include "lowering/spirv/outcome.hpp"
 #include "lowering/target.hpp"
@@ -15,7 +16,7 @@ namespace {
 
 using spirv::outcome;
 
-/// A file that lasts as long as this does.
+/// A temporary file, which the destructor deletes.
 class scratch_file {
 public:
   llvm::Error create(llvm::StringRef suffix) {
@@ -27,7 +28,7 @@ public:
 
   llvm::StringRef path() const { return m_path; }
 
-  /// Leaves it empty.
+  /// Returns the file's contents, and deletes it.
   std::string take() const {
     std::string text;
     if (const auto buffer = llvm::MemoryBuffer::getFile(m_path)) text = (*buffer)->getBuffer();
@@ -71,7 +72,7 @@ private:
     return llvm::Error::success();
   }
 
-  /// Settles one kernel at least, unless the program cannot be started.
+  /// Runs falx-spirv on the remaining kernels. At least one gets code or an omission, unless the program cannot start.
   llvm::Error run_child() {
     const std::string program = m_settings.resource_directory + "/falx-spirv";
     std::vector<std::string> words{program,
@@ -91,7 +92,7 @@ private:
     collect(m_output.take());
     const std::string errors = m_errors.take();
     if (done()) return llvm::Error::success();
-    // Whoever asked for the verifier wants its findings, and not a warning that a kernel was left out.
+    // With -ffalx-verify, broken IR is a fatal error, and not just a kernel that is left out.
     if (m_settings.verify && errors.find(" is broken after the step ") != std::string::npos)
       llvm::reportFatalInternalError(llvm::StringRef(errors));
     const llvm::StringRef cause = llvm::StringRef(errors.empty() ? ending : errors).split('\n').first;

@@ -8,7 +8,7 @@
 namespace falx::lowering {
 namespace {
 
-/// In instructions: how far ahead loads are looked for, and how deep an address's arithmetic may be.
+/// The search for loads covers this many instructions, and an address may be computed this many instructions deep.
 constexpr unsigned search_length = 500;
 constexpr unsigned deepest_address = 6;
 
@@ -31,7 +31,7 @@ struct flow {
   }
 };
 
-/// Walks on from one block, and brings loads back to it.
+/// Walks forward from one block, and hoists the loads that it finds into that block.
 class collector {
 public:
   collector(llvm::BasicBlock& destination, const flow& known, const hoisting_rules& rules)
@@ -52,7 +52,7 @@ public:
   }
 
 private:
-  /// Returns the block where the paths from `start` join, if loads may come back from there.
+  /// Returns the block where the paths from `start` join, or null if loads cannot be hoisted from there.
   llvm::BasicBlock* cross_branch(llvm::BasicBlock& start) {
     llvm::BasicBlock* join = m_flow.post_dominators.getNode(&start)->getIDom()->getBlock();
     if (join == nullptr) return nullptr;
@@ -71,7 +71,7 @@ private:
     return llvm::all_of(reached, has_no_other_way_in) ? join : nullptr;
   }
 
-  /// Returns whether later loads may still come back.
+  /// Steps over an instruction, and returns whether later loads may still be hoisted.
   bool pass(const llvm::Instruction& instruction) {
     if (++m_distance > search_length) return false;
     if (const auto* store = llvm::dyn_cast<llvm::StoreInst>(&instruction); store != nullptr && store->isSimple()) {
@@ -109,7 +109,7 @@ private:
   llvm::BasicBlock& m_destination;
   const flow& m_flow;
   const hoisting_rules& m_rules;
-  llvm::SmallVector<const llvm::StoreInst*> m_stores; ///< That have been passed.
+  llvm::SmallVector<const llvm::StoreInst*> m_stores; ///< The stores that have been stepped over.
   unsigned m_distance = 0;
   unsigned m_moved = 0;
 };

@@ -1,8 +1,8 @@
 #pragma once
 
-// Variables that end in an array with an entry for each work-item of a group, as `sycl::private_memory` does. The
-// headers size the array for the CPU's largest group. A GPU's driver reserves a kernel's private memory for every
-// thread that the GPU can hold, so a target with smaller groups cuts the array down.
+// Shrinks variables that end in an array with an entry for each work-item of a group, as `sycl::private_memory` does.
+// The headers size the array for the CPU's largest group. A GPU's driver reserves a kernel's private memory for every
+// thread that the GPU can hold, so a target with smaller groups should shorten the array.
 
 #include <llvm/IR/Instructions.h>
 
@@ -12,8 +12,8 @@ namespace falx::lowering {
 /// member, or an object in a union or in raw storage, gets no mark.
 void mark_item_array(llvm::CallInst& call);
 
-/// Cuts each marked variable down to `most_items` entries. No launch on the target may have larger groups. It declines
-/// where the variable's own address is passed on, because attributes there may promise the declared size.
+/// Shortens each marked variable to `most_items` entries. No launch on the target may have larger groups. A variable
+/// whose own address is passed on is left alone, because attributes there may promise the declared size.
 void shorten_item_arrays(llvm::Function& function, std::uint64_t most_items);
 
 } // namespace falx::lowering

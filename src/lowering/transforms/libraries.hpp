@@ -1,6 +1,6 @@
 #pragma once
 
-// The bitcode libraries in Falx's resource folder.
+// Links the bitcode libraries in Falx's resource folder into a module.
 
 #include "lowering/options.hpp"
 
@@ -8,10 +8,10 @@
 
 namespace falx::lowering {
 
-/// Reads only the declarations, and gives the library the target of `user`.
+/// Opens a library lazily, and gives it the triple and data layout of `user`.
 std::unique_ptr<llvm::Module> open_library(const llvm::Module& user, const options& settings, llvm::StringRef file);
 
-/// Adds what the module needs of the library, as internal functions for no processor in particular.
+/// Links in the definitions that the module uses. They become internal, and lose their processor attributes.
 void link_library(llvm::Module& module, std::unique_ptr<llvm::Module> library);
 
 } // namespace falx::lowering

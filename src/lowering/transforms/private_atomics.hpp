@@ -4,7 +4,7 @@
 
 namespace falx::lowering {
 
-/// Replaces an atomic access with plain loads and stores. The memory must be private to the work-item.
+/// Replaces an atomic access by ordinary loads and stores. No other thread may access the memory at the same time.
 void make_non_atomic(llvm::Instruction& access);
 
 } // namespace falx::lowering

@@ -26,7 +26,7 @@ const llvm::Cycle* find_irreducible(llvm::Function& function, llvm::CycleInfo& c
   return nullptr;
 }
 
-/// Passes every value between blocks through memory, so that edges can change with no regard to dominance.
+/// Demotes every value that crosses blocks to memory, so that edges can change with no regard to dominance.
 variables demote_values(llvm::Function& function) {
   variables slots;
   const auto is_needed_elsewhere = [](const llvm::Instruction& value) {
@@ -42,7 +42,8 @@ variables demote_values(llvm::Function& function) {
   return slots;
 }
 
-/// Leads every edge to one of the cycle's entries through a new header. The cycles that remain inside it are smaller.
+/// Redirects every edge to one of the cycle's entries through a new header. The cycles that remain inside it are
+/// smaller.
 void add_header(llvm::Function& function, const llvm::Cycle& cycle, llvm::AllocaInst& wanted) {
   const auto new_block = [&](const char* name) { return BasicBlock::Create(function.getContext(), name, &function); };
   BasicBlock* header = new_block("cycle");
@@ -67,16 +68,11 @@ void add_header(llvm::Function& function, const llvm::Cycle& cycle, llvm::Alloca
 
 } // namespace
 
-bool is_reducible(llvm::Function& function) {
-  llvm::CycleInfo cycles;
-  return find_irreducible(function, cycles) == nullptr;
-}
-
 void make_reducible(llvm::Function& function) {
-  if (is_reducible(function)) return;
+  llvm::CycleInfo cycles;
+  if (find_irreducible(function, cycles) == nullptr) return;
   variables slots = demote_values(function);
   llvm::IRBuilder<> b(&function.getEntryBlock().front());
-  llvm::CycleInfo cycles;
   while (const llvm::Cycle* cycle = find_irreducible(function, cycles))
     add_header(function, *cycle, *slots.emplace_back(b.CreateAlloca(b.getInt32Ty(), nullptr, "entry")));
   llvm::DominatorTree dominators(function);

@@ -7,13 +7,11 @@
 
 namespace falx::lowering {
 
-bool is_reducible(llvm::Function& function);
-
-/// Gives each irreducible cycle one header, which branches on to the entry that was meant. It takes the place of LLVM's
-/// fix-irreducible, which in version 22 miscompiles nested cycles.
+/// Gives each irreducible cycle one header, which then branches to the intended entry. It is used in place of LLVM's
+/// fix-irreducible, which miscompiles nested cycles in version 22.
 ///
-/// Premises: the function has no indirectbr, callbr or invoke. Work-items that are in step may get out of step inside
-/// such a cycle, though they meet again after it. It must follow simplifycfg and jump threading, which can undo it.
+/// The function must have no indirectbr, callbr or invoke. Work-items that run in lockstep may diverge inside such a
+/// cycle, though they reconverge after it. The pass must follow simplifycfg and jump threading, which can undo it.
 void make_reducible(llvm::Function& function);
 
 } // namespace falx::lowering

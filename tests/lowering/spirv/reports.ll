@@ -2,7 +2,7 @@
 ; RUN: lower spirv show=printf | check
 
 ; CHECK-LABEL: define {{.*}}alone(
-; CHECK: call void @__falx_spirv_report
+; CHECK: call void @__falx_spirv_write_record
 ; CHECK-NEXT: ret void
 define void @alone(ptr %args) #91 {
 entry:
@@ -19,7 +19,7 @@ good:
 }
 
 ; CHECK-LABEL: define {{.*}}awaited(
-; CHECK: call void @__falx_spirv_report
+; CHECK: call void @__falx_spirv_write_record
 ; CHECK-NEXT: br label %good
 define void @awaited(ptr %args) #91 {
 entry:

@@ -1,4 +1,5 @@
-#include "lowering/host/scopes.hpp"
+#include "lowering/host/common/atomics.hpp"
+#include "lowering/host/common/body.hpp"
 #include "lowering/host/vector/memory.hpp"
 
 #include <llvm/Analysis/ValueTracking.h>
@@ -6,7 +7,7 @@
 namespace falx::lowering::host {
 namespace {
 
-/// How far ahead a neighbour is looked for.
+/// The search for a neighbouring access covers this many instructions.
 constexpr unsigned search_length = 200;
 
 std::pair<Value*, std::int64_t> base_and_offset(Instruction& original) {
@@ -25,7 +26,8 @@ bool fits_vectors(gang& g, Instruction& original) {
                                       [&](const leaf& field) { return is_vector_element(field.type, g.layout); });
 }
 
-/// The accesses from `head` on that share its base, up to the first that they could not be moved across.
+/// The accesses from `head` on that share its base pointer, up to the first instruction that they cannot be moved
+/// across.
 llvm::SmallVector<Instruction*> group_from(gang& g, Instruction& head) {
   llvm::SmallVector<Instruction*> group{&head};
   if (!is_ordinary(head) || !is_enabled(g.settings, "group-accesses")) return group;
@@ -99,10 +101,10 @@ void access_emitter::store(llvm::StoreInst& original) {
     auto group = group_from(g, original);
     if (!are_disjoint(g, access_of(g, group))) group.truncate(1);
     m_joined.insert_range(group);
-    m_put_off[group.back()] = group;
+    m_deferred[group.back()] = group;
   }
-  const auto group = m_put_off.lookup(&original);
-  if (!m_put_off.erase(&original)) return;
+  const auto group = m_deferred.lookup(&original);
+  if (!m_deferred.erase(&original)) return;
   builder::values data;
   for (Instruction* member : group) data.append(g.parts(member->getOperand(0)));
   emit_store(g, access_of(g, group), data);

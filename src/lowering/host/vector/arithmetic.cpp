@@ -33,7 +33,7 @@ values selection(gang& g, llvm::SelectInst& original) {
   return results;
 }
 
-/// A bit cast that changes the number of leaves.
+/// Widens a bit cast that changes the number of leaves.
 values regroup(gang& g, Instruction& original) {
   const auto leaves = leaves_of(original.getType(), g.layout);
   Value* all = g.CreateBitCast(g.interleave(g.parts(original.getOperand(0))),
@@ -52,7 +52,7 @@ values shuffle(gang& g, llvm::ShuffleVectorInst& original) {
   return results;
 }
 
-/// `then` where the element's index is `wanted`, else `otherwise`.
+/// Selects `then` in the lanes where the element's index is `wanted`, and `otherwise` in the rest.
 Value* if_index(gang& g, Value* index, unsigned wanted, Value* then, Value* otherwise) {
   if (!llvm::isUIntN(index->getType()->getIntegerBitWidth(), wanted)) return otherwise;
   Value* given = g.uniform_or_lanes(index);

@@ -1,6 +1,7 @@
-// Lanes that update one address combine their operands first.
+// Vectorises atomic updates. Lanes that update the same address combine their operands first.
 
-#include "lowering/host/scopes.hpp"
+#include "lowering/host/common/atomics.hpp"
+#include "lowering/host/common/body.hpp"
 #include "lowering/host/vector/gang.hpp"
 #include "lowering/host/vector/memory.hpp"
 
@@ -39,7 +40,8 @@ Value* shift_up(gang& g, Value* lanes, Value* filler, unsigned distance) {
   return g.CreateShuffleVector(lanes, filler, sources);
 }
 
-/// A minimum or maximum of reals ignores NaN, unless -ffinite-math-only lets the code generator assume there is none.
+/// A floating-point minimum or maximum ignores NaN, unless -ffinite-math-only lets the code generator assume there is
+/// none.
 Value* identity_of(const AtomicRMWInst& update, RecurKind kind) {
   Type* type = update.getType();
   if (type->isIntegerTy()) return llvm::getRecurrenceIdentity(kind, type, {});
@@ -69,8 +71,8 @@ builder::values combined(gang& g, AtomicRMWInst& update, RecurKind kind) {
   return {llvm::buildAtomicRMWValue(operation, g, before, shift_up(g, operands, identity, 1))};
 }
 
-/// Adds the lanes' operands to the value in memory one by one, and tries to swap the total in. Summing them first would
-/// round, or overflow, as no order of the updates does.
+/// Emits a compare-and-swap loop that adds the lanes' operands to the value in memory one by one. Summing the operands
+/// first could round or overflow in a way that no order of the updates does.
 builder::values summed_in_order(gang& g, AtomicRMWInst& update) {
   Type* type = update.getType();
   Type* bits = g.getIntNTy(type->getPrimitiveSizeInBits());
@@ -100,21 +102,21 @@ builder::values summed_in_order(gang& g, AtomicRMWInst& update) {
 
 builder::values widen_atomic(gang& g, AtomicRMWInst& update) {
   Value* address = update.getPointerOperand();
-  const shape form = g.known.of(address);
+  const shape address_shape = g.known.of(address);
   const RecurKind kind = combination_of(update.getOperation());
   const auto in_turn = [&] {
     builder::values results = g.replicate(update);
     return update.use_empty() ? builder::values{} : results;
   };
-  if (!form.linear || kind == RecurKind::None || !is_enabled(g.settings, "combine-atomics") ||
+  if (!address_shape.linear || kind == RecurKind::None || !is_enabled(g.settings, "combine-atomics") ||
       update.getType()->isVectorTy() || update.getType()->is16bitFPTy() ||
       !is_vector_element(update.getType(), g.layout))
     return in_turn();
   const auto at_once = [&] { return kind == RecurKind::FAdd ? summed_in_order(g, update) : combined(g, update, kind); };
-  if (form.stride == 0) return g.choose(guess_about(g, address), at_once, in_turn);
+  if (address_shape.stride == 0) return g.choose(guess_about(g, address), at_once, in_turn);
 
   const auto bytes = static_cast<std::int64_t>(g.layout.getTypeStoreSize(update.getType()));
-  if (form.stride != bytes || !may_become_plain(update, g.settings)) return in_turn();
+  if (address_shape.stride != bytes || !may_become_plain(update, g.settings)) return in_turn();
   access place{.address = address, .fields = {{update.getType(), 0}}, .alignment = update.getAlign()};
   return g.choose(
       guess_about(g, address),

@@ -1,4 +1,4 @@
-#include "lowering/host/maths.hpp"
+#include "lowering/host/maths/maths.hpp"
 #include "lowering/host/vector/gang.hpp"
 #include "lowering/host/vector/maths.hpp"
 
@@ -11,7 +11,7 @@ namespace {
 using values = builder::values;
 namespace intrinsic = llvm::Intrinsic;
 
-/// The code generator would write these out as a library call for each lane, active or not.
+/// Whether the code generator would expand this intrinsic into a library call for each lane, active or not.
 bool is_library_call(intrinsic::ID id) {
   return llvm::is_contained({intrinsic::frexp, intrinsic::modf, intrinsic::sincospi, intrinsic::lround,
                              intrinsic::llround, intrinsic::lrint, intrinsic::llrint},

@@ -5,7 +5,7 @@
 namespace falx::lowering::host {
 namespace {
 
-/// Of 32-bit lanes. The divisor may be a scalar.
+/// Divides 32-bit lanes. The divisor may be a scalar.
 Value* quotient_of(gang& g, Value* dividend, Value* divisor, bool is_signed) {
   const auto to_double = [&](Value* integer) {
     Type* type = integer->getType()->getWithNewType(g.getDoubleTy());
@@ -15,7 +15,8 @@ Value* quotient_of(gang& g, Value* dividend, Value* divisor, bool is_signed) {
   if (divisor->getType()->isVectorTy()) {
     real = g.CreateFDiv(real, to_double(divisor));
   } else {
-    // Half a unit away from zero, no rounding error can carry the product across an integer.
+    // The dividend is moved half a unit away from zero, so that no rounding error carries the product across an
+    // integer.
     Value* half = llvm::ConstantFP::get(real->getType(), 0.5);
     Value* inverse = g.CreateFDiv(llvm::ConstantFP::get(g.getDoubleTy(), 1), to_double(divisor));
     real = g.CreateFMul(g.CreateFAdd(real, is_signed ? g.CreateCopySign(half, real) : half), g.splat(inverse));

@@ -4,7 +4,7 @@
 namespace falx::lowering::host {
 namespace {
 
-/// What the last lane's value exceeds the first's by.
+/// The last lane's value minus the first lane's.
 Value* reach(gang& g, const Value* original) {
   return llvm::ConstantInt::getSigned(original->getType(), g.known.of(original).stride * (g.width - 1));
 }
@@ -19,7 +19,7 @@ Value* does_not_wrap(gang& g, Value* original, bool is_signed) {
                       last_lane(g, original));
 }
 
-/// Whether no bit of `mask` differs among the lanes.
+/// Emits a test that no bit of `mask` differs among the lanes.
 Value* bits_agree(gang& g, Value* original, Value* mask) {
   const unsigned constant_bits = llvm::countr_zero(static_cast<std::uint64_t>(g.known.of(original).stride));
   mask = g.CreateShl(g.CreateLShr(mask, constant_bits), constant_bits);

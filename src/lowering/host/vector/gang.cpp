@@ -1,5 +1,6 @@
 #include "lowering/host/vector/gang.hpp"
 
+#include "lowering/analysis/aggregates.hpp"
 #include "support/check.hpp"
 
 #include <llvm/Analysis/VectorUtils.h>
@@ -7,16 +8,7 @@
 namespace falx::lowering::host {
 namespace {
 
-/// 0 for a scalar.
-unsigned member_count(Type* type) {
-  if (auto* vector = llvm::dyn_cast<llvm::FixedVectorType>(type)) return vector->getNumElements();
-  if (type->isArrayTy()) return type->getArrayNumElements();
-  return type->isStructTy() ? type->getStructNumElements() : 0;
-}
-
 bool is_scalar(Type* type) { return !type->isVectorTy() && !type->isAggregateType(); }
-
-Type* member_type(Type* type, unsigned index) { return type->getContainedType(type->isStructTy() ? index : 0); }
 
 /// Whether a vector of these lies in memory as an array of them does.
 bool packs_as_array(Type* element, const llvm::DataLayout& layout) {
@@ -45,16 +37,16 @@ Value* gang::first(Value* original) const {
 }
 
 builder::values gang::parts(Value* original) {
-  const shape form = known.of(original);
-  if (!form.exact()) return m_values[original].parts;
+  const shape value_shape = known.of(original);
+  if (!value_shape.exact()) return m_values[original].parts;
   Value* base = first(original);
-  if (form.stride == 0) {
+  if (value_shape.stride == 0) {
     values scalars = split(base);
     for (Value*& scalar : scalars) scalar = splat(scalar);
     return scalars;
   }
-  if (base->getType()->isPointerTy()) return {CreatePtrAdd(base, steps(getInt32Ty(), form.stride))};
-  return {CreateAdd(splat(base), steps(base->getType(), form.stride))};
+  if (base->getType()->isPointerTy()) return {CreatePtrAdd(base, steps(getInt32Ty(), value_shape.stride))};
+  return {CreateAdd(splat(base), steps(base->getType(), value_shape.stride))};
 }
 
 llvm::Constant* gang::steps(Type* element, std::int64_t stride) const {
@@ -97,7 +89,7 @@ builder::values gang::split(Value* whole) {
   return scalars;
 }
 
-/// Takes what it needs from the front of `scalars`.
+/// Builds a value of the type from scalars, which it removes from the front of `scalars`.
 Value* gang::assemble(Type* type, llvm::ArrayRef<Value*>& scalars) {
   if (is_scalar(type)) return scalars.consume_front();
   Value* whole = llvm::PoisonValue::get(type);

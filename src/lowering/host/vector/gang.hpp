@@ -1,14 +1,14 @@
 #pragma once
 
-// Builds the code that a gang runs in place of one work-item's.
+// The IR builder for vector code, and the functions that widen each kind of instruction.
 
+#include "lowering/host/common/x86.hpp"
 #include "lowering/host/vector/shapes.hpp"
-#include "lowering/host/x86.hpp"
 #include "lowering/steps.hpp"
 
 namespace falx::lowering::host {
 
-/// One scalar within a type.
+/// One scalar within a vector or aggregate type. The vectoriser gives each its own vector of lanes.
 struct leaf {
   Type* type;
   std::int64_t offset;
@@ -16,20 +16,20 @@ struct leaf {
 
 llvm::SmallVector<leaf, 4> leaves_of(Type* type, const llvm::DataLayout& layout);
 
-/// What stands for an original value.
+/// What a value of the scalar code has become in the vector code.
 struct gang_value {
   Value* first = nullptr; ///< For a linear shape: the first lane's value.
-  Value* holds = nullptr; ///< For a guessed shape: whether the guess is right. Null is true.
+  Value* holds = nullptr; ///< For a guessed shape: the test of the guess. Null is true.
   builder::values parts;  ///< For any but an exact shape: a vector of the lanes for each leaf.
 };
 
-/// The slow accesses and calls in a gang's code, for remarks.
+/// Counts the slow accesses and calls in vector code, for remarks.
 struct gang_costs {
   unsigned gathers = 0;
   unsigned lane_by_lane = 0;
 };
 
-/// Inactive lanes hold anything, poison too, but never in a mask.
+/// An inactive lane of a value may hold anything, even poison. No lane of a mask is poison.
 class gang : public builder {
 public:
   gang(Function& body, const shapes& analysed, const processor& compiled_for, const options& flags)
@@ -50,7 +50,7 @@ public:
   Value* first(Value* original) const;
   Value* holds(const Value* original) const { return m_values.lookup(original).holds; }
   values parts(Value* original);
-  /// For a value of scalar type.
+  /// The vector of lanes for a value of scalar type.
   Value* lanes(Value* original) { return parts(original).front(); }
   /// The scalar if it is uniform, else its lanes.
   Value* uniform_or_lanes(Value* original) { return known.of(original).uniform() ? first(original) : lanes(original); }
@@ -59,7 +59,7 @@ public:
   Value* splat(Value* scalar) { return CreateVectorSplat(width, scalar); }
   /// 0, stride, 2 * stride, ...
   llvm::Constant* steps(Type* element, std::int64_t stride) const;
-  /// Both tests, the second of which may be poison where the first fails. Null is true.
+  /// The conjunction of two tests. The second may be poison if the first fails, and null stands for true.
   Value* both(Value* a, Value* b) { return a == nullptr ? b : b == nullptr ? a : CreateLogicalAnd(a, b); }
 
   Value* bits(Value* lanes_mask) { return CreateBitCast(lanes_mask, getIntNTy(width)); }
@@ -67,21 +67,23 @@ public:
   Value* all(Value* lanes_mask) { return CreateIsNull(CreateNot(bits(lanes_mask))); }
   /// The active lanes in which the condition holds.
   Value* where(Value* condition) { return mask == all_lanes() ? condition : CreateLogicalAnd(mask, condition); }
-  /// Each lane is frozen apart, so that poison in one cannot hide another's answer.
+  /// Whether the condition holds in all active lanes. Lanes are frozen first, so that poison in one cannot affect the
+  /// rest.
   Value* in_all_active(Value* condition) { return CreateNot(any(where(CreateNot(CreateFreeze(condition))))); }
   Value* all_lanes() { return llvm::ConstantInt::getTrue(wide(getInt1Ty())); }
 
-  /// An index into a vector of lanes that is in range even if `lane` is poison. LLVM may move an extraction to where no
-  /// lane is active, and then makes a load of it that trusts the index.
+  /// An index into a vector of lanes that is in range even if `lane` is poison. LLVM may hoist an extractelement to
+  /// where no lane is active, and then turn it into a load that trusts the index.
   Value* safe_index(Value* lane) { return CreateAnd(CreateFreeze(lane), width - 1); }
 
-  /// A copy of the instruction on first-lane values.
+  /// Emits a scalar copy of the instruction, on the first lane's values.
   Instruction* copy_for_first(const Instruction& original);
-  /// The given vectors as one, with each lane's elements side by side, and the reverse.
+  /// Joins vectors so that each lane's elements lie side by side. `deinterleave` takes one of them out again.
   Value* interleave(llvm::ArrayRef<Value*> vectors);
   Value* deinterleave(Value* interleaved, unsigned index);
 
-  /// Runs scalar code for each active lane in turn: from its elements of `inputs` to its elements of the results.
+  /// Emits a loop that runs scalar code for each active lane. The code gets the lane's elements of `inputs`, and
+  /// returns its elements of the results.
   values each_lane(llvm::ArrayRef<Value*> inputs, llvm::function_ref<values(llvm::ArrayRef<Value*>)> code);
   /// Runs the original instruction for each active lane in turn.
   values replicate(Instruction& original);
@@ -93,23 +95,24 @@ private:
   llvm::DenseMap<const Value*, gang_value> m_values;
 };
 
-// Each gives the parts of an instruction's result, or emits it for its effect. None lets an inactive lane trap or touch
-// memory, and each falls back on `gang::replicate` for a type or an operation that it does not know.
+// Each of these emits the vector code for an instruction, and returns the parts of its result. None lets an inactive
+// lane trap or touch memory. Each falls back on `gang::replicate` for a type or an operation that it does not know.
 
 builder::values widen_arithmetic(gang& g, Instruction& original);
 builder::values widen_call(gang& g, llvm::CallInst& call);
 
-/// The lanes' updates take effect as if one after another, from the first lane. Those of one address become one update:
-/// integers, minima and maxima are combined first, and floating-point sums are formed in order, since they round.
+/// The lanes' updates take effect as if one after another, from the first lane. Updates of the same address become one:
+/// integers, minima and maxima are combined first, while floating-point sums are added in order, because they round.
 builder::values widen_atomic(gang& g, llvm::AtomicRMWInst& update);
 
 /// Divides through `double` where the active lanes' operands have at most 32 bits, which is exact and cannot trap.
 Value* widen_division(gang& g, llvm::BinaryOperator& division);
 
-/// Defines the first lane of a shuffle or ballot that is uniform, else its parts. The gang must be the whole sub-group.
+/// Emits a shuffle or a ballot: as a scalar if it is uniform, and otherwise as parts. The gang must be the whole
+/// sub-group.
 void emit_exchange(gang& g, llvm::CallInst& call);
-/// Defines the first lane, and the test of a guess, for a linear instruction whose parts are done. That lane may be
-/// inactive, so its code must not trap, and carries no flag that only holds for the active ones.
+/// Emits the first lane's value, and the test of any guess, for a linear instruction whose parts have been emitted.
+/// That lane may be inactive, so its code must not trap, and keeps no flag that holds only for active lanes.
 void emit_first_lane(gang& g, Instruction& original);
 
 } // namespace falx::lowering::host

@@ -36,7 +36,7 @@ void emit_exchange(gang& g, llvm::CallInst& call) {
     else
       result.first = g.CreateExtractElement(source, lane);
   }
-  // Its shape may have been given up before its operands' settled.
+  // The analysis may have marked the call as varying before the shapes of its operands were final.
   if (result.parts.empty() && !g.known.of(&call).uniform()) result.parts = {g.splat(result.first)};
   g[&call] = result;
 }

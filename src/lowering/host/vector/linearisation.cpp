@@ -16,7 +16,8 @@ linearisation::linearisation(llvm::Function& function) : m_dominators(function),
     m_nodes[index].has_parents_lanes = m_nodes[index].block != nullptr && takes_parents_lanes(index);
 }
 
-/// Topological, with each loop and each block's descendants in one piece. That keeps definitions dominating their uses.
+/// Sorts the blocks topologically, with each loop and each subtree of the dominator tree contiguous. Definitions then
+/// still dominate their uses in the linearised code.
 void linearisation::order(llvm::Function& function) {
   llvm::DenseMap<BasicBlock*, llvm::SmallVector<BasicBlock*, 2>> children;
   for (BasicBlock* block : llvm::ReversePostOrderTraversal(&function)) {
@@ -106,7 +107,7 @@ bool linearisation::find_divergent_loops(unsigned index, bool divergent_branch) 
   return found;
 }
 
-/// False if it found another divergent loop, which changes what came before.
+/// Returns false if it found another divergent loop, which invalidates the nodes that it had already planned.
 bool linearisation::try_plan(llvm::function_ref<bool(const llvm::Instruction&)> diverges) {
   for (node& each : m_nodes) each.waiting = llvm::BitVector(m_nodes.size());
   bool settled = true;

@@ -2,8 +2,8 @@
 
 // The order in which a gang visits a function's blocks: partial linearisation (Moll and Hack, PLDI 2018).
 //
-// The gang always goes on at the earliest block where lanes may be waiting. A branch that its lanes agree on therefore
-// stays a branch, and lanes that part meet again as soon as they can.
+// The gang always continues at the earliest block where lanes may be waiting. A uniform branch therefore stays a
+// branch, and lanes that diverge reconverge as soon as they can.
 
 #include <llvm/ADT/BitVector.h>
 #include <llvm/ADT/STLFunctionalExtras.h>
@@ -14,11 +14,12 @@ namespace falx::lowering::host {
 
 class linearisation {
 public:
-  /// A block; or the tail of a loop, which its back edge leads to; or, last of all, where returns lead.
+  /// A node is a block, or the tail of a loop, which stands for its back edge. The last node stands for the function's
+  /// exit.
   struct node {
     llvm::BasicBlock* block = nullptr;
     llvm::Loop* tail_of = nullptr;
-    /// The nearest dominator that is in no loop which this node is not in.
+    /// The nearest dominator that is not inside a loop which excludes this node.
     unsigned parent = 0;
     bool has_parents_lanes = false; ///< Every lane that passes the parent comes here in the same iteration.
 
@@ -30,7 +31,7 @@ public:
   /// simplified and closed (LCSSA) form.
   explicit linearisation(llvm::Function& function);
 
-  /// Works out the waiting lanes. Each call must find at least the terminators divergent that the last one did.
+  /// Computes where lanes may wait. A terminator that was divergent in one call must be so in every later call.
   void plan(llvm::function_ref<bool(const llvm::Instruction&)> diverges);
 
   const std::vector<node>& nodes() const { return m_nodes; }

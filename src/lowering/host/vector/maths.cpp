@@ -1,15 +1,15 @@
 #include "lowering/host/vector/maths.hpp"
 
-#include "lowering/host/maths.hpp"
-#include "lowering/host/maths_formulas.hpp"
-#include "lowering/host/maths_library.hpp"
+#include "lowering/host/maths/formulas.hpp"
+#include "lowering/host/maths/library.hpp"
+#include "lowering/host/maths/maths.hpp"
 
 namespace falx::lowering::host {
 namespace {
 
 using values = builder::values;
 
-/// One product where every 2^n is a normal number, which rounds as `ldexp` does.
+/// Emits `ldexp` as one product if 2^n is a normal number in every lane, since that rounds the same way.
 Value* load_exponent(gang& g, Value* x, Value* exponent) {
   Type* type = x->getType();
   if (type->getScalarType()->is16bitFPTy())

@@ -1,6 +1,6 @@
 #pragma once
 
-// Maths functions on all lanes at once. Each goes by the name of its `double` form. host/maths.hpp has the premises.
+// Maths functions on all lanes at once. Each is named as its `double` form is. maths/maths.hpp has the assumptions.
 
 #include "lowering/host/vector/gang.hpp"
 
@@ -8,7 +8,7 @@ namespace falx::lowering::host {
 
 bool has_vector_maths(llvm::StringRef name);
 
-/// For lanes of half, float or double.
+/// The lanes must be half, float or double.
 Value* vector_maths(gang& g, llvm::StringRef name, const builder::values& arguments, llvm::FastMathFlags flags);
 
 } // namespace falx::lowering::host

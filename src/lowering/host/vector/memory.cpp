@@ -1,6 +1,6 @@
 #include "lowering/host/vector/memory.hpp"
 
-#include "lowering/host/vector/private_arrays.hpp"
+#include "lowering/host/common/body.hpp"
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Analysis/VectorUtils.h>
@@ -27,10 +27,10 @@ struct cluster {
 
 class transfer {
 public:
-  /// With no data, a load.
+  /// The transfer is a load if `data` is empty, and otherwise a store.
   transfer(gang& at, const access& place, llvm::ArrayRef<Value*> data)
-      : g(at), m_place(place), m_data(data), m_form(at.known.of(place.address)),
-        m_start_alignment(llvm::commonAlignment(place.alignment, std::abs(m_form.stride))) {}
+      : g(at), m_place(place), m_data(data), m_shape(at.known.of(place.address)),
+        m_start_alignment(llvm::commonAlignment(place.alignment, std::abs(m_shape.stride))) {}
 
   values emit() {
     const auto clusters = find_clusters();
@@ -72,7 +72,7 @@ private:
       const std::int64_t bytes = bytes_of(field.type);
       cluster* last = clusters.empty() ? nullptr : &clusters.back();
       const std::int64_t distance = last != nullptr ? field.offset - last->offset : 0;
-      const std::int64_t room = m_form.linear ? std::min(std::abs(m_form.stride), longest_record * bytes) : 0;
+      const std::int64_t room = m_shape.linear ? std::min(std::abs(m_shape.stride), longest_record * bytes) : 0;
       if (last == nullptr || last->element_bytes != bytes || distance % bytes != 0 ||
           distance / bytes < last->length() || distance + bytes > room) {
         clusters.push_back({field.offset, bytes, {index}});
@@ -84,16 +84,17 @@ private:
     return clusters;
   }
 
-  std::int64_t record_length(const cluster& part) const { return std::abs(m_form.stride) / part.element_bytes; }
+  std::int64_t record_length(const cluster& part) const { return std::abs(m_shape.stride) / part.element_bytes; }
 
   bool is_dense(const cluster& part) const {
-    if (!m_form.linear || m_form.stride % part.element_bytes != 0) return false;
+    if (!m_shape.linear || m_shape.stride % part.element_bytes != 0) return false;
     const std::int64_t length = record_length(part);
     if (length > longest_record || length > sparsest * part.used()) return false;
     return m_data.empty() || length <= part.used() || has_masked_access(g.target, part.element_bytes);
   }
 
-  /// Reals stay so, for the processor keeps them in another domain. All else moves as integers.
+  /// Floats and doubles keep their type, because moving them to the processor's integer domain costs time. Everything
+  /// else is moved as integers.
   Type* element_of(const cluster& part) const {
     Type* type = m_place.fields[part.fields.front()].type;
     return type->isFloatTy() || type->isDoubleTy() ? type : g.getIntNTy(8 * part.element_bytes);
@@ -123,7 +124,7 @@ private:
     annotate(g.CreateAlignedStore(g.CreateExtractElement(m_data[index], last_active), address, m_place.alignment));
   }
 
-  Value* in_memory_order(Value* lanes) { return m_form.stride < 0 ? g.CreateVectorReverse(lanes) : lanes; }
+  Value* in_memory_order(Value* lanes) { return m_shape.stride < 0 ? g.CreateVectorReverse(lanes) : lanes; }
 
   /// The mask of elements in memory, given that of the lanes.
   Value* element_mask(const cluster& part, Value* lanes) {
@@ -136,10 +137,10 @@ private:
                        llvm::ConstantVector::get(wanted));
   }
 
-  /// Inactive lanes of a private array may be read, and written back.
+  /// Whether this accesses an interleaved private array, whose inactive lanes may be read and written back.
   bool is_own(const cluster& part) const {
     const auto* memory = llvm::dyn_cast<llvm::AllocaInst>(llvm::getUnderlyingObject(m_place.address));
-    return memory != nullptr && is_interleaved(*memory) && m_form.stride == part.element_bytes;
+    return memory != nullptr && is_interleaved(*memory) && m_shape.stride == part.element_bytes;
   }
 
   values load_linear(const cluster& part, Value* lowest) {
@@ -204,8 +205,8 @@ private:
   }
 
   void move_linear(const cluster& part, values& results) {
-    if (m_form.stride == 0) return move_one_address(part, results);
-    const std::int64_t back = m_form.stride < 0 ? m_form.stride * (g.width - 1) : 0;
+    if (m_shape.stride == 0) return move_one_address(part, results);
+    const std::int64_t back = m_shape.stride < 0 ? m_shape.stride * (g.width - 1) : 0;
     Value* lowest = g.add_bytes(g.first(m_place.address), part.offset + back);
     if (m_data.empty())
       deliver(part, load_linear(part, lowest), results);
@@ -275,8 +276,9 @@ private:
   gang& g;
   const access& m_place;
   llvm::ArrayRef<Value*> m_data;
-  shape m_form;
-  /// Of a linear access's lowest address. That lane may be inactive, and only the active ones are known to be aligned.
+  shape m_shape;
+  /// The alignment of a linear access's lowest address. That lane may be inactive, and only active lanes are known to
+  /// be aligned.
   llvm::Align m_start_alignment;
 };
 

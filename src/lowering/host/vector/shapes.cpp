@@ -15,7 +15,7 @@ shape join(shape a, shape b) {
 bool is_repeatable(const Instruction& instruction, shape_sources::stable_reads stable) {
   using enum shape_sources::stable_reads;
   if (stable == all && llvm::isa<llvm::LoadInst>(instruction)) return true;
-  if (instruction.mayWriteToMemory()) return false; // As LLVM counts them, atomic and volatile loads write.
+  if (instruction.mayWriteToMemory()) return false; // LLVM counts atomic and volatile loads as writes.
   return stable != invariant || !instruction.mayReadFromMemory() ||
          instruction.hasMetadata(llvm::LLVMContext::MD_invariant_load);
 }
@@ -32,7 +32,7 @@ bool shapes::diverges(const Instruction& terminator) const {
   return terminator.getNumSuccessors() > 1 && !of(terminator.getOperand(0)).uniform();
 }
 
-/// Starts from the hope that all is uniform, and only ever gives up more of it.
+/// Runs one round of an optimistic fixed-point iteration, in which shapes start uniform and only become more general.
 bool shapes::refine() {
   bool changed = false;
   for (const linearisation::node& node : m_order.nodes()) {

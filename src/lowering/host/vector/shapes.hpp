@@ -1,8 +1,9 @@
 #pragma once
 
-// How each value differs among the lanes of a gang.
+// Shape analysis, a divergence analysis with strides: it finds whether each value is the same in all lanes of a gang
+// (uniform), steps by a constant from lane to lane (linear), or neither (varying).
 
-#include "lowering/host/builder.hpp"
+#include "lowering/host/common/builder.hpp"
 #include "lowering/host/vector/linearisation.hpp"
 
 namespace falx::lowering::host {
@@ -11,7 +12,7 @@ struct shape {
   /// An active lane n holds the first lane's value plus n times the stride. The first lane need not be active.
   bool linear = true;
   std::int64_t stride = 0;
-  /// It is linear only where a test at run time says so.
+  /// The value is linear only if a test at run time confirms it.
   bool guessed = false;
 
   static shape varying() { return {.linear = false}; }
@@ -20,22 +21,22 @@ struct shape {
   bool operator==(const shape&) const = default;
 };
 
-/// Where differences come from.
+/// The inputs of the analysis.
 struct shape_sources {
   unsigned width = 1;
-  llvm::DenseMap<const Value*, shape> seeds; ///< Arguments and allocas. All others of those are uniform.
+  llvm::DenseMap<const Value*, shape> seeds; ///< For arguments and allocas. Those not listed are uniform.
   /// For linear arguments: how many low bits of the first lane's value are zero.
   llvm::DenseMap<const Value*, unsigned> zero_bits;
   bool follows_strides = true; ///< Without this, all that is computed from a linear value is varying.
   bool guesses = true;         ///< Whether a shape may rest on a test at run time.
-  /// Lanes that run one after another may each read another value from one address.
+  /// Which loads from a uniform address give a uniform result. Not all do if the lanes run one after another.
   enum class stable_reads : std::uint8_t { all, plain, invariant } stable = stable_reads::all;
 };
 
 class shapes {
 public:
-  /// The function is as `linearisation` needs it. A shape speaks only of the lanes that are active where its value is
-  /// defined. Lanes that leave a loop at different times meet at its closing phis, which are varying.
+  /// The function must be in the form that `linearisation` needs. A shape describes only the lanes that are active
+  /// where its value is defined. Lanes that leave a loop at different times meet at its LCSSA phis, which are varying.
   shapes(Function& function, shape_sources sources);
 
   shape of(const Value* value) const { return m_shapes.lookup(value); }

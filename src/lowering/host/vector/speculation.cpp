@@ -30,7 +30,7 @@ const Instruction* lookup_in(const BasicBlock& block, const shapes& known) {
 } // namespace
 
 bool may_run_empty(const BasicBlock& block, const shapes& known) {
-  // A branch on what was just gathered is seldom predicted and late to settle, so one more gather costs less.
+  // A branch on a gathered value is often mispredicted and resolves late, so one more gather costs less than it does.
   const BasicBlock* before = block.getSinglePredecessor();
   const Instruction* lookup = before != nullptr && lookup_in(*before, known) ? lookup_in(block, known) : nullptr;
   unsigned count = 0;

@@ -40,7 +40,8 @@ std::optional<std::int64_t> factor_of(const Value* value) {
   return std::nullopt;
 }
 
-/// How many low bits of the first lane's value are known to be zero. A value on the path is assumed to have all.
+/// How many low bits of the first lane's value are known to be zero. `path` holds the values that are being visited,
+/// which are optimistically taken to be all zeros.
 unsigned zero_bits(const Value* value, const shapes& known, llvm::SmallVector<const Value*, search_depth> path = {}) {
   const auto* instruction = llvm::dyn_cast<Instruction>(value);
   if (const auto* constant = llvm::dyn_cast<llvm::ConstantInt>(value)) return constant->getValue().countr_zero();
@@ -64,7 +65,7 @@ unsigned zero_bits(const Value* value, const shapes& known, llvm::SmallVector<co
   return llvm::computeKnownBits(value, instruction->getDataLayout()).countMinTrailingZeros();
 }
 
-/// The bits that it takes to count from the first lane's value to the last's.
+/// The number of bits in the difference between the first lane's value and the last's.
 unsigned span_bits(const Value* value, const shapes& known) {
   return llvm::bit_width(static_cast<std::uint64_t>(std::abs(known.of(value).stride)) * (known.sources().width - 1));
 }
@@ -75,7 +76,7 @@ bool is_aligned(const Value* value, const shapes& known) {
   return known.of(value).stride >= 0 && span < bits_of(value) && zero_bits(value, known) >= span;
 }
 
-/// Whether this is an id that is small enough for its type. The first lane always has a real one.
+/// Whether this is an id whose range is too small to wrap in its type. The first lane always has a valid id.
 bool is_small_id(const Value* value) {
   const auto* narrowed = llvm::dyn_cast<llvm::TruncInst>(value);
   const auto* id = llvm::dyn_cast<llvm::Argument>(narrowed != nullptr ? narrowed->getOperand(0) : value);
@@ -152,7 +153,8 @@ private:
     return plain(total);
   }
 
-  /// Any other load goes lane by lane, and leaves an inactive first lane unset.
+  /// Only a load that is broadcast qualifies. Any other may run lane by lane, which leaves an inactive first lane
+  /// unset.
   stride_rule load() const {
     const bool is_broadcast = stride(0) == 0 && llvm::cast<llvm::LoadInst>(m_instruction).isSimple() &&
                               is_vector_element(m_instruction.getType(), m_instruction.getDataLayout());
@@ -242,11 +244,12 @@ private:
         !is_aligned(operand(0), m_known))
       return {};
     const llvm::CmpInst::Predicate predicate = llvm::cast<llvm::ICmpInst>(m_instruction).getPredicate();
-    const APInt* bound = nullptr;
+    const APInt* set_parameter_range = nullptr;
     const bool agree = llvm::ICmpInst::isLT(predicate) || llvm::ICmpInst::isGE(predicate)
                            ? zero_bits(operand(1), m_known) >= span(0)
-                           : llvm::ICmpInst::isRelational(predicate) && match(operand(1), m_APInt(bound)) &&
-                                 bound->countr_one() >= span(0);
+                           : llvm::ICmpInst::isRelational(predicate) &&
+                                 match(operand(1), m_APInt(set_parameter_range)) &&
+                                 set_parameter_range->countr_one() >= span(0);
     return agree ? plain(0) : stride_rule{};
   }
 

@@ -1,11 +1,12 @@
 #pragma once
 
-// Which integer and pointer arithmetic keeps a linear shape. first_lane.cpp emits the tests that these rules name.
+// The rules for which integer and pointer arithmetic keeps a linear shape. first_lane.cpp emits the tests that they
+// need.
 //
-// Premises: a rule may use an instruction's flags, such as nsw, only for the active lanes, since the first lane may be
-// inactive and its value one that the program never computes. Values have from 8 to 64 bits, and strides are small
-// enough that no product of them overflows. A rule that holds only for some values is a guess, which is tested at run
-// time before any access relies on it.
+// A rule may rely on an instruction's flags, such as nsw, only for the active lanes, because the first lane may be
+// inactive and hold a value that the program never computes. Values have 8 to 64 bits, and strides are small enough
+// that no product of them overflows. A rule that holds only for some values is a guess, which is tested at run time
+// before any access relies on it.
 
 #include "lowering/host/vector/shapes.hpp"
 
@@ -15,14 +16,14 @@ namespace falx::lowering::host {
 enum class stride_test : std::uint8_t {
   none,
   no_wrap,       ///< It does not wrap between the first lane and the last.
-  same_result,   ///< Nor does the result, which is monotonic, differ between those two.
-  unchanged,     ///< Nor is it changed, in either of those, by a minimum or a maximum.
+  same_result,   ///< It does not wrap, and the result, which is monotonic, is the same in those two lanes.
+  unchanged,     ///< It does not wrap, and the minimum or maximum leaves it unchanged in those two lanes.
   same_quotient, ///< All lanes have one quotient.
   bits_kept,     ///< The bits that differ among the lanes are all set in the other operand...
   bits_clear,    ///< ...or all clear.
   extension,     ///< No unproved term of `extension_terms` wraps.
   selection,     ///< The active lanes all choose one arm, which has the result's stride.
-  loaded,        ///< Nothing: the result of a load from one address.
+  loaded,        ///< No test is needed: this is a load from a uniform address.
 };
 
 struct stride_rule {
@@ -32,7 +33,7 @@ struct stride_rule {
   bool is_signed = false;
 };
 
-/// For an instruction without effects, some operand of which is not uniform.
+/// The instruction must have no side effects, and at least one operand that is not uniform.
 stride_rule stride_rule_of(const Instruction& instruction, const shapes& known);
 
 struct extension_term {
@@ -41,7 +42,8 @@ struct extension_term {
   bool proved; ///< It cannot wrap between the first lane and an active one.
 };
 
-/// An extension's operand as a sum that cannot overflow in an active lane, so that each term may be extended apart.
+/// Splits an extension's operand into a sum that cannot overflow in an active lane, so that each term can be extended
+/// separately.
 llvm::SmallVector<extension_term> extension_terms(Value* operand, bool is_signed, const shapes& known);
 
 } // namespace falx::lowering::host

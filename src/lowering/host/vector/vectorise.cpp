@@ -1,11 +1,11 @@
-// Lanes travel between blocks through variables: a mask for each block, and one for each part of each phi.
+// Masks and phis are passed between blocks through allocas, which are promoted to registers at the end. Each block has
+// one for its mask, and one for each part of each phi.
 
 #include "lowering/host/vector/vectorise.hpp"
 
 #include "lowering/builtins.hpp"
-#include "lowering/host/body.hpp"
+#include "lowering/host/common/body.hpp"
 #include "lowering/host/vector/memory.hpp"
-#include "lowering/host/vector/private_arrays.hpp"
 #include "lowering/host/vector/speculation.hpp"
 #include "support/check.hpp"
 
@@ -23,19 +23,19 @@ std::uint64_t padded_size(const AllocaInst& memory) {
   return llvm::alignTo(*memory.getAllocationSize(memory.getDataLayout()), memory.getAlign());
 }
 
-shape_sources sources_of(Function& body, const gang_form& form, const options& settings) {
+shape_sources sources_of(Function& body, const gang_layout& layout, const options& settings) {
   shape_sources sources;
   sources.follows_strides = is_enabled(settings, "strides");
   sources.guesses = is_enabled(settings, "guess-strides");
-  sources.width = form.width;
+  sources.width = layout.width;
   const auto steps = [&](unsigned index, bool aligned) {
     sources.seeds[body.getArg(index)] = {.stride = 1};
-    sources.zero_bits[body.getArg(index)] = aligned ? llvm::Log2_32(form.width) : 0;
+    sources.zero_bits[body.getArg(index)] = aligned ? llvm::Log2_32(layout.width) : 0;
   };
-  steps(parameter::global_id, form.whole);
+  steps(parameter::global_id, layout.whole);
   steps(parameter::local_id, true);
   steps(parameter::sub_group_lane, true);
-  if (form.whole) sources.zero_bits[body.getArg(parameter::local_size)] = llvm::Log2_32(form.width);
+  if (layout.whole) sources.zero_bits[body.getArg(parameter::local_size)] = llvm::Log2_32(layout.width);
   for (const AllocaInst* memory : instructions_of<AllocaInst>(body))
     if (!is_interleaved(*memory)) sources.seeds[memory] = {.stride = static_cast<std::int64_t>(padded_size(*memory))};
   return sources;
@@ -49,8 +49,8 @@ bool is_hint(const Instruction& instruction) {
 
 class vectoriser {
 public:
-  vectoriser(Function& body, const gang_form& form, const processor& target, const options& settings)
-      : m_body(body), m_form(form), m_known(body, sources_of(body, form, settings)), m_order(m_known.order()),
+  vectoriser(Function& body, const gang_layout& layout, const processor& target, const options& settings)
+      : m_body(body), m_layout(layout), m_known(body, sources_of(body, layout, settings)), m_order(m_known.order()),
         m_states(m_order.nodes().size()), g(body, m_known, target, settings), m_accesses(g) {}
 
   gang_costs run() {
@@ -68,7 +68,7 @@ public:
 private:
   struct node_state {
     BasicBlock* entry = nullptr;
-    AllocaInst* arriving = nullptr; ///< Null where the lanes are the parent's.
+    AllocaInst* arriving = nullptr; ///< Holds the mask. It is null if that is the parent's.
     Value* mask = nullptr;
     bool may_be_empty = false;
     llvm::SmallVector<unsigned, 2> children;
@@ -95,11 +95,11 @@ private:
       if (!each.has_parents_lanes || m_order.diverges(m_order.loop_headed_by(each.block)))
         state.arriving = variable(g.wide(g.getInt1Ty()));
       for (const llvm::PHINode& phi : each.block->phis()) {
-        const shape form = m_known.of(&phi);
+        const shape value_shape = m_known.of(&phi);
         phi_variables& made = m_phis[&phi];
-        if (form.linear) made.first = variable(phi.getType());
-        if (form.guessed) made.holds = variable(g.getInt1Ty());
-        if (!form.exact())
+        if (value_shape.linear) made.first = variable(phi.getType());
+        if (value_shape.guessed) made.holds = variable(g.getInt1Ty());
+        if (!value_shape.exact())
           for (const leaf& part : leaves_of(phi.getType(), g.layout)) made.parts.push_back(variable(g.wide(part.type)));
       }
     }
@@ -109,7 +109,7 @@ private:
     Value* local_id = m_body.getArg(parameter::local_id);
     g[local_id].first = g.CreateAnd(local_id, -std::int64_t{g.width});
     g[m_body.getArg(parameter::sub_group_lane)].first = g.getInt32(0);
-    g.entry_mask = m_form.whole
+    g.entry_mask = m_layout.whole
                        ? g.all_lanes()
                        : g.CreateICmpSLT(g.steps(g.getInt32Ty(), 1), g.splat(m_body.getArg(parameter::sub_group_size)));
     g.CreateBr(m_states.front().entry);
@@ -117,7 +117,7 @@ private:
 
   BasicBlock* next_entry(const llvm::BitVector& waiting) const { return m_states[waiting.find_first()].entry; }
 
-  /// Goes to the earliest waiting lanes. `arrival` is a node that has lanes for certain, if there is one.
+  /// Branches to the earliest node where lanes may wait. `arrival` is a node that certainly has lanes, or -1.
   void go_on(const llvm::BitVector& waiting, int arrival = -1) {
     note_route(waiting, arrival);
     g.CreateBr(next_entry(waiting));
@@ -135,7 +135,7 @@ private:
     else if (current.tail_of != nullptr)
       emit_tail(index);
     else
-      g.CreateRet(g.getInt32(stop_finished));
+      g.CreateRet(g.getInt32(kernel_finished));
   }
 
   void emit_tail(unsigned index) {
@@ -161,7 +161,8 @@ private:
     return !is_enabled(g.settings, "speculate-blocks") || !may_run_empty(block, m_known);
   }
 
-  /// Settles the block's mask, and skips the block and its descendants if they have no lanes and need some.
+  /// Computes the block's mask. If that may be empty and the block cannot be speculated, emits a branch around the
+  /// block and its descendants.
   void enter_block(unsigned index) {
     const node& current = m_order.nodes()[index];
     node_state& state = m_states[index];
@@ -179,7 +180,7 @@ private:
     g.may_be_empty = state.may_be_empty;
   }
 
-  /// Clears what the children were given the last time round.
+  /// Clears the masks and phis of the node's children, which may hold values from an earlier iteration.
   void reset_children(unsigned index) {
     for (const unsigned child : m_states[index].children) {
       if (AllocaInst* arriving = m_states[child].arriving)
@@ -206,7 +207,7 @@ private:
       else if (!is_hint(original))
         emit_instruction(original);
     }
-    FALX_CHECK(!m_accesses.holds_stores_back());
+    FALX_CHECK(!m_accesses.has_deferred_stores());
   }
 
   void read_phi(const llvm::PHINode& phi) {
@@ -217,7 +218,7 @@ private:
     for (AllocaInst* part : own.parts) value.parts.push_back(g.get(part));
   }
 
-  /// Hands lanes, and their values for its phis, to one of a block's successors.
+  /// Adds lanes to the mask of one of a block's successors, and sets their values in its phis.
   void send(unsigned from, unsigned successor, Value* lanes, bool others_wait) {
     BasicBlock* block = m_order.nodes()[from].block;
     if (llvm::isa<llvm::ReturnInst>(block->getTerminator())) return;
@@ -295,14 +296,14 @@ private:
       return;
     }
     if (auto* store = llvm::dyn_cast<llvm::StoreInst>(&original)) return m_accesses.store(*store);
-    const shape form = m_known.of(&original);
+    const shape value_shape = m_known.of(&original);
     if (auto* load = llvm::dyn_cast<llvm::LoadInst>(&original)) {
       m_accesses.load(*load);
-    } else if (!form.exact() || original.getType()->isVoidTy()) {
+    } else if (!value_shape.exact() || original.getType()->isVoidTy()) {
       builder::values parts = widen(original);
       g[&original].parts = std::move(parts);
     }
-    if (form.linear && !original.getType()->isVoidTy()) emit_first_lane(g, original);
+    if (value_shape.linear && !original.getType()->isVoidTy()) emit_first_lane(g, original);
   }
 
   builder::values widen(Instruction& original) {
@@ -312,7 +313,7 @@ private:
   }
 
   Function& m_body;
-  gang_form m_form;
+  gang_layout m_layout;
   shapes m_known;
   const linearisation& m_order;
   std::vector<node_state> m_states;
@@ -324,8 +325,8 @@ private:
 
 } // namespace
 
-gang_costs vectorise(Function& body, const gang_form& form, const processor& target, const options& settings) {
-  return vectoriser(body, form, target, settings).run();
+gang_costs vectorise(Function& body, const gang_layout& layout, const processor& target, const options& settings) {
+  return vectoriser(body, layout, target, settings).run();
 }
 
 } // namespace falx::lowering::host

@@ -4,22 +4,23 @@
 
 namespace falx::lowering::host {
 
-struct gang_form {
+/// How a work-group is divided into gangs.
+struct gang_layout {
   unsigned width = 8;
-  bool whole = false;  ///< The group's rows divide into gangs.
-  bool linear = false; ///< As in `gang_code`.
-  bool merges_groups = false;
+  bool whole = false;         ///< Each row is a multiple of the width, so every lane holds a work-item.
+  bool linear = false;        ///< Gangs span rows: see `gang_code::linear`.
+  bool merges_groups = false; ///< Gangs span groups: see `gang_code::merges_groups`.
 };
 
-/// Rewrites a body to serve a gang. Each sub-group is one gang, so only the barriers of the work-group remain. A gang
-/// reaches one if any of its lanes does.
+/// Whole-function vectorisation: rewrites a body so that one call runs a gang, with a work-item in each lane. Each
+/// sub-group is one gang, so only work-group barriers remain. A gang reaches a barrier if any of its lanes does.
 ///
-/// Premises:
-/// - The body comes from `prepare_for_form`. `linearisation` checks its control flow.
-/// - Lanes may run in step, as `obstacle_to_lockstep` has checked. Each lane's own accesses keep their order, and all
-///   lanes finish those before a barrier, an exchange or an atomic before any starts on those after it.
-/// - As SYCL requires, work-items reach a barrier or an exchange in the same iteration of each loop around it.
-/// - A load or a store whose operands are the same in all lanes may run once for them all.
-gang_costs vectorise(Function& body, const gang_form& form, const processor& target, const options& settings);
+/// It assumes the following:
+/// - `normalise_control_flow` has run, which `linearisation` checks.
+/// - Lanes may run in lockstep, as `why_not_lockstep` has checked. Each lane's own accesses keep their order, and all
+///   lanes finish those before a barrier, a shuffle or an atomic before any lane starts on those after it.
+/// - As SYCL requires, work-items reach a barrier, a shuffle or a ballot in the same iteration of each loop around it.
+/// - A load or a store whose operands are uniform may run once for all lanes.
+gang_costs vectorise(Function& body, const gang_layout& layout, const processor& target, const options& settings);
 
 } // namespace falx::lowering::host

@@ -1,5 +1,7 @@
 find_package(SPIRV-Tools REQUIRED)
 falx_add_part(falx_spirv_translator falx_lowering $<IF:$<TARGET_EXISTS:SPIRV-Tools-static>,SPIRV-Tools-static,SPIRV-Tools>)
+file(GLOB nested_sources CONFIGURE_DEPENDS common/*.cpp passes/*.cpp)
+target_sources(falx_spirv_translator PRIVATE ${nested_sources})
 
 add_executable(falx-spirv program/main.cpp)
 target_link_libraries(falx-spirv PRIVATE falx_spirv_translator)

@@ -1,6 +1,35 @@
+// SPIR-V's whole pipeline, in order: from a neutral kernel to IR that LLVM's SPIR-V back end and the drivers are known
+// to handle, and from there to a validated module. Each pass has a header in passes/, and may throw `refusal`.
+//
+// Unless its header says otherwise, a pass takes any control flow and integers of any width, and changes neither which
+// convergent operations a work-item runs nor their order. All rely on SYCL's rule that a kernel does not write to its
+// captures.
+
 #include "lowering/spirv/translator/translate.hpp"
 
-#include "lowering/spirv/translator/steps.hpp"
+#include "lowering/spirv/translator/common/contraction.hpp"
+#include "lowering/spirv/translator/common/ir.hpp"
+#include "lowering/spirv/translator/passes/atomics.hpp"
+#include "lowering/spirv/translator/passes/constant_expressions.hpp"
+#include "lowering/spirv/translator/passes/decoy_loop.hpp"
+#include "lowering/spirv/translator/passes/expand_copies.hpp"
+#include "lowering/spirv/translator/passes/freezes.hpp"
+#include "lowering/spirv/translator/passes/inline_calls.hpp"
+#include "lowering/spirv/translator/passes/intrinsics.hpp"
+#include "lowering/spirv/translator/passes/local_id_ranges.hpp"
+#include "lowering/spirv/translator/passes/make_entry.hpp"
+#include "lowering/spirv/translator/passes/maths.hpp"
+#include "lowering/spirv/translator/passes/narrow_ids.hpp"
+#include "lowering/spirv/translator/passes/paired_maths.hpp"
+#include "lowering/spirv/translator/passes/pointer_constants.hpp"
+#include "lowering/spirv/translator/passes/printf.hpp"
+#include "lowering/spirv/translator/passes/promote_arguments.hpp"
+#include "lowering/spirv/translator/passes/rebuild.hpp"
+#include "lowering/spirv/translator/passes/scalarise.hpp"
+#include "lowering/spirv/translator/passes/separate_casts.hpp"
+#include "lowering/spirv/translator/passes/space_queries.hpp"
+#include "lowering/spirv/translator/passes/split_integers.hpp"
+#include "lowering/spirv/translator/passes/zero_offset.hpp"
 #include "lowering/steps.hpp"
 #include "lowering/transforms/extensions.hpp"
 #include "lowering/transforms/isolate.hpp"
@@ -12,12 +41,11 @@
 namespace falx::lowering::spirv {
 namespace {
 
-/// Drivers optimise what they are given. Short loops are unrolled here, so that the arrays and the arguments which they
+/// Drivers do most of the optimising. Short loops are unrolled here, so that the arrays and the arguments which they
 /// index need not stay in memory.
 constexpr std::string_view unrolling = "function(sroa,loop-unroll<O2;no-partial;no-runtime;no-peeling;no-upperbound>)";
 constexpr std::string_view simplifying = "function(sroa,early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg)";
 
-/// The whole pipeline.
 rebuilt_kernel legalise(const kernel& source, const options& settings, pass_runner& runner) {
   const std::string label = "spirv." + std::to_string(source.description.slot);
   const std::unique_ptr<llvm::Module> module = isolate(*source.function);
@@ -35,7 +63,7 @@ rebuilt_kernel legalise(const kernel& source, const options& settings, pass_runn
   };
 
   run_step(*module, settings, "inline", [&](auto&) { inline_calls(*copy.function); });
-  run_step(*module, settings, "printf", [&](auto&) { lower_reports(*copy.function, settings); });
+  run_step(*module, settings, "printf", [&](auto&) { lower_printf(*copy.function, settings); });
   run_step(*copy.function, settings, "pointer-constants", copy_pointer_constants);
   run_optimisation(*copy.function, settings, "id-ranges", bound_local_ids);
   run_optimisation(*copy.function, settings, "zero-offset", [&](auto&) { flags |= assume_no_offset(copy); });
@@ -57,7 +85,7 @@ rebuilt_kernel legalise(const kernel& source, const options& settings, pass_runn
   run_step(*module, settings, "maths", each_body(lower_maths));
   run_step(*module, settings, "constant-expressions", each_body(expand_constant_expressions));
   run_step(*module, settings, "split-integers", each_body(split_integers));
-  run_optimisation(*copy.function, settings, "promote-arguments", read_argument_words);
+  run_optimisation(*copy.function, settings, "promote-arguments", promote_arguments);
   run_step(*copy.function, settings, "space-queries", resolve_space_queries);
   verify(*module, "legalise for SPIR-V");
   run_step(*module, settings, "tidy", passes("function(instsimplify,early-cse,adce,unreachableblockelim),globaldce"));

@@ -11,8 +11,8 @@ struct translated {
   std::string bytes;
 };
 
-/// Makes a valid SPIR-V module of one kernel, or tells why not. It leaves the kernel's own module as it was, and may
-/// end the process.
+/// Translates one kernel into a valid SPIR-V module, or returns the reason why it cannot. The kernel's own module is
+/// not changed. LLVM's back end may abort the process.
 translated translate(const kernel& source, const options& settings, pass_runner& passes);
 
 } // namespace falx::lowering::spirv

@@ -20,7 +20,8 @@ namespace {
 
 using namespace falx::lowering;
 
-/// The back end can also loop for ever. Only the processor's time counts, so a busy machine changes nothing.
+/// Ends the process after two minutes, because the back end can loop for ever. Only CPU time counts, so the load on the
+/// machine does not matter.
 void start_time_limit() {
   std::signal(SIGPROF, [](int) {
     constexpr std::string_view cause = "it took more than two minutes\n";
@@ -31,10 +32,10 @@ void start_time_limit() {
   setitimer(ITIMER_PROF, &limit, nullptr);
 }
 
-/// LLVM 22's back end keeps the ids of blocks in a static table, by the address of their function, and never clears it.
-/// A later module would get those ids wherever an address is used again, so each kernel has a process of its own.
-bool translate_apart(const kernel& source, const options& settings, pass_runner& passes,
-                     llvm::raw_fd_ostream& outcomes) {
+/// Each kernel gets a process of its own. LLVM 22's back end keeps the ids of blocks in a static table, keyed by the
+/// address of their function, and never clears it. A later module would get stale ids wherever an address is reused.
+bool translate_in_child(const kernel& source, const options& settings, pass_runner& passes,
+                        llvm::raw_fd_ostream& outcomes) {
   const pid_t child = fork();
   if (child == 0) {
     start_time_limit();
@@ -88,7 +89,7 @@ int main(int argc, char** argv) {
   std::signal(SIGCHLD, SIG_DFL);
   const bool complete =
       llvm::all_of(llvm::drop_begin(kernels, std::min(first, kernels.size())),
-                   [&](const kernel& each) { return translate_apart(each, settings, passes, outcomes); });
-  // The compiler is waiting, and has no use for the memory that destructors would free.
+                   [&](const kernel& each) { return translate_in_child(each, settings, passes, outcomes); });
+  // Destructors are skipped, because the compiler is waiting and they would only free memory.
   _exit(complete ? 0 : 1);
 }
