@@ -1,4 +1,4 @@
-; Alias scopes always go. Types go too once work-items synchronise.
+; Alias scopes are always dropped. Type-based alias information is dropped too if work-items synchronise.
 ; RUN: lower host host_levels=3 show=gang-aliasing | check
 ; RUN: lower host show=scalar-aliasing | check
 

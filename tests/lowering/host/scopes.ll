@@ -1,4 +1,4 @@
-; Atomics that only the work-group's own thread can meet become plain.
+; Atomics that no other thread can race with become ordinary accesses.
 ; RUN: lower host show=scopes | check
 ; RUN: lower host show=scopes disabled=plain-atomics | check --check-prefix=OFF
 

@@ -1,4 +1,4 @@
-; Only a kernel with a barrier or a loop gets the loop that steers PoCL.
+; Only a kernel with a barrier or a loop gets the loop that works around PoCL's bug.
 ; RUN: lower spirv show=decoy-loop | check
 
 ; CHECK-LABEL: define void @entry(

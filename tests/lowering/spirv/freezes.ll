@@ -1,4 +1,4 @@
-; Arithmetic that leads to a freeze can give no poison afterwards. Other arithmetic keeps its flags.
+; Arithmetic that feeds a freeze can give no poison afterwards. Other arithmetic keeps its flags.
 ; RUN: lower spirv show=freezes disabled=simplify-spirv | check
 
 ; CHECK: %sum = add i32

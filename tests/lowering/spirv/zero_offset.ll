@@ -1,4 +1,4 @@
-; Only a steady load of the last word is the offset.
+; Only a load of the last word that is marked as a launch constant is the offset.
 ; RUN: lower spirv show=zero-offset | check
 ; RUN: lower spirv show=zero-offset disabled=zero-offset | check --check-prefix=OFF
 

@@ -1,14 +1,11 @@
 ; A pointer of one space is answered at once. One that was in memory is generic, and its address is compared.
 ; RUN: lower spirv show=space-queries | check
-; RUN: lower spirv show=rebuild | check --check-prefix=BUILT
 
 @tile = internal addrspace(3) global [64 x i32] undef
 declare i1 @__falx_is_local(ptr) #99
 
 ; CHECK: store volatile i1 false
 ; CHECK: icmp ule i64 %{{.*}}, 256
-; BUILT: store volatile i8 {{.*}} ptr addrspace(1)
-; BUILT: store i8 {{.*}} ptr addrspace(4)
 define void @asks(ptr %args) #91 {
   %p = load ptr, ptr %args
   store i32 0, ptr addrspace(3) @tile

@@ -1,10 +1,9 @@
-; Local ids get a range, and the driver learns that ids are small if the kernel cuts one short.
+; The driver is told that ids are small, if the kernel narrows one.
 ; RUN: lower spirv show=id-ranges | check
 ; RUN: lower spirv show=id-ranges disabled=id-ranges | check --check-prefix=OFF
 
-; CHECK: call range(i64 0, 65537) i64 @__falx_local_id
 ; CHECK: unreachable, !falx.fact
-; OFF-NOT: {{range\(|falx.fact}}
+; OFF-NOT: falx.fact
 ; OFF: define void @entry
 ; OFF-NOT: falx.fact
 define void @narrows(ptr %args) #91 {

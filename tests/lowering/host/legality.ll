@@ -1,4 +1,4 @@
-; Work-items run in step only where none can wait for another.
+; Work-items run in lockstep only where none can wait for another.
 ; RUN: lower host host_levels=3 show=none disabled=simplify-cpu 2>&1 | check
 ; RUN: lower host host_levels=3 show=none disabled=simplify-cpu disabled=vectorize 2>&1 | check --check-prefix=OFF
 

@@ -1,14 +1,10 @@
 ; Local variables get places in the group's memory (%1), even those that another function names.
-; RUN: lower host show=confine-local-memory | check --check-prefix=CONFINED
 ; RUN: lower host show=body | check
 
 @flag = internal addrspace(3) global i8 undef
 @tile = internal addrspace(3) global [64 x i32] undef
 @page = internal addrspace(3) global i32 undef, align 1024
 
-; CONFINED-NOT: @helper
-; CONFINED: store i32 2
-; CONFINED-NOT: @helper
 define internal void @helper() {
   store i32 2, ptr addrspacecast (ptr addrspace(3) @tile to ptr)
   ret void

@@ -1,10 +1,10 @@
 ; Groups merge if the kernel cannot tell them apart. Otherwise AVX-512 takes only rows that whole gangs fill.
 ; RUN: lower host host_levels=3 host_levels=4 | check
-; RUN: lower host host_levels=3 host_levels=4 disabled=merge-groups | check --check-prefix=APART
+; RUN: lower host host_levels=3 host_levels=4 disabled=merge-groups | check --check-prefix=SEPARATE
 ; RUN: lower host host_levels=3 host_levels=4 disabled=whole-gangs | check --check-prefix=RAGGED
 
 ; CHECK: define {{.*}}falx::blind [AVX-512 x16]
-; APART: define {{.*}}falx::blind [AVX-512 x16 whole]
+; SEPARATE: define {{.*}}falx::blind [AVX-512 x16 whole]
 define void @blind(ptr %arguments) #91 {
 entry:
   %id = call i64 @__falx_global_id(i32 0)

@@ -18,10 +18,10 @@ good:
   ret void
 }
 
-; CHECK-LABEL: define {{.*}}awaited(
+; CHECK-LABEL: define {{.*}}with_barrier(
 ; CHECK: call void @__falx_spirv_write_record
 ; CHECK-NEXT: br label %good
-define void @awaited(ptr %args) #91 {
+define void @with_barrier(ptr %args) #91 {
 entry:
   %p = load ptr, ptr %args
   %x = load i32, ptr %p

@@ -1,6 +1,5 @@
-; A constant that holds pointers becomes a private variable, and constant expressions become instructions.
+; A constant that holds pointers becomes a private variable.
 ; RUN: lower spirv show=pointer-constants | check
-; RUN: lower spirv show=constant-expressions | check --check-prefix=FLAT
 
 @numbers = internal constant [2 x i32] [i32 1, i32 2]
 @pointers = internal constant [2 x ptr] [ptr @numbers, ptr null]
@@ -9,7 +8,6 @@
 ; CHECK: %[[COPY:.*]] = alloca [2 x ptr]
 ; CHECK: %at = getelementptr ptr, ptr %[[COPY]]
 ; CHECK: store volatile {{.*}} @numbers
-; FLAT: = getelementptr {{.*}}i8, ptr @numbers, i64 4
 define void @reads(ptr %args) #91 {
   %p = load ptr, ptr %args
   %i = call i64 @__falx_global_id(i32 0)

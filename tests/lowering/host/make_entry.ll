@@ -1,4 +1,4 @@
-; An entry tests all that its body assumes, and passes other launches on.
+; An entry tests all that its body assumes, and falls back to another version for other launches.
 ; RUN: lower host host_levels=3 show=entry | check
 
 ; CHECK: define {{.*}}[x86-64]

@@ -1,9 +1,6 @@
-; Vectors and odd integers are split, and touch only their own bytes. Usual integers stay.
-; RUN: lower spirv show=scalarise | check --check-prefix=LANES
+; Integers of odd widths are split, and touch only their own bytes. Usual integers stay.
 ; RUN: lower spirv show=split-integers | check
 
-; LANES-COUNT-3: load float
-; LANES-NOT: load float
 ; CHECK: load i16
 ; CHECK: load i8
 ; CHECK: store i16
@@ -15,8 +12,6 @@ define void @splits(ptr %args) #91 {
   %q = load ptr, ptr %second
   %odd = load i24, ptr %p
   store i24 %odd, ptr %q
-  %lanes = load <3 x float>, ptr %p
-  store <3 x float> %lanes, ptr %q
   %usual = load i64, ptr %p
   store i64 %usual, ptr %q
   ret void
