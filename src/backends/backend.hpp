@@ -150,8 +150,14 @@ struct device_capabilities {
   std::vector<fp_config> double_fp = single_fp;
   memory_model atomics;
   memory_model fences;
-  std::string opencl_profile;
-  std::string opencl_c_version;
+  bool sub_group_independent_forward_progress = false;
+
+  /// The answers to the queries that SYCL defines only for OpenCL devices.
+  struct opencl_answers {
+    std::string profile;
+    std::string c_version;
+  };
+  std::optional<opencl_answers> opencl;
 };
 
 /// Opens no vendor context until memory, a kernel or a stream is asked for.
@@ -200,17 +206,5 @@ public:
   /// Only for a peer that `can_access` allows.
   virtual void set_peer_access(device& /*peer*/, bool /*enabled*/) {}
 };
-
-struct discovery {
-  selection::backend_description description;
-  /// By platform and device, as in the description.
-  std::vector<std::vector<std::unique_ptr<device>>> devices;
-};
-
-// Each loads its driver and lists what it has. None throws or opens a context: trouble is told in `problems`.
-// The runtime calls each at most once.
-discovery discover_cuda();
-discovery discover_host();
-discovery discover_opencl();
 
 } // namespace falx::backends

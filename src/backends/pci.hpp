@@ -7,7 +7,11 @@
 
 namespace falx::backends {
 
-/// The NUMA node nearest to the card at an address such as "0000:3b:00.0", where the system tells.
+inline constexpr std::uint32_t amd_vendor_id = 0x1002;
+inline constexpr std::uint32_t intel_vendor_id = 0x8086;
+inline constexpr std::uint32_t nvidia_vendor_id = 0x10de;
+
+/// Returns the NUMA node nearest to the card at an address such as "0000:3b:00.0", if the system reports one.
 inline std::optional<std::uint32_t> numa_node_of(const std::string& pci_address) {
   int node = -1;
   if (std::ifstream("/sys/bus/pci/devices/" + pci_address + "/numa_node") >> node && node >= 0) return node;

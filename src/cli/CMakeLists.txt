@@ -5,7 +5,7 @@ find_package(nlohmann_json REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
 add_library(falx_cli STATIC ${sources})
-target_link_libraries(falx_cli PUBLIC falx_selection PRIVATE nlohmann_json::nlohmann_json)
+target_link_libraries(falx_cli PUBLIC falx_backend_registry PRIVATE nlohmann_json::nlohmann_json)
 target_compile_definitions(falx_cli PUBLIC FALX_VERSION="${PROJECT_VERSION}")
 falx_use_header_set(falx_cli standard)
 

@@ -1,5 +1,6 @@
 #include "cli/commands.hpp"
 
+#include "backends/registry.hpp"
 #include "cli/binary.hpp"
 #include "cli/json.hpp"
 #include "cli/listing.hpp"
@@ -54,7 +55,7 @@ public:
 private:
   static std::optional<described_machine> read_saved(const std::string& path) {
     if (path.empty()) return {};
-    return parse_machine(read_small_file(path, "--machine"), path);
+    return parse_machine(read_small_file(path, "--machine"), path, backends::registry());
   }
 
   const settings m_settings;
@@ -75,8 +76,9 @@ std::string shell_quoted(std::string_view text) {
 } // namespace
 
 settings current_settings(const std::string& program_folder) {
-  return read_settings([](const char* name) { return std::getenv(name); },
-                       find_config_file(program_folder, tool_folder()));
+  return read_settings(
+      backends::registry(), [](const char* name) { return std::getenv(name); },
+      find_config_file(program_folder, tool_folder()));
 }
 
 int list_devices(const report_options& options, machine_opener open_local) {
@@ -103,7 +105,7 @@ int explain_choice(const report_options& options, machine_opener open_local) {
 }
 
 int list_for_scripts(bool verbose, bool ignore_settings, machine_opener open_local) {
-  const settings given = ignore_settings ? settings{} : current_settings();
+  const settings given = ignore_settings ? settings{backends::registry()} : current_settings();
   inventory devices(open_local(given), given);
   print(sycl_ls_text(devices, verbose));
   if (devices.visible().empty()) devices.load_all();

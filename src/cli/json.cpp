@@ -64,8 +64,8 @@ json device_json(machine& source, const device_description& device, const json& 
   return own;
 }
 
-json backend_json(machine& source, backend_id id) {
-  const backend_description& backend = source.backend(id);
+json backend_json(machine& source, const backend_descriptor& which) {
+  const backend_description& backend = source.backend(which);
   json platforms = json::array();
   for (const platform_description& platform : backend.platforms) {
     json devices = json::array();
@@ -79,7 +79,7 @@ json backend_json(machine& source, backend_id id) {
     problems.push_back(
         {{"what", problem.what}, {"remedy", problem.remedy}, {"hardware_present", problem.hardware_present}});
   return {
-      {"name", name_of(id)}, {"platforms", platforms}, {"problems", problems}, {"vendor_masks", backend.vendor_masks}};
+      {"name", which.name}, {"platforms", platforms}, {"problems", problems}, {"vendor_masks", backend.vendor_masks}};
 }
 
 json verdict_json(const device_verdict& device) {
@@ -149,10 +149,14 @@ struct node {
     return value.get<T>();
   }
 
-  /// A string that `parse` gives a value for.
+  [[noreturn]] void reject_text(std::string_view wanted) const {
+    reject(fmt::format("must be {}, and is \"{}\"", wanted, excerpt(as<std::string>())));
+  }
+
+  /// Parses a string with `parse`, and rejects it if that gives nothing.
   auto parsed(const auto& parse, std::string_view wanted) const {
     const auto result = parse(trim(as<std::string>()));
-    if (!result) reject(fmt::format("must be {}, and is \"{}\"", wanted, excerpt(as<std::string>())));
+    if (!result) reject_text(wanted);
     return *result;
   }
 
@@ -199,11 +203,8 @@ device_description read_device(const node& entry, device_description device, int
   return device;
 }
 
-platform_description read_platform(const node& entry, backend_id backend, std::size_t& count) {
-  constexpr image::target targets[] = {image::target::ptx, image::target::host, image::target::spirv};
-  constexpr std::uint32_t any_level = std::numeric_limits<std::uint32_t>::max();
-  const device_description blank{
-      .target = targets[static_cast<unsigned>(backend)], .level = any_level, .isa_version = any_level};
+platform_description read_platform(const node& entry, const backend_descriptor& backend, std::size_t& count) {
+  const device_description blank{.target = backend.target, .level = any_level, .isa_version = any_level};
 
   platform_description platform;
   entry.read("name", platform.name);
@@ -214,15 +215,16 @@ platform_description read_platform(const node& entry, backend_id backend, std::s
     device.at("name");
     const node type = device.at("type");
     platform.devices.push_back(read_device(device, blank, sub_device_levels, count));
-    if (!pattern{}.may_match(backend, platform.devices.back().type))
-      type.reject(fmt::format("is no type that {} has", name_of(backend)));
+    if (!backend.has_type(platform.devices.back().type))
+      type.reject(fmt::format("is no type that {} has", backend.name));
   }
   return platform;
 }
 
-void read_backend(const node& entry, backend_description& backend, std::size_t& count) {
+backend_description read_backend(const node& entry, const backend_descriptor& which, std::size_t& count) {
+  backend_description backend;
   for (const node& platform : entry.items("platforms"))
-    backend.platforms.push_back(read_platform(platform, backend.id, count));
+    backend.platforms.push_back(read_platform(platform, which, count));
   for (const node& item : entry.items("problems")) {
     driver_problem& problem = backend.problems.emplace_back(driver_problem{item.at("what").as<std::string>()});
     item.read("remedy", problem.remedy);
@@ -230,6 +232,16 @@ void read_backend(const node& entry, backend_description& backend, std::size_t& 
   }
   for (const node& vendor_mask : entry.items("vendor_masks"))
     backend.vendor_masks.push_back(vendor_mask.as<std::string>());
+  return backend;
+}
+
+const backend_descriptor& backend_named_by(const node& name, const registry& known) {
+  const std::vector<std::string_view> names = known.names();
+  const std::string choices = fmt::format("{} or {}", join({names.begin(), names.end() - 1}, ", "), names.back());
+  const backend_descriptor* const backend = known.named(trim(name.as<std::string>()));
+  if (backend == nullptr) name.reject_text(choices);
+  if (!backend->has_devices()) name.reject("must be " + choices);
+  return *backend;
 }
 
 json parse_document(std::string_view text, const std::string& path) {
@@ -249,9 +261,9 @@ std::string listing_json(machine& source, inventory& devices, const explanation&
   json document = heading(machine_format, record);
   document.update({{"default", text_or_null(record.chosen)}, {"devices", json::array()}, {"hidden", json::array()}});
   auto judged = record.devices.begin();
-  for (const backend_id backend : real_backends) {
-    document["backends"].push_back(backend_json(source, backend));
-    for (const listed_device& device : devices.devices(backend)) {
+  for (const backend_descriptor* backend : devices.backends()) {
+    document["backends"].push_back(backend_json(source, *backend));
+    for (const listed_device& device : devices.devices(*backend)) {
       json row = verdict_json(*judged++);
       row.update(identity_json(*device.description));
       row["memory_bytes"] = device.description->memory_bytes;
@@ -274,7 +286,7 @@ std::string explanation_json(const explanation& record) {
   return dump(document);
 }
 
-described_machine parse_machine(std::string_view text, const std::string& path) {
+described_machine parse_machine(std::string_view text, const std::string& path, const registry& known) {
   const json document = parse_document(text, path);
   if (!document.is_object() || !document.contains("format") || document["format"] != machine_format)
     fail(sycl::errc::invalid, "{}: it is not a machine file: save one with \"falx ls --json\"", path);
@@ -285,15 +297,13 @@ described_machine parse_machine(std::string_view text, const std::string& path) 
         fmt::format("is {}, and this Falx reads version {}: use the Falx that wrote it", number, format_version));
 
   described_machine described;
-  std::array<bool, real_backends.size()> seen{};
   std::size_t device_count = 0;
   root.at("backends");
   for (const node& entry : root.items("backends")) {
     const node name = entry.at("name");
-    const auto index = static_cast<std::size_t>(name.parsed(backend_named, "cuda, host or opencl"));
-    if (index >= seen.size()) name.reject("must be cuda, host or opencl");
-    if (std::exchange(seen[index], true)) name.reject("repeats a back end");
-    read_backend(entry, described.backends[index], device_count);
+    const backend_descriptor& backend = backend_named_by(name, known);
+    if (described.backends.contains(backend.name)) name.reject("repeats a back end");
+    described.backends[backend.name] = read_backend(entry, backend, device_count);
   }
   return described;
 }

@@ -14,6 +14,7 @@ std::string listing_json(selection::machine& source, selection::inventory& devic
 std::string explanation_json(const explanation& record);
 
 /// Throws `errc::invalid`, naming `path` and the place in the file.
-selection::described_machine parse_machine(std::string_view text, const std::string& path);
+selection::described_machine parse_machine(std::string_view text, const std::string& path,
+                                           const selection::registry& known);
 
 } // namespace falx::cli

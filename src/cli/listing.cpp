@@ -116,7 +116,7 @@ std::string sycl_ls_text(inventory& devices, bool verbose) {
   const auto visible = devices.visible();
   for (const listed_device* device : visible) {
     const device_description& facts = *device->description;
-    out.line(fmt::format("[{}:{}][{}] {}, {} {} [{}]", name_of(device->backend), dpcpp_name_of(facts.type), device->id,
+    out.line(fmt::format("[{}:{}][{}] {}, {} {} [{}]", device->backend->name, dpcpp_name_of(facts.type), device->id,
                          device->platform->name, facts.name, facts.version, facts.driver_version));
   }
   if (verbose)

@@ -92,7 +92,7 @@ device_list claim(inventory& devices, request wanted, const run_options& options
 
 /// Nothing where nobody names a device and there is no GPU.
 std::optional<request> request_of(inventory& devices, const run_options& options) {
-  if (auto named = parse_device_request(setting("--device", options.device))) return named;
+  if (auto named = parse_device_request(setting("--device", options.device), devices.settings.known)) return named;
   if (devices.settings.steering) return devices.settings.steering;
   if (options.count == 1 && devices.visible({.type = device_type::gpu}).empty()) return {};
   return devices_matching("\"gpu\"", {.type = device_type::gpu});
@@ -110,32 +110,45 @@ std::optional<request> request_of(inventory& devices, const run_options& options
   supervise(options.command, {});
 }
 
-std::string cuda_name_of(const listed_device& device) {
-  const device_description& facts = *device.description;
-  if (!facts.uuid) fail(sycl::errc::runtime, "the driver gives no UUID for {}, so it cannot be handed on", device.id);
-  return (facts.name.find(" MIG ") == std::string::npos ? "GPU-" : "MIG-") + uuid_text(*facts.uuid);
+/// Returns the value of a back end's vendor mask that shows just its own ones among `devices`.
+std::string vendor_mask_for(const backend_descriptor* backend, const vendor_mask_support& support,
+                            const device_list& devices) {
+  std::vector<std::string> entries;
+  for (const listed_device* device : devices) {
+    if (device->backend != backend) continue;
+    if (!device->description->uuid)
+      fail(sycl::errc::runtime, "the driver gives no UUID for {}, so it cannot be handed on", device->id);
+    entries.push_back(support.entry_for(*device->description));
+  }
+  return join(entries, ",");
 }
 
 } // namespace
 
 variable_list variables_for(const device_list& devices, const settings& given) {
-  std::vector<std::string> cuda_names;
+  variable_list variables;
+  for (const backend_descriptor* backend : given.known.backends())
+    if (backend->vendor_mask)
+      variables.emplace_back(backend->vendor_mask->variable, vendor_mask_for(backend, *backend->vendor_mask, devices));
+
+  // A driver that has applied its mask numbers the remaining devices from 0.
+  std::map<const backend_descriptor*, unsigned> counts;
   std::vector<std::string> ids;
   std::vector<std::string> root_ids;
   for (const listed_device* device : devices) {
-    const bool cuda = device->backend == backend_id::cuda;
-    ids.push_back(cuda ? fmt::format("cuda:{}", cuda_names.size()) : device->id);
+    const unsigned number = counts[device->backend]++;
+    ids.push_back(device->backend->vendor_mask ? fmt::format("{}:{}", device->backend->name, number) : device->id);
     root_ids.push_back(ids.back().substr(0, ids.back().find('.')));
-    if (cuda) cuda_names.push_back(cuda_name_of(*device));
   }
   // Naming the back end alone leaves rank mapping to spread a launcher's processes over the GPUs.
-  const bool only_cuda = cuda_names.size() == devices.size();
-  variable_list variables{{"CUDA_VISIBLE_DEVICES", join(cuda_names, ",")},
-                          {"FALX_DEVICE", only_cuda ? "cuda" : join(ids, ",")}};
+  const bool one_masked_backend = counts.size() == 1 && devices.front()->backend->vendor_mask;
+  variables.emplace_back("FALX_DEVICE",
+                         one_masked_backend ? std::string(devices.front()->backend->name) : join(ids, ","));
 
-  // OpenCL has no vendor's mask. And the masks in force may count CUDA's devices, whose numbers change.
-  bool set_oneapi =
-      std::ranges::any_of(devices, [](const listed_device* d) { return d->backend == backend_id::opencl; });
+  // ONEAPI_DEVICE_SELECTOR hides the other devices of a back end that has no vendor mask. The masks that are in force
+  // are rewritten too, because they may use the numbers that have just changed.
+  bool set_oneapi = std::ranges::any_of(
+      devices, [](const listed_device* d) { return !d->backend->vendor_mask && !d->backend->is_host; });
   for (const mask& in_force : given.masks) {
     const std::string& name = in_force.source.name;
     if (name == "ONEAPI_DEVICE_SELECTOR") set_oneapi = true;

@@ -105,11 +105,11 @@ void validate(const table& contents, const kernel& k) {
     require(b.variable < contents.address_count && std::uint64_t{b.offset} + sizeof(void*) <= k.argument_bytes,
             "a variable is out of range");
   for (const code& c : k.codes) {
-    require(c.target <= target::spirv, "a target is unknown");
-    require(c.index < (c.target == target::host ? contents.function_count : contents.modules.size()),
+    require(is_known(c.target), "a target is unknown");
+    require(c.index < (descriptor_of(c.target).uses_modules ? contents.modules.size() : contents.function_count),
             "a kernel's code is missing");
   }
-  for (const omission& o : k.omissions) require(o.target <= target::spirv, "a target is unknown");
+  for (const omission& o : k.omissions) require(is_known(o.target), "a target is unknown");
 }
 
 table decode_one(reader& input) {
@@ -161,11 +161,6 @@ std::vector<table> decode(std::string_view bytes) {
     if (input.rest.empty()) return tables;
     tables.push_back(decode_one(input));
   }
-}
-
-std::string_view name_of(target which) {
-  constexpr std::string_view names[] = {"host", "ptx", "spirv"};
-  return names[static_cast<unsigned>(which)];
 }
 
 } // namespace falx::image

@@ -3,6 +3,7 @@
 // The image table: the only contract between the compiler and the runtime. docs/image-format.md gives its bytes.
 
 #include "image/aspects.hpp"
+#include "image/targets.hpp"
 
 #include <sycl/detail/kernel_entry.hpp>
 
@@ -21,8 +22,6 @@ inline constexpr std::uint32_t format_version = 1;
 inline constexpr std::string_view table_section = ".falx.images";
 
 using detail::kernel_kind;
-
-enum class target : std::uint8_t { host, ptx, spirv };
 
 /// One kernel, compiled for one target at one level.
 struct code {
@@ -102,8 +101,5 @@ std::string encode(const table& contents);
 /// Reads every table in `bytes`, which must outlive the result. Every index in the result is in range.
 /// Throws format_error.
 std::vector<table> decode(std::string_view bytes);
-
-/// "host", "ptx" or "spirv".
-std::string_view name_of(target which);
 
 } // namespace falx::image

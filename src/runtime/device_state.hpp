@@ -12,7 +12,7 @@ namespace falx::detail {
 struct device_state {
   device_state(device_impl& described);
 
-  bool is_host() const { return device.platform.id == selection::backend_id::host; }
+  bool is_host() const { return device.platform.backend.is_host; }
   /// Whether its driver has a context for it already.
   bool is_open() const { return memory.has_allocated() || streams.all().begin() != streams.all().end(); }
 

@@ -79,9 +79,9 @@ std::regex compile(const setting& source, std::string_view key, std::string_view
   }
 }
 
-pattern parse_type_test(const setting& source, std::string_view value) {
+pattern parse_type_test(const setting& source, const registry& known, std::string_view value) {
   static constexpr std::string_view words[] = {"gpu", "cpu", "accelerator", "host"};
-  if (same_letters(value, "host")) return {.backend = backend_id::host};
+  if (same_letters(value, "host")) return {.backend = &known.host()};
   if (value != "*" && !type_named(value)) source.reject_word(value, "a type", words);
   return {.type = type_named(value)};
 }
@@ -94,21 +94,21 @@ std::uint32_t parse_vendor_id(const setting& source, std::string_view value) {
   return *id;
 }
 
-void read_test(const setting& source, std::string_view test, allowlist::alternative& into) {
+void read_test(const setting& source, const registry& known, std::string_view test, allowlist::alternative& into) {
   const std::size_t colon = test.find(':');
   if (colon == test.npos) source.reject(test, "is not a test: write Key:value, as in DeviceType:gpu");
   const std::string_view key = trim(test.substr(0, colon));
   const std::string_view value = trim(test.substr(colon + 1));
 
-  if (same_letters(key, "DeviceType")) return into.kinds.push_back(parse_type_test(source, value));
+  if (same_letters(key, "DeviceType")) return into.kinds.push_back(parse_type_test(source, known, value));
   if (same_letters(key, "BackendName"))
-    return into.kinds.push_back(value == "*" ? pattern{} : pattern{.backend = parse_backend(source, value)});
+    return into.kinds.push_back(value == "*" ? pattern{} : pattern{.backend = &parse_backend(source, known, value)});
   if (same_letters(key, "DeviceVendorId"))
     return into.tests.push_back(
         [id = parse_vendor_id(source, value)](const listed_device& d) { return d.description->vendor_id == id; });
-  for (const regex_key& known : regex_keys)
-    if (same_letters(key, known.name))
-      return into.tests.push_back([regex = compile(source, known.name, value), text = known.text](
+  for (const regex_key& candidate : regex_keys)
+    if (same_letters(key, candidate.name))
+      return into.tests.push_back([regex = compile(source, candidate.name, value), text = candidate.text](
                                       const listed_device& d) { return std::regex_match(text(d), regex); });
   source.reject_word(key, "a key", key_names);
 }
@@ -122,13 +122,13 @@ bool allowlist::admits(const listed_device& device) const {
   });
 }
 
-bool allowlist::may_admit(backend_id backend, device_type type) const {
+bool allowlist::may_admit(const backend_descriptor& backend, device_type type) const {
   return std::ranges::any_of(alternatives, [&](const alternative& choice) {
     return std::ranges::all_of(choice.kinds, [&](const pattern& kind) { return kind.may_match(backend, type); });
   });
 }
 
-std::optional<allowlist> parse_allowlist(const setting& source) {
+std::optional<allowlist> parse_allowlist(const setting& source, const registry& known) {
   allowlist parsed{.source = source};
   bool starts_alternative = true;
   for (std::string_view rest = source.value; !rest.empty();) {
@@ -136,7 +136,7 @@ std::optional<allowlist> parse_allowlist(const setting& source) {
     if (const std::string_view test = trim(rest.substr(0, length)); !test.empty()) {
       if (starts_alternative) parsed.alternatives.emplace_back();
       starts_alternative = false;
-      read_test(source, test, parsed.alternatives.back());
+      read_test(source, known, test, parsed.alternatives.back());
     }
     starts_alternative |= rest.substr(length).starts_with('|');
     rest.remove_prefix(std::min(length + 1, rest.size()));

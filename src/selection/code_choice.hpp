@@ -2,13 +2,14 @@
 
 // Which of a kernel's codes a device runs.
 
-#include "selection/machine.hpp"
+#include "image/table.hpp"
+#include "selection/device_description.hpp"
 
 #include <string>
 
 namespace falx::selection {
 
-/// The code of the highest level that the device can take, or null.
+/// Returns the best of the codes that run on the device, as its target's descriptor judges them, or null if none does.
 const image::code* best_code(const image::kernel& kernel, const device_description& device);
 
 /// For a kernel that has no `best_code`: the cause and the flag that would fix the build, as a clause that follows the

@@ -19,14 +19,16 @@ enum class reach : std::uint8_t {
   all,    ///< Those that could hold any match.
 };
 
-/// Whether no match of `wanted` in a later back end can outrank what has been found. Loading OpenCL loads every
-/// vendor's driver, so a request for the CPU must stop at the host.
-bool already_beaten(const situation& given, const pattern& wanted, backend_id backend, const device_list& found) {
-  if (wanted.position) return false;
+/// Whether a device in `found` outranks every match of `wanted` that a back end could hold, so that it need not be
+/// loaded. Loading OpenCL loads every vendor's driver, so a request for the CPU must stop at the host. The host's back
+/// end has no driver to load, and is never passed over.
+bool already_beaten(const situation& given, const pattern& wanted, const backend_descriptor& backend,
+                    const device_list& found) {
+  if (wanted.position || backend.is_host) return false;
   if (wanted.may_match(backend, device_type::gpu) && given.inventory.may_show(backend, device_type::gpu)) return false;
-  return backend == backend_id::opencl && std::ranges::any_of(found, [&](const listed_device* device) {
-           return given.program.coverage_on(*device->description) == coverage::all;
-         });
+  return std::ranges::any_of(found, [&](const listed_device* device) {
+    return class_of(*device) <= device_class::host && given.program.coverage_on(*device->description) == coverage::all;
+  });
 }
 
 void require_one_uuid(const request& wanted, const pattern& item, const device_list& found) {
@@ -42,14 +44,14 @@ void require_one_uuid(const request& wanted, const pattern& item, const device_l
 /// The visible devices that match, in listing order.
 device_list gather(const situation& given, const pattern& wanted, reach how_far) {
   device_list found;
-  for (const backend_id backend : real_backends) {
-    if (!given.inventory.may_show(backend, wanted)) continue;
-    if (!given.inventory.loaded(backend)) {
+  for (const backend_descriptor* backend : given.inventory.backends()) {
+    if (!given.inventory.may_show(*backend, wanted)) continue;
+    if (!given.inventory.loaded(*backend)) {
       if (how_far == reach::loaded && wanted.position) return {};
-      if (how_far == reach::loaded || (how_far == reach::best && already_beaten(given, wanted, backend, found)))
+      if (how_far == reach::loaded || (how_far == reach::best && already_beaten(given, wanted, *backend, found)))
         continue;
     }
-    for (const listed_device& device : given.inventory.devices(backend))
+    for (const listed_device& device : given.inventory.devices(*backend))
       if (device.standing == standing::visible && wanted.matches(device)) found.push_back(&device);
     if (wanted.position && *wanted.position < found.size()) return {found[*wanted.position]};
   }
@@ -61,11 +63,11 @@ bool outranks(const program& images, const listed_device& left, const listed_dev
     return std::pair(images.coverage_on(*device.description), class_of(device));
   };
   if (const auto order = standing_of(left) <=> standing_of(right); order != 0) return order < 0;
-  if (const auto order = strength_of(*left.model) <=> strength_of(*right.model); order != 0) return order > 0;
-  return std::tie(left.backend, left.number) < std::tie(right.backend, right.number);
+  if (const auto order = strength_of(left) <=> strength_of(right); order != 0) return order > 0;
+  return std::tie(left.backend->listing_order, left.number) < std::tie(right.backend->listing_order, right.number);
 }
 
-/// Puts this process's share of the GPUs that tie for best first, and the others of them next.
+/// Rotates the GPUs that tie for best, so that the one for this process's local rank comes first.
 void map_rank(const situation& given, device_list& ranked) {
   const auto& launcher = given.inventory.settings.launcher;
   if (!launcher || ranked.empty()) return;

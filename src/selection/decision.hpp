@@ -8,7 +8,7 @@
 
 namespace falx::selection {
 
-/// All that a decision depends on, but for the request.
+/// Everything that a decision depends on, except the request.
 struct situation {
   selection::inventory& inventory;
   const selection::program& program;
@@ -18,7 +18,7 @@ struct situation {
 struct decision {
   /// Null where nothing meets the request.
   const listed_device* chosen = nullptr;
-  /// The alternative that it meets; their count where there is none.
+  /// The index of the alternative that `chosen` meets, or the number of alternatives if nothing was chosen.
   std::size_t alternative = 0;
 };
 
@@ -34,7 +34,7 @@ std::vector<const listed_device*> ranked_matches(const situation& given, const r
 /// could choose.
 int score(const situation& given, const request& wanted, const listed_device& device);
 
-/// Whether the two are like GPUs that nothing but their order sets apart.
+/// Whether the two are GPUs of one model that differ only in their place in the listing.
 bool tie(const program& images, const listed_device& left, const listed_device& right);
 
 } // namespace falx::selection

@@ -58,7 +58,7 @@ private:
         std::ranges::count_if(rivals, [&](const listed_device* other) { return tie(m_given.program, chosen, *other); });
     const auto& launcher = m_given.inventory.settings.launcher;
 
-    std::string reason(phrase_for(class_of(chosen)));
+    std::string reason(class_phrase(chosen));
     if (asks_free(m_made.alternative))
       reason += ", the best that no other process has claimed";
     else if (tied > 1 && launcher)
@@ -76,11 +76,11 @@ private:
   std::string why_outranked(const listed_device& device, const listed_device& winner) const {
     if (coverage_on(device) != coverage_on(winner)) return shortfall_on(device);
     if (class_of(device) != class_of(winner))
-      return fmt::format("{} ranks below {}", phrase_for(class_of(device)), phrase_for(class_of(winner)));
+      return fmt::format("{} ranks below {}", class_phrase(device), class_phrase(winner));
     if (tie(m_given.program, device, winner) && m_given.inventory.settings.launcher)
       return fmt::format("like {}, which the local rank picks", winner.id);
-    const strength own = strength_of(*device.model);
-    const strength best = strength_of(*winner.model);
+    const strength own = strength_of(device);
+    const strength best = strength_of(winner);
     if (own.throughput < best.throughput)
       return fmt::format("weaker than {}: strength {} against {}", winner.id, own.throughput, best.throughput);
     if (own < best) return fmt::format("as strong as {}, with less memory", winner.id);
@@ -100,14 +100,15 @@ device_verdict verdict_on(const listed_device& device, const judge_function& jud
                                ? judge_visible(device)
                                : judgement{hidden ? verdict::hidden : verdict::dropped, device.reason};
   return {device.id,
-          std::string(name_of(device.backend)),
+          std::string(device.backend->name),
           std::string(name_of(device.description->type)),
           device.description->name,
           outcome,
           std::move(reason)};
 }
 
-std::string why_not_loaded(const inventory& devices, backend_id backend, const std::string& request_label) {
+std::string why_not_loaded(const inventory& devices, const backend_descriptor& backend,
+                           const std::string& request_label) {
   if (devices.may_show(backend, pattern{})) return "not loaded, since " + request_label + " does not need it";
   return "not loaded, since all its devices are hidden by " + hiding_settings(devices.settings);
 }
@@ -132,20 +133,20 @@ std::string text_of_record(const explanation& record) {
 explanation record_of(const situation& given, const std::string& label, const judge_function& judge_visible) {
   inventory& devices = given.inventory;
   explanation record{.request = label,
-                     .program = given.program.summary(),
+                     .program = given.program.summary(devices.settings.known),
                      .settings = devices.settings.in_force,
                      .ignored_settings = devices.settings.ignored};
-  for (const backend_id backend : real_backends) {
-    const std::string name(name_of(backend));
-    if (!devices.loaded(backend)) {
-      record.backends.push_back({name, why_not_loaded(devices, backend, label)});
+  for (const backend_descriptor* backend : devices.backends()) {
+    const std::string name(backend->name);
+    if (!devices.loaded(*backend)) {
+      record.backends.push_back({name, why_not_loaded(devices, *backend, label)});
       continue;
     }
-    for (const listed_device& device : devices.devices(backend)) {
+    for (const listed_device& device : devices.devices(*backend)) {
       record.devices.push_back(verdict_on(device, judge_visible));
       if (record.devices.back().verdict == verdict::chosen) record.chosen = device.id;
     }
-    const backend_description& described = devices.description(backend);
+    const backend_description& described = devices.description(*backend);
     for (const driver_problem& problem : described.problems)
       record.backends.push_back({name, problem.what, problem.remedy});
     for (const std::string& vendor_mask : described.vendor_masks)
@@ -173,11 +174,11 @@ explanation explain_scores(const situation& given, const std::vector<int>& score
 }
 
 void load_for_failure(inventory& devices, const request& wanted) {
+  const backend_descriptor* const host = &devices.settings.known.host();
   bool only_cpus = !wanted.alternatives.empty();
   for (const auto& alternative : wanted.alternatives)
-    for (const pattern& item : alternative)
-      only_cpus &= item.type == device_type::cpu || item.backend == backend_id::host;
-  if (only_cpus && !devices.visible({.backend = backend_id::host}).empty()) return;
+    for (const pattern& item : alternative) only_cpus &= item.type == device_type::cpu || item.backend == host;
+  if (only_cpus && !devices.visible({.backend = host}).empty()) return;
   if (devices.visible().empty()) devices.load_all();
 }
 

@@ -11,7 +11,7 @@
 namespace falx::selection {
 namespace {
 
-/// Some drivers give zeros for none.
+/// Some drivers report zeros for a device that has no UUID.
 bool has_uuid(const device_description& device) { return device.uuid && *device.uuid != uuid{}; }
 
 bool same_card(const device_description& left, const device_description& right) {
@@ -29,13 +29,13 @@ void set_standing(listed_device& device, standing verdict, std::string reason) {
   device.reason = std::move(reason);
 }
 
-/// `index` is its place among all that its platform's driver reports.
+/// `index` is the device's position among all that its platform's driver reports.
 std::string claim_key_of(const listed_device& device, std::size_t index) {
   const device_description& facts = *device.description;
-  if (device.backend == backend_id::host) return "host";
+  if (device.backend->is_host) return std::string(device.backend->name);
   if (has_uuid(facts)) return uuid_text(*facts.uuid);
   if (!facts.pci_address.empty()) return facts.pci_address;
-  return fmt::format("{}-{}-{}", name_of(device.backend), device.platform_number, index);
+  return fmt::format("{}-{}-{}", device.backend->name, device.platform_number, index);
 }
 
 const device_description* model_of(const listed_device& device, const std::deque<listed_device>& earlier) {
@@ -46,43 +46,42 @@ const device_description* model_of(const listed_device& device, const std::deque
 
 } // namespace
 
-const std::deque<listed_device>& inventory::devices(backend_id backend) {
-  auto& known = m_listings[static_cast<std::size_t>(backend)];
-  if (!known) known = list(backend);
-  return *known;
+const std::deque<listed_device>& inventory::devices(const backend_descriptor& backend) {
+  if (!loaded(backend)) m_listings.emplace(&backend, list(backend));
+  return m_listings.at(&backend);
 }
 
 void inventory::load_all() {
-  for (const backend_id backend : real_backends) devices(backend);
+  for (const backend_descriptor* backend : backends()) devices(*backend);
 }
 
-bool inventory::may_show(backend_id backend, device_type type) const {
+bool inventory::may_show(const backend_descriptor& backend, device_type type) const {
   return (!settings.allowlist || settings.allowlist->may_admit(backend, type)) &&
          std::ranges::all_of(settings.masks, [&](const mask& given) { return given.may_admit(backend, type); });
 }
 
-bool inventory::may_show(backend_id backend, const pattern& wanted) const {
+bool inventory::may_show(const backend_descriptor& backend, const pattern& wanted) const {
   return std::ranges::any_of(
       device_types, [&](device_type type) { return wanted.may_match(backend, type) && may_show(backend, type); });
 }
 
 std::vector<const listed_device*> inventory::visible(const pattern& wanted) {
   std::vector<const listed_device*> found;
-  for (const backend_id backend : real_backends)
-    if (may_show(backend, wanted))
-      for (const listed_device& device : devices(backend))
+  for (const backend_descriptor* backend : backends())
+    if (may_show(*backend, wanted))
+      for (const listed_device& device : devices(*backend))
         if (device.standing == standing::visible && wanted.matches(device)) found.push_back(&device);
   return found;
 }
 
-inventory::listing inventory::list(backend_id backend) {
+inventory::listing inventory::list(const backend_descriptor& backend) {
   listing listed;
   std::uint32_t next_number = 0;
   std::uint32_t platform_number = 0;
   for (const platform_description& platform : m_machine.backend(backend).platforms) {
     const std::uint32_t platform_start = next_number;
     for (const device_description& facts : platform.devices) {
-      listed_device device{backend, &platform, &facts};
+      listed_device device{&backend, &platform, &facts};
       device.platform_number = platform_number;
       screen(device, listed);
       if (device.standing != standing::visible) {
@@ -90,7 +89,7 @@ inventory::listing inventory::list(backend_id backend) {
         continue;
       }
       device.number_in_platform = next_number - platform_start;
-      device.id = fmt::format("{}:{}", name_of(backend), next_number);
+      device.id = fmt::format("{}:{}", backend.name, next_number);
       device.number = {next_number++};
       device.claim_key = claim_key_of(device, &facts - platform.devices.data());
       add_numbered(std::move(device), listed);
@@ -108,11 +107,14 @@ const listed_device* inventory::first_route(const listed_device& device, const l
         return &other;
     return nullptr;
   };
-  if (device.backend != backend_id::opencl) return nullptr;
-  // Ids must not depend on which back ends the masks let load, so a card that would take an id is always looked up.
-  const bool would_take_id = facts.unusable.empty() && facts.vendor_id == nvidia_vendor_id;
-  if (would_take_id || loaded(backend_id::cuda))
-    if (const listed_device* native = find_in(devices(backend_id::cuda))) return native;
+  if (!device.backend->yields_to_native) return nullptr;
+  for (const backend_descriptor* native : backends()) {
+    if (!native->native_vendor_id) continue;
+    // Ids must not depend on which back ends the masks let load, so a card that would take an id is always looked up.
+    const bool would_take_id = facts.unusable.empty() && facts.vendor_id == native->native_vendor_id;
+    if (!would_take_id && !loaded(*native)) continue;
+    if (const listed_device* twin = find_in(devices(*native))) return twin;
+  }
   return find_in(earlier);
 }
 

@@ -7,7 +7,7 @@
 
 namespace falx::selection {
 
-/// What the steps before the selector made of a device.
+/// The outcome for a device of the steps that come before the selector.
 enum class standing : std::uint8_t {
   visible,
   masked,      ///< It has an id, and a mask hides it.
@@ -18,7 +18,7 @@ enum class standing : std::uint8_t {
 
 /// A device, or a sub-device that a mask names, in its place in the listing.
 struct listed_device {
-  backend_id backend = backend_id::host;
+  const backend_descriptor* backend = nullptr;
   const platform_description* platform = nullptr;
   const device_description* description = nullptr;
 
@@ -32,9 +32,9 @@ struct listed_device {
   std::uint32_t platform_number = 0;
   std::uint32_t number_in_platform = 0;
 
-  /// That of the first GPU listed that is like this one, and else its own. Devices that share it tie.
+  /// The description of the first GPU listed of the same model, or else its own. Devices that share a model tie.
   const device_description* model = nullptr;
-  /// Names the hardware alike in every process, whatever their settings.
+  /// Identifies the hardware in the same way in every process, whatever that process's settings.
   std::string claim_key;
 };
 

@@ -9,7 +9,7 @@ namespace falx::selection {
 
 struct mask {
   setting source;
-  /// With none, it accepts everything.
+  /// If this is empty, the mask accepts every device.
   std::vector<pattern> accepts;
   std::vector<pattern> discards;
   bool keeps_host = false;
@@ -21,17 +21,17 @@ struct mask {
   bool discards_device(const listed_device& device) const;
   bool admits(const listed_device& device) const;
   /// False where it admits no device of that back end and type.
-  bool may_admit(backend_id backend, device_type type) const;
+  bool may_admit(const backend_descriptor& backend, device_type type) const;
   /// How many levels of the device's id, and of its sub-devices' ids, the mask spells out.
   std::size_t depth_at(const listed_device& device) const;
-  /// Whether it asks for this very sub-device as a root.
+  /// Whether the mask names exactly this sub-device, which makes it a root device.
   bool names_part(const listed_device& part) const;
 };
 
-std::optional<mask> parse_oneapi_selector(const setting& source);
+std::optional<mask> parse_oneapi_selector(const setting& source, const registry& known);
 /// ACPP_VISIBILITY_MASK and HIPSYCL_VISIBILITY_MASK.
-std::optional<mask> parse_visibility_mask(const setting& source);
-std::optional<mask> parse_device_filter(const setting& source);
-std::optional<mask> parse_sycl_be(const setting& source);
+std::optional<mask> parse_visibility_mask(const setting& source, const registry& known);
+std::optional<mask> parse_device_filter(const setting& source, const registry& known);
+std::optional<mask> parse_sycl_be(const setting& source, const registry& known);
 
 } // namespace falx::selection

@@ -9,42 +9,22 @@
 namespace falx::selection {
 namespace {
 
-template <typename Value> struct spelling {
-  std::string_view word;
-  Value value;
-};
-
-// Each table starts with the names that Falx prints, in the order of the enumeration.
-constexpr spelling<backend_id> backend_spellings[] = {
-    {"cuda", backend_id::cuda},     {"host", backend_id::host},
-    {"opencl", backend_id::opencl}, {"level_zero", backend_id::level_zero},
-    {"hip", backend_id::hip},       {"native_cpu", backend_id::host},
-    {"omp", backend_id::host},      {"openmp", backend_id::host},
-    {"ocl", backend_id::opencl},    {"ze", backend_id::level_zero}};
-constexpr spelling<device_type> type_spellings[] = {{"gpu", device_type::gpu},
-                                                    {"cpu", device_type::cpu},
-                                                    {"accelerator", device_type::accelerator},
-                                                    {"acc", device_type::accelerator},
-                                                    {"fpga", device_type::accelerator}};
-
-template <typename Value> std::optional<Value> look_up(std::span<const spelling<Value>> table, std::string_view word) {
-  for (const auto& entry : table)
-    if (same_letters(entry.word, word)) return entry.value;
-  return {};
-}
+/// It starts with the names that Falx prints, in the order of the enumeration.
+constexpr std::pair<std::string_view, device_type> type_spellings[] = {{"gpu", device_type::gpu},
+                                                                       {"cpu", device_type::cpu},
+                                                                       {"accelerator", device_type::accelerator},
+                                                                       {"acc", device_type::accelerator},
+                                                                       {"fpga", device_type::accelerator}};
 
 } // namespace
 
-std::string_view name_of(backend_id backend) { return backend_spellings[static_cast<unsigned>(backend)].word; }
+std::string_view name_of(device_type type) { return type_spellings[static_cast<unsigned>(type)].first; }
 
-std::string_view name_of(device_type type) { return type_spellings[static_cast<unsigned>(type)].word; }
-
-std::optional<backend_id> backend_named(std::string_view word) {
-  consume(word, "ext_oneapi_");
-  return look_up<backend_id>(backend_spellings, word);
+std::optional<device_type> type_named(std::string_view word) {
+  for (const auto& [spelling, type] : type_spellings)
+    if (same_letters(spelling, word)) return type;
+  return {};
 }
-
-std::optional<device_type> type_named(std::string_view word) { return look_up<device_type>(type_spellings, word); }
 
 std::optional<sycl::aspect> aspect_named(std::string_view word) {
   for (std::size_t i = 0; i < image::aspect_names.size(); ++i)
@@ -93,7 +73,7 @@ std::optional<std::uint32_t> whole_number(std::string_view text, int base) {
 image::aspect_mask aspects_of(const device_description& device) {
   constexpr sycl::aspect by_type[] = {sycl::aspect::gpu, sycl::aspect::cpu, sycl::aspect::accelerator};
   image::aspect_mask aspects = device.aspects | image::bit(by_type[static_cast<unsigned>(device.type)]);
-  // Kernel bundles in every state are the runtime's doing, so they need nothing of the driver.
+  // The runtime implements every state of a kernel bundle itself, so each device has these two.
   aspects |= image::bit(sycl::aspect::online_compiler) | image::bit(sycl::aspect::online_linker);
   if (device.uuid) aspects |= image::bit(sycl::aspect::ext_intel_device_info_uuid);
   if (!device.pci_address.empty()) aspects |= image::bit(sycl::aspect::ext_intel_pci_address);

@@ -2,17 +2,15 @@
 
 // How the facts about a device are written and read.
 
-#include "selection/machine.hpp"
+#include "selection/device_description.hpp"
 
 #include <string_view>
 
 namespace falx::selection {
 
-std::string_view name_of(backend_id backend);
 std::string_view name_of(device_type type);
 
-// Each knows every spelling, in any letter case.
-std::optional<backend_id> backend_named(std::string_view word);
+// Each accepts every spelling, in any letter case.
 std::optional<device_type> type_named(std::string_view word);
 std::optional<sycl::aspect> aspect_named(std::string_view word);
 

@@ -19,14 +19,18 @@ bool uuid_matches(const std::string& prefix, const device_description& device) {
   return prefix.empty() || (device.uuid && uuid_digits(uuid_text(*device.uuid))->starts_with(prefix));
 }
 
-bool passes(const auto& wanted, const auto& actual) { return !wanted || *wanted == actual; }
+template <typename T> bool passes(const std::optional<T>& wanted, T actual) { return !wanted || *wanted == actual; }
+
+bool passes(const backend_descriptor* wanted, const backend_descriptor& actual) {
+  return wanted == nullptr || wanted == &actual;
+}
 
 } // namespace
 
 bool pattern::matches(const listed_device& device) const {
   const device_description& facts = *device.description;
   const image::aspect_mask aspects = aspects_of(facts);
-  return passes(backend, device.backend) && passes(type, facts.type) && id_matches(id, device.number) &&
+  return passes(backend, *device.backend) && passes(type, facts.type) && id_matches(id, device.number) &&
          passes(platform_number, device.platform_number) && passes(number_in_platform, device.number_in_platform) &&
          contains_letters(facts.name, name_part) && contains_letters(facts.vendor, vendor_part) &&
          contains_letters(device.platform->name, platform_part) && uuid_matches(uuid_prefix, facts) &&
@@ -34,9 +38,8 @@ bool pattern::matches(const listed_device& device) const {
          (aspects & required) == required && (aspects & denied) == 0;
 }
 
-bool pattern::may_match(backend_id of, device_type kind) const {
-  if (!passes(backend, of) || !passes(type, kind)) return false;
-  return of == backend_id::opencl || kind == (of == backend_id::cuda ? device_type::gpu : device_type::cpu);
+bool pattern::may_match(const backend_descriptor& of, device_type kind) const {
+  return passes(backend, of) && passes(type, kind) && of.has_type(kind);
 }
 
 number_range parse_range(const setting& source, std::string_view text) {
@@ -63,20 +66,20 @@ std::vector<number_range> parse_id_levels(const setting& source, std::string_vie
   return ranges;
 }
 
-backend_id parse_backend(const setting& source, std::string_view word) {
-  static constexpr std::string_view names[] = {"cuda", "host",       "opencl", "level_zero",
-                                               "hip",  "native_cpu", "omp",    "ocl"};
-  const auto backend = backend_named(word);
-  if (!backend) source.reject_word(word, "a back end", names);
-  return *backend;
+const backend_descriptor& parse_backend(const setting& source, const registry& known, std::string_view word) {
+  if (const backend_descriptor* backend = known.named(word)) return *backend;
+  std::vector<std::string_view> names;
+  for (const backend_descriptor* backend : known.all()) names.push_back(backend->name);
+  for (const backend_descriptor* backend : known.all()) names.insert(names.end(), backend->aliases);
+  source.reject_word(word, "a back end", names);
 }
 
-bool read_common_field(const setting& source, std::string_view field, pattern& into) {
+bool read_common_field(const setting& source, const registry& known, std::string_view field, pattern& into) {
   const auto refuse_second = [&](bool present, std::string_view kind) {
     if (present) source.reject(field, "is a second " + std::string(kind) + ": put a comma between alternatives");
   };
-  if (const auto backend = backend_named(field)) {
-    refuse_second(into.backend.has_value(), "back end");
+  if (const backend_descriptor* backend = known.named(field)) {
+    refuse_second(into.backend != nullptr, "back end");
     into.backend = backend;
   } else if (const auto type = type_named(field)) {
     refuse_second(into.type.has_value(), "type");
@@ -92,14 +95,16 @@ bool read_common_field(const setting& source, std::string_view field, pattern& i
   return true;
 }
 
-std::optional<pattern> parse_triple(const setting& source, std::string_view text) {
-  static constexpr std::string_view words[] = {"cuda", "host", "opencl", "gpu", "cpu", "accelerator"};
+std::optional<pattern> parse_triple(const setting& source, const registry& known, std::string_view text) {
   const auto fields = terms(text, ':');
   if (fields.empty()) return {};
   pattern triple;
   for (const std::string_view field : fields) {
     if (field.find(';') != field.npos) source.reject(field, "holds a semicolon: put commas between alternatives");
-    if (!read_common_field(source, field, triple)) source.reject_word(field, "a back end, a type or a number", words);
+    if (read_common_field(source, known, field, triple)) continue;
+    std::vector<std::string_view> words = known.names();
+    words.insert(words.end(), {"gpu", "cpu", "accelerator"});
+    source.reject_word(field, "a back end, a type or a number", words);
   }
   return triple;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
-// What masks and requests are made of, whatever their grammar: a set of tests that one device must all pass.
+// A pattern is a set of tests that a device must all pass. Masks and requests of every grammar are parsed into
+// patterns.
 
 #include "selection/listed_device.hpp"
 #include "selection/setting.hpp"
@@ -9,7 +10,7 @@
 
 namespace falx::selection {
 
-/// Both ends count. By default, every number.
+/// An inclusive range. The default holds every number.
 struct number_range {
   std::uint32_t first = 0;
   std::uint32_t last = std::numeric_limits<std::uint32_t>::max();
@@ -18,7 +19,7 @@ struct number_range {
 };
 
 struct pattern {
-  std::optional<backend_id> backend;
+  const backend_descriptor* backend = nullptr; ///< Null for any.
   std::optional<device_type> type;
   /// One range for each level of the id. A sub-device passes what its parent passes.
   std::vector<number_range> id;
@@ -34,13 +35,13 @@ struct pattern {
   image::aspect_mask denied = 0;
 
   // Only requests have these two, which `matches` ignores since they depend on more than one device.
-  /// Which of the visible devices that pass the other tests, from 0.
+  /// Picks one of the visible devices that pass the other tests, counting from 0.
   std::optional<std::uint32_t> position;
   bool free = false;
 
   bool matches(const listed_device& device) const;
   /// False where no device of that back end and type can match. It needs no driver.
-  bool may_match(backend_id of, device_type kind) const;
+  bool may_match(const backend_descriptor& of, device_type kind) const;
 };
 
 /// "*", "2" or "1-3".
@@ -48,12 +49,12 @@ number_range parse_range(const setting& source, std::string_view text);
 /// One to three ranges joined by dots.
 std::vector<number_range> parse_id_levels(const setting& source, std::string_view text);
 /// Rejects an unknown name.
-backend_id parse_backend(const setting& source, std::string_view word);
+const backend_descriptor& parse_backend(const setting& source, const registry& known, std::string_view word);
 
 /// Reads one field of `backend:type:number`, where they come in any order and `*` sets nothing. The number goes to
 /// `id`. False if the field is none of them. Rejects a second field of one kind.
-bool read_common_field(const setting& source, std::string_view field, pattern& into);
+bool read_common_field(const setting& source, const registry& known, std::string_view field, pattern& into);
 /// Reads a whole `backend:type:number`; nothing if every field is empty.
-std::optional<pattern> parse_triple(const setting& source, std::string_view text);
+std::optional<pattern> parse_triple(const setting& source, const registry& known, std::string_view text);
 
 } // namespace falx::selection

@@ -54,13 +54,14 @@ std::string program::shortfall_on(const device_description& device) const {
                      why_no_code(example, device));
 }
 
-std::string program::summary() const {
+std::string program::summary(const registry& known) const {
   if (m_kernel_count == 0) return "no kernels, so it rules out no device";
   std::vector<std::string> targets;
-  for (const build& known : m_builds)
-    for (const image::code& code : known.example.codes) {
-      std::string target(image::name_of(code.target));
-      if (code.target == image::target::ptx) target += fmt::format(" (sm_{})", code.level);
+  for (const build& each : m_builds)
+    for (const image::code& code : each.example.codes) {
+      const image::target_descriptor& described = known.target(code.target);
+      std::string target(described.name);
+      if (described.summary_lists_levels) target += fmt::format(" ({})", described.level_name(code.level));
       if (std::ranges::find(targets, target) == targets.end()) targets.push_back(std::move(target));
     }
   return fmt::format("{} kernel{}, built for {}", m_kernel_count, m_kernel_count == 1 ? "" : "s", join(targets, ", "));

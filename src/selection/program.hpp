@@ -2,7 +2,8 @@
 
 // What selection needs to know of a program's images.
 
-#include "selection/machine.hpp"
+#include "image/table.hpp"
+#include "selection/registry.hpp"
 
 namespace falx::selection {
 
@@ -12,7 +13,7 @@ enum class coverage : std::uint8_t { all, some, none };
 /// It keeps no reference to the kernels, and its size grows only with the number of ways in which they were built.
 class program {
 public:
-  /// A kernel that is unfinished, or that asks what no target can give, runs nowhere and so does not count.
+  /// Ignores a kernel that is unfinished or has no code for any target, since that runs on no device.
   void add(const image::kernel& kernel);
 
   std::size_t kernel_count() const { return m_kernel_count; }
@@ -21,7 +22,7 @@ public:
   /// Where the coverage is not `all`: how much is missing, and the flag that would fix the build.
   std::string shortfall_on(const device_description& device) const;
   /// As in "3 kernels, built for host, ptx (sm_75)".
-  std::string summary() const;
+  std::string summary(const registry& known) const;
 
 private:
   struct build {

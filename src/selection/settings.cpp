@@ -23,9 +23,7 @@ constexpr const char* global_rank_variables[] = {
     "RANK",      "OMPI_COMM_WORLD_RANK", "MV2_COMM_WORLD_RANK", "PALS_RANKID", "PMI_RANK", "PMI_ID",
     "PMIX_RANK", "ALPS_APP_PE",          "FLUX_TASK_RANK",      "SLURM_PROCID"};
 
-constexpr std::string_view vendor_variables[] = {"CUDA_VISIBLE_DEVICES", "CUDA_DEVICE_ORDER"};
-
-/// Looks variables up, in the environment and then the file, and keeps the account of which ones counted.
+/// Looks variables up, in the environment and then the file, and records which ones took effect.
 class reader {
 public:
   reader(const environment& variables, const std::optional<config_file>& file, settings& result)
@@ -53,7 +51,7 @@ public:
     const auto found = find(name);
     if (!found) return;
     if (target) return ignore(*found, m_last_counted + " comes first");
-    target = parse(*found);
+    target = parse(*found, m_result.known);
     if (!target) return;
     m_last_counted = name;
     m_result.in_force.push_back(found->label());
@@ -93,7 +91,7 @@ void read_masks(reader& input, settings& result) {
 
 bool read_flag(reader& input, std::string_view name, bool unset) {
   std::optional<bool> value;
-  input.read(name, value, [](const setting& source) { return source.flag(); });
+  input.read(name, value, [](const setting& source, const registry&) { return source.flag(); });
   return value.value_or(unset);
 }
 
@@ -118,7 +116,7 @@ std::optional<setting> find_unmapped_rank(const environment& variables, const st
 
 void read_rank(reader& input, const environment& variables, settings& result) {
   const bool mapping = read_flag(input, "FALX_RANK_MAPPING", true);
-  const auto parse = [&](const setting& source) -> std::optional<local_rank> {
+  const auto parse = [&](const setting& source, const registry&) -> std::optional<local_rank> {
     std::string_view digits = source.value;
     if (!consume(digits, "-") || whole_number(digits, 10) != 1) return local_rank{source, source.number(source.value)};
     input.ignore(source, "-1 means that the process is not distributed");
@@ -136,8 +134,8 @@ void read_rank(reader& input, const environment& variables, settings& result) {
 
 } // namespace
 
-settings read_settings(const environment& variables, const std::optional<config_file>& file) {
-  settings result;
+settings read_settings(const registry& known, const environment& variables, const std::optional<config_file>& file) {
+  settings result{known};
   reader input(variables, file, result);
   input.read("SYCL_DEVICE_ALLOWLIST", result.allowlist, parse_allowlist);
   read_masks(input, result);
@@ -146,11 +144,12 @@ settings read_settings(const environment& variables, const std::optional<config_
   input.read("COMPUTECPP_TARGET", result.steering, parse_computecpp_target);
   read_rank(input, variables, result);
   if (const auto explain = input.find("FALX_EXPLAIN")) result.explain = explain->flag();
-  for (const std::string_view name : vendor_variables)
-    if (const auto found = input.find(name); found && !found->origin.empty()) {
-      result.vendor_masks.push_back(*found);
-      result.in_force.push_back(found->label());
-    }
+  for (const backend_descriptor* backend : known.backends())
+    for (const std::string_view name : backend->vendor_variables)
+      if (const auto found = input.find(name); found && !found->origin.empty()) {
+        result.vendor_masks.push_back(*found);
+        result.in_force.push_back(found->label());
+      }
   input.judge_other_lines();
   return result;
 }

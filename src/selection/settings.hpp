@@ -1,6 +1,6 @@
 #pragma once
 
-// All that the user has said about devices, from the environment and sycl.conf.
+// The user's settings for device selection, from the environment and sycl.conf.
 
 #include "selection/allowlist.hpp"
 #include "selection/config_file.hpp"
@@ -15,9 +15,11 @@ struct local_rank {
 };
 
 struct settings {
+  /// The back ends and targets that the settings were read against.
+  const registry& known;
   std::optional<selection::allowlist> allowlist;
   std::vector<mask> masks;
-  /// What steers the default selector.
+  /// The request that steers the default selector.
   std::optional<request> steering;
   /// Nothing outside a launcher, and where mapping is off.
   std::optional<local_rank> launcher;
@@ -25,18 +27,18 @@ struct settings {
   /// ranks to machines in any order.
   std::optional<setting> unmapped_rank;
   bool explain = false;
-  /// The vendors' masks that only the file sets. A driver reads them from the environment.
+  /// The vendors' variables that only the file sets. They must be exported, since drivers read only the environment.
   std::vector<setting> vendor_masks;
 
-  /// For people: each setting that counts, and each that was passed over, with the reason.
+  /// For explanations: each setting that counts, and each that was passed over, with the reason.
   std::vector<std::string> in_force;
   std::vector<std::string> ignored;
 };
 
-/// As `getenv`.
+/// Looks a variable up, as `getenv` does.
 using environment = std::function<const char*(const char* name)>;
 
 /// Throws `errc::invalid`.
-settings read_settings(const environment& variables, const std::optional<config_file>& file);
+settings read_settings(const registry& known, const environment& variables, const std::optional<config_file>& file);
 
 } // namespace falx::selection

@@ -5,15 +5,9 @@
 namespace falx::selection {
 namespace {
 
-/// A driver's "compute unit" is a different thing for each vendor.
-std::uint64_t lanes_per_unit(const device_description& device) {
-  if (device.type != device_type::gpu) return std::max(device.limits.vector_bytes / 4, 1U);
-  switch (device.vendor_id) {
-  case nvidia_vendor_id: return 128; // A streaming multiprocessor.
-  case 0x1002: return 64;            // AMD's compute unit.
-  case 0x8086: return 8;             // Intel's execution unit.
-  default: return 32;
-  }
+std::uint64_t lanes_per_unit(const backend_descriptor& backend, const device_description& device) {
+  return device.type == device_type::gpu ? backend.gpu_lanes_per_unit(device)
+                                         : std::max(device.limits.vector_bytes / 4, 1U);
 }
 
 bool within_a_tenth(std::uint64_t left, std::uint64_t right) {
@@ -24,21 +18,25 @@ bool within_a_tenth(std::uint64_t left, std::uint64_t right) {
 } // namespace
 
 device_class class_of(const listed_device& device) {
-  if (device.backend == backend_id::host) return device_class::host;
+  if (device.backend->is_host) return device_class::host;
   if (device.description->type == device_type::cpu) return device_class::other_cpu;
   if (device.description->type == device_type::accelerator) return device_class::accelerator;
   return device.description->integrated ? device_class::integrated_gpu : device_class::discrete_gpu;
 }
 
-std::string_view phrase_for(device_class kind) {
-  constexpr std::string_view phrases[] = {"a discrete GPU", "an integrated GPU", "the host CPU", "an OpenCL CPU",
-                                          "an accelerator"};
-  return phrases[static_cast<unsigned>(kind)];
+std::string_view class_phrase(const listed_device& device) {
+  switch (class_of(device)) {
+  case device_class::discrete_gpu: return "a discrete GPU";
+  case device_class::integrated_gpu: return "an integrated GPU";
+  case device_class::accelerator: return "an accelerator";
+  default: return device.backend->cpu_phrase;
+  }
 }
 
-strength strength_of(const device_description& device) {
-  const std::uint64_t clock_mhz = device.clock_mhz == 0 ? 1000 : device.clock_mhz;
-  return {device.compute_units * lanes_per_unit(device) * clock_mhz, device.memory_bytes};
+strength strength_of(const listed_device& device) {
+  const device_description& model = *device.model;
+  const std::uint64_t clock_mhz = model.clock_mhz == 0 ? 1000 : model.clock_mhz;
+  return {model.compute_units * lanes_per_unit(*device.backend, model) * clock_mhz, model.memory_bytes};
 }
 
 bool like_gpus(const device_description& left, const device_description& right) {

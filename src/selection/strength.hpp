@@ -1,6 +1,6 @@
 #pragma once
 
-// How devices compare, apart from the program and the settings. docs/selection.md gives the rules.
+// How devices compare, regardless of the program and the settings. docs/selection.md gives the rules.
 
 #include "selection/listed_device.hpp"
 
@@ -13,8 +13,8 @@ namespace falx::selection {
 enum class device_class : std::uint8_t { discrete_gpu, integrated_gpu, host, other_cpu, accelerator };
 
 device_class class_of(const listed_device& device);
-/// With its article: "a discrete GPU".
-std::string_view phrase_for(device_class kind);
+/// Names the device's class, with the article: "a discrete GPU".
+std::string_view class_phrase(const listed_device& device);
 
 struct strength {
   /// Compute units x lanes in each x MHz.
@@ -24,7 +24,8 @@ struct strength {
   auto operator<=>(const strength&) const = default;
 };
 
-strength strength_of(const device_description& device);
+/// The strength of the device's `model`, so that like GPUs tie.
+strength strength_of(const listed_device& device);
 
 /// Whether two GPUs of one back end are the same model.
 bool like_gpus(const device_description& left, const device_description& right);

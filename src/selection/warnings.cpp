@@ -11,15 +11,15 @@ namespace falx::selection {
 namespace {
 
 std::string short_name(const listed_device& device) {
-  if (device.id.empty()) return fmt::format("{} (under {})", device.description->name, name_of(device.backend));
+  if (device.id.empty()) return fmt::format("{} (under {})", device.description->name, device.backend->name);
   return fmt::format("{} ({})", device.id, device.description->name);
 }
 
 std::vector<const listed_device*> loaded_devices(inventory& devices) {
   std::vector<const listed_device*> found;
-  for (const backend_id backend : real_backends)
-    if (devices.loaded(backend))
-      for (const listed_device& device : devices.devices(backend)) found.push_back(&device);
+  for (const backend_descriptor* backend : devices.backends())
+    if (devices.loaded(*backend))
+      for (const listed_device& device : devices.devices(*backend)) found.push_back(&device);
   return found;
 }
 
@@ -33,20 +33,20 @@ std::string matches_nothing(inventory& devices, const setting& source) {
 
 /// Whether `test` holds for some type of a back end that has not been loaded.
 bool reaches_unloaded(const inventory& devices, const auto& test) {
-  return std::ranges::any_of(real_backends, [&](backend_id backend) {
-    return !devices.loaded(backend) &&
-           std::ranges::any_of(device_types, [&](device_type type) { return test(backend, type); });
+  return std::ranges::any_of(devices.backends(), [&](const backend_descriptor* backend) {
+    return !devices.loaded(*backend) &&
+           std::ranges::any_of(device_types, [&](device_type type) { return test(*backend, type); });
   });
 }
 
 /// Why a GPU that `item` would have taken cannot be used; empty if there is no such GPU.
 std::string unusable_gpu(const situation& given, const pattern& item) {
   inventory& devices = given.inventory;
-  for (const backend_id backend : real_backends) {
-    if (!devices.loaded(backend) || !item.may_match(backend, device_type::gpu) ||
-        !devices.may_show(backend, device_type::gpu))
+  for (const backend_descriptor* backend : devices.backends()) {
+    if (!devices.loaded(*backend) || !item.may_match(*backend, device_type::gpu) ||
+        !devices.may_show(*backend, device_type::gpu))
       continue;
-    for (const listed_device& device : devices.devices(backend)) {
+    for (const listed_device& device : devices.devices(*backend)) {
       const device_description& facts = *device.description;
       if (facts.type != device_type::gpu || !item.matches(device)) continue;
       if (device.standing == standing::visible && given.program.coverage_on(facts) != coverage::all)
@@ -55,9 +55,9 @@ std::string unusable_gpu(const situation& given, const pattern& item) {
           (!devices.settings.allowlist || devices.settings.allowlist->admits(device)))
         return fmt::format("{}: {}", short_name(device), device.reason);
     }
-    for (const driver_problem& problem : devices.description(backend).problems)
+    for (const driver_problem& problem : devices.description(*backend).problems)
       if (problem.hardware_present)
-        return fmt::format("the GPU under {}: {}{}", name_of(backend), problem.what,
+        return fmt::format("the GPU under {}: {}{}", backend->name, problem.what,
                            problem.remedy.empty() ? "" : "; " + problem.remedy);
   }
   return {};
@@ -97,12 +97,13 @@ std::vector<std::string> unmatched_settings(inventory& devices) {
   const auto listed = loaded_devices(devices);
   const auto numbered = [](const listed_device* device) { return !device->id.empty(); };
   if (allowed && std::ranges::none_of(listed, numbered) &&
-      !reaches_unloaded(devices,
-                        [&](backend_id backend, device_type type) { return allowed->may_admit(backend, type); }))
+      !reaches_unloaded(devices, [&](const backend_descriptor& backend, device_type type) {
+        return allowed->may_admit(backend, type);
+      }))
     return {matches_nothing(devices, allowed->source)};
 
   for (const mask& given : devices.settings.masks) {
-    const auto may_list = [&](backend_id backend, device_type type) {
+    const auto may_list = [&](const backend_descriptor& backend, device_type type) {
       return std::ranges::any_of(given.accepts, [&](const pattern& item) { return item.may_match(backend, type); });
     };
     const auto lists = [&](const listed_device* device) { return numbered(device) && given.lists(*device); };

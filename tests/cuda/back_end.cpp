@@ -41,7 +41,7 @@ TEST_F(cuda_back_end, says_when_a_gpu_or_its_driver_is_too_old) {
   for (const auto& [name, value, words] : {std::array{"STAND_IN_CUDA_LEVEL", "61", "compute capability 6.1"},
                                            {"STAND_IN_CUDA_VERSION", "11040", "(CUDA 11.4) is too old"}}) {
     setenv(name, value, 1);
-    EXPECT_THAT(discover_cuda().description.platforms.at(0).devices.at(0).unusable, HasSubstr(words));
+    EXPECT_THAT(cuda::discover().description.platforms.at(0).devices.at(0).unusable, HasSubstr(words));
     unsetenv(name);
   }
 }
@@ -135,7 +135,7 @@ TEST_F(cuda_back_end, pins_shared_memory_where_the_host_may_not_touch_managed_me
   };
   EXPECT_TRUE(is_managed());
   setenv("STAND_IN_CUDA_WSL", "1", 1);
-  found = discover_cuda();
+  found = cuda::discover();
   unsetenv("STAND_IN_CUDA_WSL");
   EXPECT_FALSE(is_managed());
   const auto memory = allocate(gpu(), 64, memory_kind::shared);
@@ -195,7 +195,7 @@ TEST_F(cuda_back_end, a_failure_at_any_call_has_the_drivers_name_and_leaks_nothi
   };
   int call = 1;
   for (bool reached = true; reached; ++call) {
-    found = discover_cuda();
+    found = cuda::discover();
     stand_in_cuda::fail("*@" + std::to_string(call));
     try {
       use_everything();

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "backends/backend.hpp"
+#include "backends/discovery.hpp"
 #include "stand_in/stand_in.hpp"
 #include "support/throws.hpp"
 
@@ -43,7 +43,7 @@ struct cuda_back_end : testing::Test {
   cuda_back_end() {
     setenv("STAND_IN_CUDA_GPUS", "2", 1);
     unsetenv("CUDA_VISIBLE_DEVICES");
-    found = discover_cuda();
+    found = cuda::discover();
   }
   ~cuda_back_end() override {
     found = {};

@@ -101,7 +101,7 @@ TEST_F(cuda_back_end, starts_a_kernel_early_only_where_its_code_then_waits) {
 
   for (const auto& [name, value] : {std::array{"STAND_IN_CUDA_LEVEL", "89"}, {"STAND_IN_CUDA_VERSION", "12020"}}) {
     setenv(name, value, 1);
-    found = discover_cuda();
+    found = cuda::discover();
     EXPECT_FALSE(launch_of(leading).early) << name;
     EXPECT_EQ(launch_of(leading).ptx, leading) << name;
     unsetenv(name);
@@ -173,7 +173,7 @@ TEST(apart_premise, takes_no_pointer_that_may_be_the_end_of_the_allocation_befor
 TEST_F(cuda_back_end, keeps_allocations_from_touching_until_that_costs_too_much_or_does_not_fit) {
   constexpr std::size_t mebibyte = 1 << 20;
   setenv("STAND_IN_CUDA_MIB", "256", 1);
-  found = discover_cuda();
+  found = cuda::discover();
   const auto used = [&] { return 256 * mebibyte - gpu().free_memory().value_or(0); };
   for (int round = 0; round < 2; ++round) {
     const auto first = allocate(gpu(), mebibyte);

@@ -1,5 +1,6 @@
 // Fuzzes the readers of the image table and of the ELF file that contains it.
 
+#include "backends/registry.hpp"
 #include "cli/elf.hpp"
 #include "image/table.hpp"
 #include "selection/program.hpp"
@@ -12,9 +13,8 @@ void read_tables(std::string_view bytes) try {
     for (const auto& kernel : table.kernels) images.add(kernel);
     falx::image::decode(falx::image::encode(table));
   }
-  images.summary();
-  for (const auto target : {falx::image::target::host, falx::image::target::ptx, falx::image::target::spirv})
-    images.shortfall_on({.target = target});
+  images.summary(falx::backends::registry());
+  for (const auto* target : falx::image::all_targets()) images.shortfall_on({.target = target});
 } catch (const falx::image::format_error&) {
   return;
 }

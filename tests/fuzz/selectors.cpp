@@ -21,7 +21,7 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
   try {
     scene s({{name, value}});
     const request wanted =
-        name == "filter_selector" ? parse_filter_selector(setting(name, value)) : s.default_request();
+        name == "filter_selector" ? parse_filter_selector(setting(name, value), s.settings.known) : s.default_request();
     const listed_device* const lazily = decide(s.now(), wanted).chosen;
     s.record();
     FALX_CHECK(decide(s.now(), wanted).chosen == lazily);

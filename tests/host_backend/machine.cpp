@@ -1,5 +1,6 @@
 // How the host back end sizes and splits the CPU, on described machines.
 
+#include "backends/discovery.hpp"
 #include "backends/host/partition.hpp"
 
 #include <sycl/exception.hpp>
@@ -69,7 +70,7 @@ TEST(host_resources, sizes_the_device_by_the_quota_and_the_affinity_mask) {
 
 discovery discover_at_level(const char* level) {
   setenv("FALX_HOST_LEVEL", level, 1);
-  discovery found = discover_host();
+  discovery found = host::discover();
   unsetenv("FALX_HOST_LEVEL");
   return found;
 }

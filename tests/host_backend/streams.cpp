@@ -1,6 +1,6 @@
 // The host back end, driven through its interface with hand-written kernels.
 
-#include "backends/backend.hpp"
+#include "backends/discovery.hpp"
 
 #include <sycl/exception.hpp>
 
@@ -21,7 +21,7 @@ using namespace std::chrono_literals;
 using flag = std::atomic<bool>;
 
 device& cpu() {
-  static const discovery found = discover_host();
+  static const discovery found = host::discover();
   return *found.devices.at(0).at(0);
 }
 

@@ -1,7 +1,7 @@
 find_package(rapidcheck REQUIRED)
 find_program(FALX_MPIRUN mpirun)
 
-falx_add_unit_test(selection_rules SOURCES rules.cpp settings.cpp grammars.cpp tool.cpp
+falx_add_unit_test(selection_rules SOURCES rules.cpp settings.cpp grammars.cpp tool.cpp new_backend.cpp
   LIBRARIES falx_cli falx_selection rapidcheck)
 target_compile_definitions(selection_rules PRIVATE TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}")
 

@@ -24,7 +24,7 @@ const falx::image::code spirv_code{target::spirv, 12};
 std::string outcome_of(const selection_case& row) try {
   scene s(row.variables, row.config_text);
   if (row.filter) {
-    const std::string name = s.choice(parse_filter_selector(setting("filter_selector", *row.filter)));
+    const std::string name = s.choice(parse_filter_selector(setting("filter_selector", *row.filter), s.settings.known));
     return name.starts_with("errc") ? name : "selects " + name;
   }
   const std::string chosen = s.choice();
@@ -194,7 +194,7 @@ TEST(warnings, asking_for_the_cpu_or_hiding_the_gpus_is_no_fall_back) {
 TEST(warnings, a_broken_driver_is_told_only_where_its_card_is_present) {
   for (const bool present : {false, true}) {
     scene s({{"FALX_DEVICE", "cuda,cpu"}});
-    s.server.data.backends[0] = {.id = backend_id::cuda, .problems = {{"no driver", "install it", present}}};
+    s.server.data.backends["cuda"] = {.problems = {{"no driver", "install it", present}}};
     EXPECT_EQ(s.choice(), "H");
     EXPECT_EQ(s.record().warnings.size(), present ? 1U : 0U);
   }

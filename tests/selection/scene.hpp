@@ -1,5 +1,6 @@
 #pragma once
 
+#include "backends/registry.hpp"
 #include "cases.hpp"
 #include "cli/json.hpp"
 #include "selection/explanation.hpp"
@@ -9,21 +10,22 @@
 /// The server, with a note of which back ends have been read.
 struct watched_server : falx::selection::machine {
   static falx::selection::described_machine read() {
-    static const auto server =
-        falx::cli::parse_machine(falx::selection::read_small_file(TEST_DATA "/server.json", ""), "");
+    static const auto server = falx::cli::parse_machine(falx::selection::read_small_file(TEST_DATA "/server.json", ""),
+                                                        "", falx::backends::registry());
     return server;
   }
-  const falx::selection::backend_description& backend(falx::selection::backend_id id) override {
-    loaded.at(static_cast<std::size_t>(id)) = "cho"[static_cast<std::size_t>(id)];
-    return data.backend(id);
+  const falx::selection::backend_description& backend(const falx::selection::backend_descriptor& which) override {
+    if (const auto place = std::string_view("cho").find(which.name[0]); place < loaded.size())
+      loaded[place] = which.name[0];
+    return data.backend(which);
   }
   std::vector<const falx::selection::device_description*>
   parts(const falx::selection::device_description& whole) override {
     return data.parts(whole);
   }
-  std::vector<falx::selection::device_description>& cuda() { return data.backends[0].platforms[0].devices; }
+  std::vector<falx::selection::device_description>& cuda() { return data.backends["cuda"].platforms[0].devices; }
   std::vector<falx::selection::device_description>& opencl(int platform) {
-    return data.backends[2].platforms.at(platform).devices;
+    return data.backends["opencl"].platforms.at(platform).devices;
   }
 
   falx::selection::described_machine data = read();
@@ -33,9 +35,10 @@ struct watched_server : falx::selection::machine {
 
 /// A process on the server. Change the machine and the program before asking anything.
 struct scene {
-  explicit scene(const variable_map& variables = {}, const std::optional<std::string>& config_text = {})
+  explicit scene(const variable_map& variables = {}, const std::optional<std::string>& config_text = {},
+                 const falx::selection::registry& known = falx::backends::registry())
       : settings(falx::selection::read_settings(
-            [&](const char* name) { return variables.contains(name) ? variables.at(name).c_str() : nullptr; },
+            known, [&](const char* name) { return variables.contains(name) ? variables.at(name).c_str() : nullptr; },
             config_text ? std::optional(falx::selection::config_file{"sycl.conf", *config_text}) : std::nullopt)) {}
 
   falx::selection::situation now() { return {devices, images, *board}; }

@@ -22,7 +22,7 @@ using testing::Pair;
 namespace {
 
 std::string refusal_of_machine(const std::string& text) {
-  return refusal([&] { parse_machine(text, "m.json"); });
+  return refusal([&] { parse_machine(text, "m.json", falx::backends::registry()); });
 }
 
 std::string machine_with(const std::string& device) {
@@ -34,7 +34,8 @@ std::string machine_with(const std::string& device) {
 
 TEST(machine_file, a_listing_saved_under_a_mask_gives_the_same_answers_for_every_setting) {
   scene masked({{"ONEAPI_DEVICE_SELECTOR", "cuda:1"}});
-  const described_machine saved = parse_machine(listing_json(masked.server, masked.devices, masked.record()), "");
+  const described_machine saved =
+      parse_machine(listing_json(masked.server, masked.devices, masked.record()), "", falx::backends::registry());
   for (const selection_case& row : read_cases()) {
     if (row.expected == "errc::invalid") continue;
     scene original(row.variables, row.config_text), copy(row.variables, row.config_text);
@@ -57,8 +58,8 @@ TEST(machine_file, a_fault_is_named_with_its_place) {
 TEST(machine_file, control_characters_in_its_texts_become_spaces) {
   const auto machine = falx::cli::parse_machine(R"({"format": "falx-machine", "version": 1, "backends": [
       {"name": "cuda", "vendor_masks": ["a\u001b[2J\nb"]}]})",
-                                                "");
-  EXPECT_EQ(machine.backends[0].vendor_masks.at(0), "a [2J b");
+                                                "", falx::backends::registry());
+  EXPECT_EQ(machine.backends.at("cuda").vendor_masks.at(0), "a [2J b");
 }
 
 TEST(machine_file, a_long_text_is_cut_before_sub_devices_inherit_it) {
@@ -67,15 +68,15 @@ TEST(machine_file, a_long_text_is_cut_before_sub_devices_inherit_it) {
   std::string device = R"({"type": "gpu", "sub_devices": [{}])";
   for (const char* key : {"name", "vendor", "version", "driver_version", "unusable"})
     device += ", \"" + std::string(key) + "\": \"" + euros + "\"";
-  const auto machine = parse_machine(machine_with(device + "}"), "");
-  const device_description& part = machine.backends[0].platforms.at(0).devices.at(0).parts.at(0);
+  const auto machine = parse_machine(machine_with(device + "}"), "", falx::backends::registry());
+  const device_description& part = machine.backends.at("cuda").platforms.at(0).devices.at(0).parts.at(0);
   for (const std::string& text : {part.name, part.vendor, part.version, part.driver_version, part.unusable})
     EXPECT_EQ(text, euros.substr(0, 1023) + "...");
 }
 
 TEST(ls, marks_the_default_and_tells_what_hid_each_device) {
   scene s({}, "ONEAPI_DEVICE_SELECTOR=!cuda:0");
-  s.server.data.backends[2].problems = {{"a broken driver", "mend it"}};
+  s.server.data.backends["opencl"].problems = {{"a broken driver", "mend it"}};
   const std::string text = listing_text(s.devices, s.record(), false);
   EXPECT_THAT(text, ContainsRegex("cuda:1 +gpu +N1 +80.0 GiB +GPU-a1a1a1a1-[-a1]+ +0000:11:00.0 +- +\\* default"));
   EXPECT_THAT(text,

@@ -1,2 +1,1 @@
-falx_add_part(falx_backend_cuda falx_errors falx_image falx_support)
-target_link_libraries(falx PRIVATE falx_backend_cuda)
+falx_add_backend(cuda)

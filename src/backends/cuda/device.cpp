@@ -55,6 +55,8 @@ public:
 
   const selection::device_description& description() const override { return m_description; }
 
+  device_capabilities capabilities() const override { return {.sub_group_independent_forward_progress = true}; }
+
   void* allocate(memory_kind kind, std::size_t bytes, std::size_t alignment) override {
     kind = backing_of(kind);
     const std::size_t slack = alignment > driver_alignment ? alignment : 0;

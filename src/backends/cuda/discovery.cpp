@@ -1,122 +1,19 @@
+#include "backends/discovery.hpp"
+
 #include "backends/cuda/device.hpp"
 #include "backends/cuda/diagnosis.hpp"
 #include "backends/cuda/driver.hpp"
-#include "image/ptx_abi.hpp"
+#include "backends/cuda/facts.hpp"
 #include "support/driver_scope.hpp"
 
 #include <sycl/exception.hpp>
 
 #include <fmt/core.h>
 
-#include <algorithm>
-#include <cctype>
 #include <cstdlib>
-#include <fstream>
 
-namespace falx::backends {
-namespace cuda {
+namespace falx::backends::cuda {
 namespace {
-
-constexpr const char* vendor = "NVIDIA Corporation";
-
-struct driver_release {
-  int major = 0;
-  int minor = 0;
-
-  std::string text() const { return fmt::format("CUDA {}.{}", major, minor); }
-  /// PTX 7.0 came with CUDA 11.0 and the two step together, but for CUDA 12.6, which brought no new PTX.
-  std::uint32_t isa_version() const { return (major - 4) * 10 + (major == 12 && minor >= 6 ? minor - 1 : minor); }
-};
-
-unsigned attribute(CUdevice device, CUdevice_attribute which) {
-  int value = 0;
-  FALX_CUDA(cuDeviceGetAttribute, &value, which, device);
-  return value;
-}
-
-image::aspect_mask aspects_of(CUdevice device) {
-  using enum sycl::aspect;
-  image::aspect_mask mask = 0;
-  const auto add = [&](sycl::aspect aspect, bool present) { mask |= present ? image::bit(aspect) : 0; };
-  for (const sycl::aspect aspect : {gpu, fp16, fp64, atomic64, queue_profiling, usm_device_allocations,
-                                    usm_host_allocations, usm_shared_allocations, ext_intel_free_memory})
-    add(aspect, true);
-  add(usm_atomic_shared_allocations, attribute(device, CU_DEVICE_ATTRIBUTE_CONCURRENT_MANAGED_ACCESS) != 0);
-  add(usm_atomic_host_allocations, attribute(device, CU_DEVICE_ATTRIBUTE_HOST_NATIVE_ATOMIC_SUPPORTED) != 0);
-  add(usm_system_allocations, attribute(device, CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS) != 0);
-  return mask;
-}
-
-selection::device_limits limits_of(CUdevice device, std::uint64_t memory_bytes, std::uint32_t isa_version) {
-  const std::uint64_t parameter_bytes = isa_version >= image::ptx_large_parameters_isa_version
-                                            ? image::ptx_large_parameter_bytes
-                                            : image::ptx_parameter_bytes;
-  return {.max_group_size = attribute(device, CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK),
-          .max_local_size = {attribute(device, CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X),
-                             attribute(device, CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Y),
-                             attribute(device, CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Z)},
-          .max_group_count = {image::ptx_max_group_count, image::ptx_max_group_count, image::ptx_max_group_count},
-          .sub_group_sizes = {image::ptx_sub_group_size},
-          .local_memory_bytes = std::max(attribute(device, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK),
-                                         attribute(device, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN)),
-          .dedicated_local_memory = true,
-          .max_allocation_bytes = memory_bytes,
-          .max_argument_bytes = image::ptx_argument_room(parameter_bytes),
-          .cache_bytes = attribute(device, CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE),
-          .cache_line_bytes = 128,
-          .timer_resolution_ns = 500,
-          .error_correction = attribute(device, CU_DEVICE_ATTRIBUTE_ECC_ENABLED) != 0};
-}
-
-void locate(CUdevice device, selection::device_description& result) {
-  CUuuid uuid{};
-  FALX_CUDA(cuDeviceGetUuid_v2, &uuid, device);
-  result.uuid = std::to_array(uuid.bytes);
-  char address[32] = {};
-  FALX_CUDA(cuDeviceGetPCIBusId, address, sizeof address - 1, device);
-  result.pci_address = address;
-  for (char& letter : result.pci_address) letter = static_cast<char>(std::tolower(letter));
-  int node = -1;
-  if (std::ifstream("/sys/bus/pci/devices/" + result.pci_address + "/numa_node") >> node && node >= 0)
-    result.numa_node = node;
-}
-
-std::string reason_against(CUdevice device, const selection::device_description& facts) {
-  if (facts.level < image::ptx_oldest_level)
-    return fmt::format("the GPU is too old: it has compute capability {}, and Falx needs 7.0", facts.version);
-  if (facts.isa_version < image::ptx_oldest_isa_version)
-    return fmt::format("the driver ({}) is too old: {}", facts.driver_version, newer_driver_remedy);
-  if (attribute(device, CU_DEVICE_ATTRIBUTE_COMPUTE_MODE) == CU_COMPUTEMODE_PROHIBITED)
-    return "its compute mode is \"prohibited\": an administrator can change that with nvidia-smi";
-  return {};
-}
-
-selection::device_description describe_device(CUdevice device, const driver_release& release) {
-  char name[256] = {};
-  FALX_CUDA(cuDeviceGetName, name, sizeof name - 1, device);
-  std::size_t memory_bytes = 0;
-  FALX_CUDA(cuDeviceTotalMem_v2, &memory_bytes, device);
-  const unsigned major = attribute(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR);
-  const unsigned minor = attribute(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
-  selection::device_description result{.name = name,
-                                       .vendor = vendor,
-                                       .vendor_id = 0x10de,
-                                       .version = fmt::format("{}.{}", major, minor),
-                                       .driver_version = release.text(),
-                                       .type = selection::device_type::gpu,
-                                       .integrated = attribute(device, CU_DEVICE_ATTRIBUTE_INTEGRATED) != 0,
-                                       .memory_bytes = memory_bytes,
-                                       .compute_units = attribute(device, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT),
-                                       .clock_mhz = attribute(device, CU_DEVICE_ATTRIBUTE_CLOCK_RATE) / 1000,
-                                       .aspects = aspects_of(device),
-                                       .limits = limits_of(device, memory_bytes, release.isa_version()),
-                                       .target = image::target::ptx,
-                                       .level = major * 10 + minor,
-                                       .isa_version = release.isa_version()};
-  locate(device, result);
-  result.unusable = reason_against(device, result);
-  return result;
-}
 
 void report_failure(const sycl::exception& error, discovery& found) {
   found.description.problems.push_back({error.what(), "see what nvidia-smi and dmesg say", true});
@@ -128,7 +25,7 @@ void list_devices(discovery& found) {
   const driver_release release{version / 1000, version % 1000 / 10};
   int count = 0;
   FALX_CUDA(cuDeviceGetCount, &count);
-  selection::platform_description platform{"NVIDIA CUDA", vendor, release.text()};
+  selection::platform_description platform{"NVIDIA CUDA", vendor_name, release.text()};
   std::vector<std::unique_ptr<device>> devices;
   for (int ordinal = 0; ordinal < count; ++ordinal) try {
       CUdevice handle = 0;
@@ -144,27 +41,25 @@ void list_devices(discovery& found) {
 }
 
 } // namespace
-} // namespace cuda
 
-discovery discover_cuda() {
+discovery discover() {
   const support::driver_scope starting;
-  discovery found{{.id = selection::backend_id::cuda}};
+  discovery found;
   const char* mask = std::getenv("CUDA_VISIBLE_DEVICES");
   if (mask != nullptr) found.description.vendor_masks.push_back(fmt::format("CUDA_VISIBLE_DEVICES={}", mask));
   try {
-    const CUresult started = cuda::driver().cuInit(0);
+    const CUresult started = driver().cuInit(0);
     const bool all_masked = mask != nullptr && started == CUDA_ERROR_NO_DEVICE;
     if (started == CUDA_SUCCESS)
-      cuda::list_devices(found);
+      list_devices(found);
     else if (!all_masked)
-      found.description.problems.push_back(
-          cuda::diagnose_start(started, cuda::describe(started), cuda::inspect_system("")));
+      found.description.problems.push_back(diagnose_start(started, describe(started), inspect_system("")));
   } catch (const support::library_error& error) {
-    found.description.problems.push_back(cuda::diagnose_library(error.what(), cuda::inspect_system("")));
+    found.description.problems.push_back(diagnose_library(error.what(), inspect_system("")));
   } catch (const sycl::exception& error) {
-    cuda::report_failure(error, found);
+    report_failure(error, found);
   }
   return found;
 }
 
-} // namespace falx::backends
+} // namespace falx::backends::cuda

@@ -1,8 +1,7 @@
 find_path(FALX_HWLOC_INCLUDE_DIR hwloc.h REQUIRED)
-falx_add_part(falx_backend_host falx_support falx_errors)
+falx_add_backend(host)
 target_include_directories(falx_backend_host SYSTEM PRIVATE "${FALX_HWLOC_INCLUDE_DIR}")
 target_compile_definitions(falx_backend_host PRIVATE FALX_VERSION="${PROJECT_VERSION}")
-target_link_libraries(falx PRIVATE falx_backend_host)
 
 # maths.cpp holds a copy of this file.
 find_library(FALX_SLEEF libsleef.so.3 REQUIRED DOC "SLEEF's shared library, version 3.5.1 or later")

@@ -1,101 +1,31 @@
-#include "backends/host/architecture.hpp"
+#include "backends/discovery.hpp"
+
 #include "backends/host/device.hpp"
-#include "support/optimisations.hpp"
+#include "backends/host/facts.hpp"
 #include "support/text.hpp"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
-#include <algorithm>
 #include <cstdlib>
-#include <fstream>
 
-namespace falx::backends {
+namespace falx::backends::host {
 namespace {
 
 using image::host_level;
 
-/// Local memory is ordinary memory here. This much covers what any GPU offers, and stays in a core's own cache.
-constexpr std::uint64_t local_memory_bytes = 256 << 10;
-constexpr std::uint64_t max_argument_bytes = 1 << 20;
-
-constexpr std::pair<std::string_view, host_level> level_names[] = {
-    {"baseline", host_level::baseline}, {"avx2", host_level::avx2}, {"avx512", host_level::avx512}};
-
-/// Nothing where the text names no level.
+/// Returns nothing if the text names no level. An empty text sets no cap, so it gives the highest.
 std::optional<host_level> parse_level(std::string_view text) {
   const std::string name = support::lower_case(support::trim(text));
   if (name.empty()) return host_level::avx512;
-  for (const auto& [known, level] : level_names)
-    if (name == known) return level;
+  for (const host_level level : {host_level::baseline, host_level::avx2, host_level::avx512})
+    if (name == image::host_target.level_name(static_cast<std::uint32_t>(level))) return level;
   return std::nullopt;
-}
-
-std::string_view name_of(host_level level) {
-  return std::ranges::find(level_names, level, &std::pair<std::string_view, host_level>::second)->first;
-}
-
-/// Virtual machines have no frequency driver, and tell only the present rate.
-std::uint32_t clock_mhz() {
-  if (double khz = 0; std::ifstream("/sys/devices/system/cpu/cpu0/cpufreq/cpuinfo_max_freq") >> khz)
-    return static_cast<std::uint32_t>(khz / 1000);
-  std::ifstream file("/proc/cpuinfo");
-  for (std::string line; std::getline(file, line);)
-    if (line.starts_with("cpu MHz")) return std::strtoul(&line[line.find(':') + 1], nullptr, 10);
-  return 0;
-}
-
-std::uint64_t largest_cache_bytes() {
-  return std::max({sysconf(_SC_LEVEL3_CACHE_SIZE), sysconf(_SC_LEVEL2_CACHE_SIZE), 0L});
-}
-
-image::aspect_mask aspects() {
-  using enum sycl::aspect;
-  image::aspect_mask mask = 0;
-  for (const sycl::aspect each :
-       {cpu, host_debuggable, fp16, fp64, atomic64, queue_profiling, usm_device_allocations, usm_host_allocations,
-        usm_atomic_host_allocations, usm_shared_allocations, usm_atomic_shared_allocations, usm_system_allocations})
-    mask |= image::bit(each);
-  return mask;
-}
-
-selection::device_limits limits(host_level level, std::uint64_t memory_bytes) {
-  constexpr std::uint64_t group = image::host_max_group_size;
-  constexpr std::uint64_t groups = INT64_MAX;
-  return {.max_group_size = group,
-          .max_local_size = {group, group, group},
-          .max_group_count = {groups, groups, groups},
-          .sub_group_sizes = {std::begin(image::host_sub_group_sizes), std::end(image::host_sub_group_sizes)},
-          .local_memory_bytes = local_memory_bytes,
-          .max_allocation_bytes = memory_bytes,
-          .max_argument_bytes = max_argument_bytes,
-          .cache_bytes = largest_cache_bytes(),
-          .cache_line_bytes = host::cache_line,
-          .vector_bytes = host::vector_bytes(level)};
-}
-
-selection::device_description describe(host_level cap, std::uint64_t memory_bytes) {
-  const host::processor_model model = host::identify_processor();
-  const host_level level =
-      enabled(support::optimisation::vector_code) ? std::min(model.level, cap) : host_level::baseline;
-  return {.name = model.name,
-          .vendor = model.vendor,
-          .vendor_id = model.vendor_id,
-          .version = std::string(name_of(level)),
-          .driver_version = FALX_VERSION,
-          .type = selection::device_type::cpu,
-          .memory_bytes = memory_bytes,
-          .clock_mhz = clock_mhz(),
-          .aspects = aspects(),
-          .limits = limits(level, memory_bytes),
-          .target = image::target::host,
-          .level = static_cast<std::uint32_t>(level)};
 }
 
 } // namespace
 
-discovery discover_host() {
-  discovery found{.description = {.id = selection::backend_id::host}};
+discovery discover() {
+  discovery found;
   const char* setting = std::getenv("FALX_HOST_LEVEL");
   const std::optional<host_level> cap = parse_level(setting != nullptr ? setting : "");
   if (!cap) {
@@ -105,12 +35,12 @@ discovery discover_host() {
     return found;
   }
 
-  const host::cgroup_limits quota = host::read_cgroup_limits();
-  auto cpu = host::make_device(describe(*cap, host::available_memory_bytes(quota)), host::available_cores(quota));
+  const cgroup_limits quota = read_cgroup_limits();
+  auto cpu = make_device(describe_device(*cap, available_memory_bytes(quota)), available_cores(quota));
   found.description.platforms.push_back(
       {.name = "Falx host", .vendor = "Falx", .version = FALX_VERSION, .devices = {cpu->description()}});
   found.devices.emplace_back().push_back(std::move(cpu));
   return found;
 }
 
-} // namespace falx::backends
+} // namespace falx::backends::host

@@ -1,3 +1,5 @@
+#include "backends/discovery.hpp"
+
 #include "backends/opencl/device.hpp"
 #include "backends/opencl/query.hpp"
 #include "support/driver_scope.hpp"
@@ -7,8 +9,7 @@
 
 #include <cstdlib>
 
-namespace falx::backends {
-namespace opencl {
+namespace falx::backends::opencl {
 namespace {
 
 /// The drivers of Intel's and AMD's GPUs read these.
@@ -85,21 +86,19 @@ void add_platforms(discovery& result) {
 }
 
 } // namespace
-} // namespace opencl
 
-discovery discover_opencl() {
+discovery discover() {
   const support::driver_scope starting;
   discovery result;
-  result.description.id = selection::backend_id::opencl;
   try {
-    opencl::add_platforms(result);
+    add_platforms(result);
   } catch (const support::library_error& error) {
     result.description.problems.push_back({fmt::format("no OpenCL loader: {}", error.what()),
                                            "install one (Debian's ocl-icd-libopencl1) and a driver that takes SPIR-V"});
   } catch (const sycl::exception& error) {
-    opencl::report_broken(result, "OpenCL", error);
+    report_broken(result, "OpenCL", error);
   }
   return result;
 }
 
-} // namespace falx::backends
+} // namespace falx::backends::opencl

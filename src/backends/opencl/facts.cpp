@@ -1,5 +1,6 @@
 #include "backends/opencl/facts.hpp"
 
+#include "backends/opencl/memory.hpp"
 #include "backends/opencl/query.hpp"
 #include "backends/pci.hpp"
 #include "image/spirv_abi.hpp"
@@ -62,6 +63,7 @@ private:
     m_out.vendor_id = get<cl_uint>(CL_DEVICE_VENDOR_ID);
     m_out.version = ask().text(CL_DEVICE_VERSION);
     m_out.driver_version = ask().text(CL_DRIVER_VERSION);
+    m_out.backend_version = m_out.version;
     m_facts.is_pocl_cpu = m_out.type == device_type::cpu && m_out.version.find("PoCL") != std::string::npos;
     m_out.extensions = ask().words(CL_DEVICE_EXTENSIONS);
     m_out.integrated = m_out.type == device_type::gpu && get<cl_bool>(CL_DEVICE_HOST_UNIFIED_MEMORY) != 0;
@@ -97,6 +99,8 @@ private:
     limits.local_memory_bytes = get<cl_ulong>(CL_DEVICE_LOCAL_MEM_SIZE);
     limits.dedicated_local_memory = get<cl_device_local_mem_type>(CL_DEVICE_LOCAL_MEM_TYPE) == CL_LOCAL;
     limits.max_allocation_bytes = get<cl_ulong>(CL_DEVICE_MAX_MEM_ALLOC_SIZE);
+    // A larger alignment would take padding, for which the largest allocation has no room.
+    limits.allocation_alignment = memory::largest_type;
     // Long arguments travel in a buffer, so the driver's limit on parameters does not bind.
     limits.max_argument_bytes = std::min<std::uint64_t>(limits.max_allocation_bytes, 1 << 20);
     limits.cache_bytes = get<cl_ulong>(CL_DEVICE_GLOBAL_MEM_CACHE_SIZE);
@@ -166,7 +170,7 @@ private:
   }
 
   void read_spirv() {
-    m_out.target = image::target::spirv;
+    m_out.target = &image::spirv_target;
     for (const std::string& language : ask().words(CL_DEVICE_IL_VERSION))
       if (unsigned major = 0, minor = 0; std::sscanf(language.c_str(), "SPIR-V_%2u.%1u", &major, &minor) == 2)
         m_out.level = std::max(m_out.level, major * 10 + minor);

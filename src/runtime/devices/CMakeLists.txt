@@ -1,6 +1,6 @@
 # The real machine, which the falx tool reads too.
 add_library(falx_local_machine STATIC local_machine.cpp)
-target_link_libraries(falx_local_machine PUBLIC falx_selection falx_backend_cuda falx_backend_host falx_backend_opencl)
+target_link_libraries(falx_local_machine PUBLIC falx_backends)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/local_machine\\.cpp$")

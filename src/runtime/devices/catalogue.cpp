@@ -1,5 +1,6 @@
 #include "runtime/devices/catalogue.hpp"
 
+#include "backends/registry.hpp"
 #include "errors/fail.hpp"
 #include "runtime/registry.hpp"
 #include "selection/explanation.hpp"
@@ -28,7 +29,7 @@ selection::settings settings_of_process() {
   dladdr(reinterpret_cast<void*>(&settings_of_process), &libfalx);
   const auto file = selection::find_config_file(selection::real_folder_of("/proc/self/exe"),
                                                 selection::real_folder_of(libfalx.dli_fname));
-  return selection::read_settings([](const char* name) { return std::getenv(name); }, file);
+  return selection::read_settings(backends::registry(), [](const char* name) { return std::getenv(name); }, file);
 }
 
 } // namespace
@@ -93,7 +94,7 @@ device_impl& catalogue::choose_within(const platform_impl& platform) {
     const selection::listed_device* const chosen = selection::decide(now, steered).chosen;
     if (chosen != nullptr && chosen->platform == &platform.description) return impl_for(*chosen);
   }
-  const selection::pattern members{.backend = platform.id,
+  const selection::pattern members{.backend = &platform.backend,
                                    .platform_number = listing_of(*platform.devices.front()).platform_number};
   return impl_for(*selection::decide(now, selection::devices_matching({}, members)).chosen);
 }
@@ -141,8 +142,8 @@ device_impl& catalogue::impl_for(const selection::listed_device& listed) {
 }
 
 void catalogue::add_platform_of(const selection::listed_device& member) {
-  platform_impl& platform = m_platforms.emplace_back(member.backend, *member.platform);
-  for (const selection::listed_device& listed : m_inventory.devices(member.backend)) {
+  platform_impl& platform = m_platforms.emplace_back(*member.backend, *member.platform);
+  for (const selection::listed_device& listed : m_inventory.devices(*member.backend)) {
     if (listed.platform != member.platform || listed.standing != selection::standing::visible) continue;
     m_entries.push_back(
         {&listed, std::make_unique<device_impl>(m_machine.driver_of(*listed.description), platform, listed.id)});

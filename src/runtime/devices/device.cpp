@@ -1,3 +1,4 @@
+#include "backends/registry.hpp"
 #include "errors/fail.hpp"
 #include "runtime/devices/catalogue.hpp"
 #include "runtime/devices/enumerations.hpp"
@@ -30,10 +31,12 @@ void set_peer_access(const device& from, const device& peer, bool enabled) {
 } // namespace
 
 std::ostream& operator<<(std::ostream& out, backend which) {
-  return out << falx::selection::name_of(static_cast<falx::selection::backend_id>(which));
+  for (const auto* known : falx::backends::registry().all())
+    if (known->sycl_backend == which) return out << known->name;
+  return out << static_cast<int>(which);
 }
 
-backend device::get_backend() const noexcept { return to_sycl(m_impl->platform.id); }
+backend device::get_backend() const noexcept { return m_impl->platform.backend.sycl_backend; }
 
 platform device::get_platform() const { return platform(m_impl->platform); }
 

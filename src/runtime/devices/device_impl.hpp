@@ -17,13 +17,13 @@ namespace falx::detail {
 
 class platform_impl {
 public:
-  platform_impl(selection::backend_id backend, const selection::platform_description& described)
-      : id(backend), description(described) {}
+  platform_impl(const selection::backend_descriptor& of, const selection::platform_description& described)
+      : backend(of), description(described) {}
 
   /// Holds all of `devices`, and opens none.
   const sycl::context& default_context();
 
-  const selection::backend_id id;
+  const selection::backend_descriptor& backend;
   const selection::platform_description& description;
   /// The visible ones, in listing order. Fixed before any user sees the platform.
   std::vector<device_impl*> devices;

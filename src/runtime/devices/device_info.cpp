@@ -41,13 +41,20 @@ std::vector<aspect> aspects_of(const device_impl& d) {
   return found;
 }
 
-template <typename Value> Value if_opencl(const device_impl& d, std::string_view descriptor, Value value) {
-  if (d.platform.id != selection::backend_id::opencl)
+/// Throws unless the device is an OpenCL one.
+backends::device_capabilities::opencl_answers opencl_answers(const device_impl& d, std::string_view descriptor) {
+  auto answers = d.backend.capabilities().opencl;
+  if (!answers)
     fail(sycl::errc::invalid, "info::device::{} is only for OpenCL devices, and this is {}", descriptor, d.id);
+  return std::move(*answers);
+}
+
+template <typename Value> Value if_opencl(const device_impl& d, std::string_view descriptor, Value value) {
+  opencl_answers(d, descriptor);
   return value;
 }
 
-/// Gives the device back.
+/// Throws unless the device has the aspect. Returns the device, so that the call can start an expression.
 device_impl& require(device_impl& d, aspect needed) {
   if (!d.has(needed))
     fail(sycl::errc::feature_not_supported, "{} lacks aspect::{}, which this query needs", d.id,
@@ -130,8 +137,7 @@ ANSWER(vendor, facts.vendor)
 ANSWER(vendor_id, facts.vendor_id)
 ANSWER(version, facts.version)
 ANSWER(driver_version, facts.driver_version)
-ANSWER(backend_version,
-       d.platform.id == falx::selection::backend_id::opencl ? facts.version : d.platform.description.version)
+ANSWER(backend_version, facts.backend_version)
 ANSWER(platform, object.get_platform())
 ANSWER(aspects, aspects_of(d))
 ANSWER(extensions, facts.extensions)
@@ -146,7 +152,7 @@ ANSWER(max_work_item_dimensions, 3)
 ANSWER(max_work_group_size, limits.max_group_size)
 ANSWER(max_num_sub_groups, most_sub_groups(limits))
 ANSWER(sub_group_sizes, {limits.sub_group_sizes.begin(), limits.sub_group_sizes.end()})
-ANSWER(sub_group_independent_forward_progress, d.platform.id == falx::selection::backend_id::cuda)
+ANSWER(sub_group_independent_forward_progress, d.backend.capabilities().sub_group_independent_forward_progress)
 ANSWER(max_parameter_size, limits.max_argument_bytes)
 ANSWER(printf_buffer_size, 1024 * 1024)
 ANSWER(built_in_kernels, {})
@@ -206,8 +212,8 @@ ANSWER(image_max_buffer_size, 0)
 ANSWER(image_max_array_size, 0)
 ANSWER(max_samplers, 0)
 
-ANSWER(profile, if_opencl(d, "profile", d.backend.capabilities().opencl_profile))
-ANSWER(opencl_c_version, if_opencl(d, "opencl_c_version", d.backend.capabilities().opencl_c_version))
+ANSWER(profile, opencl_answers(d, "profile").profile)
+ANSWER(opencl_c_version, opencl_answers(d, "opencl_c_version").c_version)
 ANSWER(execution_capabilities, if_opencl(d, "execution_capabilities", std::vector{execution_capability::exec_kernel}))
 ANSWER(preferred_interop_user_sync, if_opencl(d, "preferred_interop_user_sync", true))
 
@@ -222,7 +228,7 @@ ANSWER(partition_type_affinity_domain, origin_domain(d))
 
 namespace sycl::khr::info::device {
 
-// Only each axis has a limit.
+// Each axis has a limit, but their product has none.
 ANSWER(max_work_group_range_size, std::numeric_limits<std::size_t>::max())
 
 } // namespace sycl::khr::info::device

@@ -1,16 +1,12 @@
 #pragma once
 
-// Between SYCL's enumerations and selection's.
+// Conversions from selection's enumerations to SYCL's.
 
-#include "selection/machine.hpp"
+#include "selection/device_description.hpp"
 
 #include <sycl/device.hpp>
 
 namespace falx::detail {
-
-static_assert(static_cast<int>(sycl::backend::hip) == static_cast<int>(selection::backend_id::hip));
-
-inline sycl::backend to_sycl(selection::backend_id backend) { return static_cast<sycl::backend>(backend); }
 
 inline sycl::info::device_type to_sycl(selection::device_type type) {
   using enum sycl::info::device_type;

@@ -1,5 +1,6 @@
 #include "runtime/devices/local_machine.hpp"
 
+#include "backends/discovery.hpp"
 #include "support/check.hpp"
 
 #include <cstdlib>
@@ -10,18 +11,15 @@ local_machine::local_machine(const selection::settings& given) {
   for (const selection::setting& mask : given.vendor_masks) setenv(mask.name.c_str(), mask.value.c_str(), 0);
 }
 
-const selection::backend_description& local_machine::backend(selection::backend_id id) {
-  constexpr backends::discovery (*discover[])() = {backends::discover_cuda, backends::discover_host,
-                                                   backends::discover_opencl};
-  auto& known = m_backends.at(static_cast<std::size_t>(id));
-  if (known) return *known;
+const selection::backend_description& local_machine::backend(const selection::backend_descriptor& which) {
+  if (const auto known = m_backends.find(&which); known != m_backends.end()) return known->second;
 
-  backends::discovery found = discover[static_cast<std::size_t>(id)]();
-  known = std::move(found.description);
+  backends::discovery found = backends::discover(which);
+  const selection::backend_description& known = m_backends[&which] = std::move(found.description);
   for (std::size_t platform = 0; platform < found.devices.size(); ++platform)
     for (std::size_t i = 0; i < found.devices[platform].size(); ++i)
-      m_devices.push_back({&known->platforms.at(platform).devices.at(i), std::move(found.devices[platform][i])});
-  return *known;
+      m_devices.push_back({&known.platforms.at(platform).devices.at(i), std::move(found.devices[platform][i])});
+  return known;
 }
 
 std::vector<const selection::device_description*> local_machine::parts(const selection::device_description& whole) {

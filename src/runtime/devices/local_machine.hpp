@@ -12,10 +12,10 @@ public:
   /// Puts the vendors' masks that only sycl.conf sets into the environment, where the drivers look for them.
   explicit local_machine(const selection::settings& given);
 
-  const selection::backend_description& backend(selection::backend_id id) override;
+  const selection::backend_description& backend(const selection::backend_descriptor& which) override;
   std::vector<const selection::device_description*> parts(const selection::device_description& whole) override;
 
-  /// The device behind a description that this machine gave.
+  /// Returns the back end's device for a description that this machine gave out.
   backends::device& driver_of(const selection::device_description& described) const;
 
 private:
@@ -27,7 +27,7 @@ private:
 
   std::size_t index_of(const selection::device_description& described) const;
 
-  std::array<std::optional<selection::backend_description>, selection::real_backends.size()> m_backends;
+  std::map<const selection::backend_descriptor*, selection::backend_description> m_backends;
   std::vector<known_device> m_devices;
 };
 

@@ -16,7 +16,7 @@ namespace sycl {
 
 platform::platform() : platform(device().get_platform()) {}
 
-backend platform::get_backend() const noexcept { return to_sycl(m_impl->id); }
+backend platform::get_backend() const noexcept { return m_impl->backend.sycl_backend; }
 
 std::vector<device> platform::get_devices(info::device_type type) const {
   if (type == info::device_type::automatic) return {device(falx::detail::preferred_device(*m_impl))};

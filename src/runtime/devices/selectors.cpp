@@ -1,5 +1,6 @@
 #include "runtime/devices/catalogue.hpp"
 
+#include "backends/registry.hpp"
 #include "selection/text.hpp"
 
 #include <falx/selection.hpp>
@@ -15,7 +16,7 @@ struct builtin_requests {
   request cpu = selection::devices_matching("cpu_selector_v", {.type = device_type::cpu});
   request gpu = selection::devices_matching("gpu_selector_v", {.type = device_type::gpu});
   request accelerator = selection::devices_matching("accelerator_selector_v", {.type = device_type::accelerator});
-  request host = selection::devices_matching("host_selector", {.backend = selection::backend_id::host});
+  request host = selection::devices_matching("host_selector", {.backend = &backends::registry().host()});
 };
 
 /// Never destroyed, since a static destructor may still select a device.
@@ -105,20 +106,20 @@ device device_selector::select_device() const {
 }
 
 ext::oneapi::filter_selector::filter_selector(const std::string& filters)
-    : request_selector(falx::detail::share(
-          falx::selection::parse_filter_selector(falx::detail::argument_of("filter_selector", filters)))) {}
+    : request_selector(falx::detail::share(falx::selection::parse_filter_selector(
+          falx::detail::argument_of("filter_selector", filters), falx::backends::registry()))) {}
 
 } // namespace sycl
 
 namespace falx {
 
 selector::selector(std::string_view request)
-    : request_selector(detail::share(selection::parse_device_request(detail::argument_of("falx::selector", request)))) {
-}
+    : request_selector(detail::share(
+          selection::parse_device_request(detail::argument_of("falx::selector", request), backends::registry()))) {}
 
 void set_default_device(std::string_view request) {
   detail::catalogue::instance().set_default(
-      selection::parse_device_request(detail::argument_of("falx::set_default_device", request)));
+      selection::parse_device_request(detail::argument_of("falx::set_default_device", request), backends::registry()));
 }
 
 std::string device_id(const sycl::device& device) { return detail::impl_of(device).id; }

@@ -47,7 +47,7 @@ const prepared_kernel& kernel_record::prepare(device_impl& device) {
     fail(sycl::errc::kernel_not_supported, "kernel {} cannot run on {} ({}): it {}", description.name, device.id,
          device.description.name, reason);
   const image::code& code = *selection::best_code(description, device.description);
-  const bool on_host = code.target == image::target::host;
+  const bool on_host = !image::descriptor_of(code.target).uses_modules;
   auto loaded = device.backend.load({description, code, on_host ? std::string_view{} : (*m_modules)[code.index],
                                      on_host ? m_functions[code.index] : nullptr});
   return m_prepared.emplace(*this, device, std::move(loaded));

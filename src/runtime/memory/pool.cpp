@@ -18,12 +18,6 @@ constexpr std::size_t most_retiring_blocks = 256;
 /// How many blocks of the right size are tried for a request that needs a larger alignment than the usual.
 constexpr int most_candidates = 32;
 
-/// What drivers give anyway, and what lets kernels use their widest loads. To get more from OpenCL takes padding, for
-/// which its largest allocation has no room.
-std::size_t least_alignment(const device_impl& device) {
-  return device.platform.id == selection::backend_id::opencl ? 128 : 256;
-}
-
 std::size_t charge(std::size_t bytes) { return std::max(bytes, least_charge); }
 
 /// Other libraries and processes cannot make a pool give way, so it takes a small share.
@@ -87,7 +81,7 @@ memory_pool::memory_pool(device_impl& device) : m_device(device), m_limit(limit_
 memory_pool::~memory_pool() = default;
 
 memory_block memory_pool::allocate(backends::memory_kind kind, std::size_t bytes, std::size_t alignment) {
-  alignment = std::max(alignment, least_alignment(m_device));
+  alignment = std::max(alignment, m_device.description.limits.allocation_alignment);
   if (bytes > PTRDIFF_MAX / 2 || alignment > PTRDIFF_MAX / 2) return {};
   if (const memory_block reused = reuse(kind, bytes, alignment); reused.address != nullptr) return reused;
   void* address = m_device.backend.allocate(kind, bytes, alignment);
@@ -101,7 +95,7 @@ memory_block memory_pool::allocate(backends::memory_kind kind, std::size_t bytes
 
 memory_block memory_pool::reuse(backends::memory_kind kind, std::size_t bytes, std::size_t alignment) {
   // AddressSanitizer knows a block's size from when it was made, so on the host only that size will do.
-  const bool exact = m_device.platform.id == selection::backend_id::host;
+  const bool exact = m_device.platform.backend.is_host;
   const std::lock_guard lock(m_mutex);
   collect_retired();
   const auto last = m_free.upper_bound({kind, exact ? bytes : bytes + bytes / slack_divisor});

@@ -1,0 +1,13 @@
+#include "backends/registry.hpp"
+
+namespace falx::backends::level_zero {
+
+constinit const selection::backend_descriptor descriptor{
+    .name = "level_zero",
+    .unlisted_aliases = {"ze"},
+    .plugin_name = "PI_LEVEL_ZERO",
+    .sycl_backend = sycl::backend::level_zero,
+    .listing_order = 40,
+};
+
+} // namespace falx::backends::level_zero
