@@ -1,11 +1,12 @@
 #pragma once
 
-// What a back end is: devices, their memory, and in-order streams. Dependencies, buffers, argument checks and selection
-// live above it.
+// The interface of a back end: devices, their memory, and streams, which are in-order queues. Dependencies, buffers,
+// argument checks and selection are implemented once, above it.
 //
 // A failure is a `sycl::exception` that carries the driver's name for it. Destructors never throw. Unless a member says
-// otherwise, any thread may call it at any time. A device outlives all that it made.
+// otherwise, any thread may call it at any time. A device outlives every object that it creates.
 
+#include "backends/interop.hpp"
 #include "image/host_abi.hpp"
 #include "image/table.hpp"
 #include "selection/machine.hpp"
@@ -22,21 +23,13 @@
 
 namespace falx::backends {
 
-/// The vendor's own handle, for interoperation; 0 on the host.
-using native_handle = std::uintptr_t;
-
-enum class native_kind : std::uint8_t { device, context, queue, event };
-
-/// A native object, which lasts while this does.
-using held_native = std::shared_ptr<void>;
-
 /// A point in a stream. It stays valid after the stream is gone.
 class marker {
 public:
   virtual ~marker() = default;
-  /// Whether all before it has finished. Never blocks. Throws if that work failed.
+  /// Whether all work before it has finished. Never blocks. Throws if that work failed.
   virtual bool reached() = 0;
-  /// Throws if the work failed.
+  /// Blocks until it is reached. Throws if the work before it failed.
   virtual void wait() = 0;
   /// When it was reached, in nanoseconds of `std::chrono::steady_clock`. Only for a timed marker that has been reached.
   virtual std::uint64_t time() = 0;
@@ -47,7 +40,7 @@ public:
 class loaded_kernel {
 public:
   virtual ~loaded_kernel() = default;
-  /// May have to compile the kernel.
+  /// Returns the private memory of one work-item. It may have to compile the kernel.
   virtual std::uint64_t query_private_bytes() { return private_bytes; }
 
   std::uint64_t max_group_size = 0;
@@ -64,7 +57,8 @@ struct kernel_source {
   image::host_function function; ///< Null except on the host.
 };
 
-/// Checked already against the device's and the kernel's limits. Sizes are by axis (0 varies fastest), and never 0.
+/// The caller has checked it against the device's and the kernel's limits. Sizes are by axis (0 varies fastest), and
+/// are never 0.
 struct launch {
   loaded_kernel* kernel;
   const void* arguments; ///< The kernel's `argument_bytes`; not read after the call returns.
@@ -74,7 +68,8 @@ struct launch {
   const void* result = nullptr; ///< A hint that the kernel is long, and ends by writing here.
 };
 
-/// A box of bytes. Each side is any memory of this back end, or plain host memory. The two do not overlap.
+/// A copy of a box of bytes, in up to three dimensions. Each side is any memory of this back end, or plain host memory.
+/// The two do not overlap.
 struct transfer {
   void* destination;
   const void* source;
@@ -96,24 +91,25 @@ public:
   virtual void fill(void* destination, std::span<const std::byte> pattern, std::uint64_t count) = 0;
   /// A hint that this shared memory is about to be used here.
   virtual void prefetch(const void* memory, std::uint64_t bytes) = 0;
-  /// The back end's own kind of hint about shared memory. 0 withdraws all earlier advice, and unknown advice is
+  /// Passes on a vendor-specific hint about shared memory. 0 withdraws all earlier advice, and unknown advice is
   /// ignored.
   virtual void advise(const void* /*memory*/, std::uint64_t /*bytes*/, int /*advice*/) {}
-  /// Marks the end of all commands given so far, and sees that they start.
+  /// Marks the end of all commands given so far, and makes sure that they start.
   virtual std::unique_ptr<marker> mark(bool timed) = 0;
   /// A timed marker for when the next command starts, after any compiling and other set-up that it needs. Only its
   /// `time` may be asked for, once a later marker has been reached.
   virtual std::unique_ptr<marker> mark_start() { return mark(true); }
-  /// Holds later commands back until a marker of the same back end is reached, without blocking the caller, who may
-  /// then destroy the marker. False, with nothing done, where the driver cannot.
+  /// Holds later commands back until a marker of the same back end is reached. It does not block, and the caller may
+  /// then destroy the marker. Returns false, having done nothing, if the driver cannot wait for that marker.
   virtual bool follow(marker& earlier) = 0;
   /// Waits for all commands given so far. Throws if one failed.
   virtual void finish() = 0;
-  /// From now on, each command has reached the native queue when the call that gives it returns. Counts as a command.
+  /// Returns the native queue. From now on, each command has reached that queue when the call that gives it returns.
+  /// For threading, this counts as giving a command.
   virtual native_handle native() = 0;
-  /// Undoes `native`, once the queue that gave the handle out is gone. Counts as a command.
+  /// Undoes `native`, once the queue that gave the handle out is gone. This also counts as giving a command.
   virtual void reclaim() {}
-  /// Whether the user is recording the native queue, so that commands do not run now, but at each replay.
+  /// Whether the user is capturing the native queue into a graph, so that commands do not run now, but at each replay.
   virtual bool is_capturing() { return false; }
 };
 
@@ -166,40 +162,25 @@ public:
   virtual ~device() = default;
   virtual const selection::device_description& description() const = 0;
   virtual device_capabilities capabilities() const { return {}; }
-  /// Null where there is not enough. Host and shared memory serve every device of the platform.
+  /// Returns null if there is not enough memory. Host and shared memory serve every device of the platform.
   virtual void* allocate(memory_kind kind, std::size_t bytes, std::size_t alignment) = 0;
-  /// No command uses the memory any more.
+  /// The caller guarantees that no command uses the memory any more.
   virtual void release(memory_kind kind, void* memory, std::size_t bytes) = 0;
-  /// Builds on first use. The caller keeps the result for as long as it launches the kernel.
+  /// Compiling may be put off until the first launch. The caller keeps the result for as long as it launches the
+  /// kernel.
   virtual std::unique_ptr<loaded_kernel> load(const kernel_source& source) = 0;
   /// How many work-groups of a kernel that it loaded one compute unit holds at once. The sizes are within the limits.
   virtual std::uint64_t groups_per_compute_unit(loaded_kernel& /*kernel*/, std::uint64_t /*items*/,
                                                 std::uint64_t /*local_bytes*/) {
     return 1;
   }
-  /// With a handle, wraps that native queue or stream of the user's.
+  /// Creates a stream, or wraps the user's native queue if `adopted` is not 0.
   virtual std::unique_ptr<stream> open_stream(native_handle adopted) = 0;
   virtual partition_support partitions() = 0;
   virtual std::vector<std::unique_ptr<device>> split(const partition& request) = 0;
-  virtual native_handle native() = 0;
-  /// Opens the context, and makes it the calling thread's where the driver has such a notion.
-  virtual native_handle native_context() = 0;
-  virtual native_handle native_platform() { return 0; }
-  /// Adds a reference to an object, where the driver counts them.
-  virtual void retain(native_kind /*kind*/, native_handle /*object*/) {}
-  /// The user's native context, or null if the device cannot work in it. Opens no other.
-  virtual held_native adopt_context(native_handle /*context*/) { return {}; }
-  /// A new native queue in a context from `adopt_context`. Null where the device's own streams are in that context.
-  virtual held_native new_queue_in(native_handle /*context*/) { return {}; }
-  /// What `open_stream` takes for the user's native queue or stream, or 0 if that is not of this device. Opens no
-  /// context.
-  virtual native_handle adopt_queue(native_handle /*queue*/) { return 0; }
-  /// The vendor's handle for some device memory, to be used in a native context. What was written through it is in the
-  /// memory once that work has finished and the result is gone.
-  virtual held_native native_memory(native_handle /*context*/, void* start, std::size_t /*bytes*/) {
-    return {held_native(), start};
-  }
-  /// Nothing where the driver does not tell.
+  /// The result lives as long as the device.
+  virtual backends::interop& interop() = 0;
+  /// Returns nothing if the driver does not report it.
   virtual std::optional<std::uint64_t> free_memory() { return {}; }
   /// Whether kernels here could use the device memory of `peer`, which is of the same back end.
   virtual bool can_access(device& /*peer*/, bool /*atomics*/) { return false; }

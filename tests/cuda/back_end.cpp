@@ -164,7 +164,7 @@ TEST_F(cuda_back_end, tells_bad_code_and_a_kernels_fault_apart) {
 }
 
 TEST_F(cuda_back_end, leaves_the_programs_own_context_current_and_refuses_another_gpus_stream) {
-  const native_handle own = gpu(1).native_context();
+  const native_handle own = gpu(1).interop().native_context();
   const auto stream = gpu(0).open_stream(0);
   CUcontext current = nullptr;
   cuCtxGetCurrent(&current);

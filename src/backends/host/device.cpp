@@ -45,8 +45,7 @@ public:
     return parts;
   }
 
-  native_handle native() override { return 0; }
-  native_handle native_context() override { return 0; }
+  backends::interop& interop() override { return interop_; }
 
 private:
   const topology& layout() {
@@ -59,6 +58,7 @@ private:
   bool whole_;
   std::once_flag located_;
   topology layout_;
+  backends::interop interop_;
 };
 
 } // namespace

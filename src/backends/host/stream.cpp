@@ -1,8 +1,8 @@
 #include "backends/host/stream.hpp"
 
+#include "backends/host/copies.hpp"
 #include "backends/host/kernel.hpp"
 #include "backends/host/pool.hpp"
-#include "backends/host/transfers.hpp"
 #include "errors/fail.hpp"
 
 namespace falx::backends::host {

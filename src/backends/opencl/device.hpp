@@ -1,6 +1,7 @@
 #pragma once
 
 #include "backends/opencl/context.hpp"
+#include "backends/opencl/interop.hpp"
 #include "backends/opencl/marker.hpp"
 
 namespace falx::backends::opencl {
@@ -17,20 +18,14 @@ public:
   std::unique_ptr<backends::stream> open_stream(native_handle adopted) override;
   partition_support partitions() override;
   std::vector<std::unique_ptr<backends::device>> split(const partition& request) override;
-  native_handle native() override { return reinterpret_cast<native_handle>(m_id); }
-  native_handle native_context() override { return reinterpret_cast<native_handle>(context()); }
-  native_handle native_platform() override { return reinterpret_cast<native_handle>(m_platform->id()); }
-  void retain(native_kind kind, native_handle object) override;
-  held_native adopt_context(native_handle context) override;
-  held_native new_queue_in(native_handle context) override;
-  native_handle adopt_queue(native_handle queue) override;
-  held_native native_memory(native_handle context, void* start, std::size_t bytes) override;
+  backends::interop& interop() override { return m_interop; }
 
   cl_device_id id() const { return m_id; }
+  bool is_sub_device() const { return m_sub_device != nullptr; }
   const device_facts& facts() const { return m_facts; }
   platform_context& platform() { return *m_platform; }
   device_clock& clock() { return m_clock; }
-  /// Where its own queues and programs are made: the platform's context, wherever the driver allows.
+  /// Returns the context for this device's queues and programs. That is the platform's wherever the driver allows.
   cl_context context();
 
 private:
@@ -42,6 +37,7 @@ private:
   device_clock m_clock;
   std::mutex m_mutex;
   owned_context m_own_context;
+  opencl::interop m_interop{*this};
 };
 
 } // namespace falx::backends::opencl

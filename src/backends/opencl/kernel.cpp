@@ -62,7 +62,7 @@ kernel::kernel(device& where, const kernel_source& source)
   read_limits(usual.kernel.get());
 }
 
-bool kernel::reports() const { return (m_code.flags & image::spirv_takes_reports) != 0; }
+bool kernel::uses_printf_buffer() const { return (m_code.flags & image::spirv_takes_reports) != 0; }
 
 bool kernel::is_usual(const launch& command, const grid& sizes) const {
   if (std::ranges::max(sizes.global) > image::spirv_usual_size) return false;
@@ -158,9 +158,9 @@ owned_buffer kernel::set_parameters(variant& target, const launch& command, cons
     out.local(std::max<std::uint64_t>(command.local_bytes, 1));
     out.number(command.local_bytes);
   }
-  if (reports()) {
-    out.number(site.reports_address);
-    out.number(site.reports_limit);
+  if (uses_printf_buffer()) {
+    out.number(site.printf_address);
+    out.number(site.printf_limit);
   }
   return arguments;
 }

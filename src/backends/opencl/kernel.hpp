@@ -16,9 +16,9 @@ class device;
 struct launch_site {
   cl_context context;
   cl_command_queue queue;
-  cl_event* event = nullptr;         ///< Where not null, gets the launch's event.
-  std::uint64_t reports_address = 0; ///< These two only for a kernel that `reports`.
-  std::uint32_t reports_limit = 0;
+  cl_event* event = nullptr;        ///< Where not null, gets the launch's event.
+  std::uint64_t printf_address = 0; ///< These two are only for a kernel that `uses_printf_buffer`.
+  std::uint32_t printf_limit = 0;
 };
 
 class kernel final : public loaded_kernel {
@@ -29,7 +29,7 @@ public:
   void enqueue(const launch& command, const launch_site& site);
 
   /// Whether it prints or asserts.
-  bool reports() const;
+  bool uses_printf_buffer() const;
   const std::string& name() const { return m_kernel.name; }
 
 private:

@@ -1,7 +1,7 @@
 #include "backends/opencl/marker.hpp"
 
+#include "backends/opencl/printf_buffer.hpp"
 #include "backends/opencl/query.hpp"
-#include "backends/opencl/reports.hpp"
 
 #include <chrono>
 
@@ -38,7 +38,7 @@ std::uint64_t device_clock::host_time(std::int64_t stamp, cl_event event, time_s
 }
 
 marker::marker(cl_command_queue queue, cl_context context, device_clock& clock, bool timed,
-               std::shared_ptr<reports> output)
+               std::shared_ptr<printf_buffer> output)
     : m_context(context), m_clock(clock), m_output(std::move(output)), m_launches(m_output ? m_output->launches() : 0) {
   cl_event event = nullptr;
   if (timed) m_queued.earliest = now();

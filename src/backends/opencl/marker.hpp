@@ -7,7 +7,7 @@
 
 namespace falx::backends::opencl {
 
-class reports;
+class printf_buffer;
 
 /// Each throws if the event's command failed.
 bool has_finished(cl_event event);
@@ -33,7 +33,8 @@ private:
 class marker final : public backends::marker {
 public:
   /// Marks the end of the queue. `output` may be null.
-  marker(cl_command_queue queue, cl_context context, device_clock& clock, bool timed, std::shared_ptr<reports> output);
+  marker(cl_command_queue queue, cl_context context, device_clock& clock, bool timed,
+         std::shared_ptr<printf_buffer> output);
 
   bool reached() override;
   void wait() override;
@@ -48,7 +49,7 @@ public:
 private:
   cl_context m_context;
   device_clock& m_clock;
-  std::shared_ptr<reports> m_output;
+  std::shared_ptr<printf_buffer> m_output;
   std::uint64_t m_launches; ///< Of `m_output`, before this.
   owned_event m_event;
   std::shared_ptr<owned_event> m_launch;

@@ -3,7 +3,7 @@
 #include "backends/opencl/device.hpp"
 #include "backends/opencl/filler.hpp"
 #include "backends/opencl/kernel.hpp"
-#include "backends/opencl/reports.hpp"
+#include "backends/opencl/printf_buffer.hpp"
 
 #include <utility>
 
@@ -22,9 +22,10 @@ cl_command_queue stream::ordered() {
 // A driver may hold commands back until it is flushed, and the program may never ask for them.
 void stream::start() { FALX_OPENCL(clFlush, m_queue.get()); }
 
-std::shared_ptr<reports> stream::output(bool create) {
+std::shared_ptr<printf_buffer> stream::output(bool create) {
   // Only the thread that gives commands creates it, so it can do the copy that this takes outside the lock.
-  std::shared_ptr<reports> made = create && m_output == nullptr ? std::make_shared<reports>(m_device) : nullptr;
+  std::shared_ptr<printf_buffer> made =
+      create && m_output == nullptr ? std::make_shared<printf_buffer>(m_device) : nullptr;
   const std::scoped_lock lock(m_mutex);
   if (made != nullptr) m_output = std::move(made);
   return m_output;
@@ -38,8 +39,8 @@ void stream::run(const launch& command) {
     launched.enqueue(command, site);
     if (m_start != nullptr) std::exchange(m_start, nullptr)->reset(event);
   };
-  if (launched.reports()) {
-    const std::shared_ptr<reports> ring = output(true);
+  if (launched.uses_printf_buffer()) {
+    const std::shared_ptr<printf_buffer> ring = output(true);
     enqueue({m_context, ordered(), wanted, ring->address(), ring->make_room()});
     ring->note_launch(ordered(), launched.name());
   } else {
@@ -91,7 +92,7 @@ bool stream::follow(backends::marker& earlier) {
 }
 
 void stream::finish() {
-  const std::shared_ptr<reports> ring = output(false);
+  const std::shared_ptr<printf_buffer> ring = output(false);
   const std::uint64_t launches = ring != nullptr ? ring->launches() : 0;
   FALX_OPENCL(clFinish, m_queue.get());
   if (ring != nullptr) ring->settle(launches);

@@ -9,7 +9,7 @@ namespace falx::backends::opencl {
 
 class device;
 class memory;
-class reports;
+class printf_buffer;
 
 class stream final : public backends::stream {
 public:
@@ -30,7 +30,7 @@ private:
   /// The queue, ready for a command that must follow all before it.
   cl_command_queue ordered();
   void start();
-  std::shared_ptr<reports> output(bool create);
+  std::shared_ptr<printf_buffer> output(bool create);
 
   device& m_device;
   memory& m_memory;
@@ -39,7 +39,7 @@ private:
   bool m_in_order;
   std::shared_ptr<owned_event> m_start; ///< From `mark_start`, for the event of the launch that follows it.
   std::mutex m_mutex;
-  std::shared_ptr<reports> m_output; ///< Null until a kernel that reports is launched.
+  std::shared_ptr<printf_buffer> m_output; ///< Null until a kernel that prints or asserts is launched.
 };
 
 } // namespace falx::backends::opencl

@@ -22,7 +22,7 @@ std::vector<sycl::device> devices_of(sycl::backend backend) {
 native_handle handle_of(const backends::held_native& object) { return reinterpret_cast<native_handle>(object.get()); }
 
 native_handle shared(device_impl& owner, native_kind kind, native_handle object) {
-  owner.backend.retain(kind, object);
+  owner.backend.interop().retain(kind, object);
   return object;
 }
 
@@ -39,17 +39,17 @@ void expect_backend(sycl::backend asked, sycl::backend actual) {
 }
 
 native_handle native_of(const sycl::platform& platform) {
-  return impl_of(platform).devices.front()->backend.native_platform();
+  return impl_of(platform).devices.front()->backend.interop().native_platform();
 }
 
 native_handle native_of(const sycl::device& device) {
-  return shared(impl_of(device), native_kind::device, impl_of(device).backend.native());
+  return shared(impl_of(device), native_kind::device, impl_of(device).backend.interop().native_device());
 }
 
 native_handle native_of(const sycl::context& context) {
   const backends::held_native& adopted = impl_of(context).adopted;
   device_impl& device = main_device(impl_of(context));
-  return shared(device, native_kind::context, adopted ? handle_of(adopted) : device.backend.native_context());
+  return shared(device, native_kind::context, adopted ? handle_of(adopted) : device.backend.interop().native_context());
 }
 
 native_handle native_of(const sycl::queue& queue) {
@@ -66,13 +66,13 @@ native_handle native_of(const sycl::event& event) {
 
 sycl::platform adopt_platform(sycl::backend backend, native_handle native) {
   for (const sycl::device& device : devices_of(backend))
-    if (impl_of(device).backend.native_platform() == native) return device.get_platform();
+    if (impl_of(device).backend.interop().native_platform() == native) return device.get_platform();
   fail(sycl::errc::invalid, "make_platform: the native platform has no visible {} device", name_of(backend));
 }
 
 sycl::device adopt_device(sycl::backend backend, native_handle native) {
   for (const sycl::device& device : devices_of(backend))
-    if (impl_of(device).backend.native() == native) return device;
+    if (impl_of(device).backend.interop().native_device() == native) return device;
   fail(sycl::errc::invalid, "make_device: the native device is none of the visible {} devices", name_of(backend));
 }
 
@@ -80,7 +80,7 @@ sycl::context adopt_context(sycl::backend backend, native_handle native, const s
   std::vector<sycl::device> members;
   backends::held_native adopted;
   for (const sycl::device& device : devices_of(backend)) {
-    if (backends::held_native held = impl_of(device).backend.adopt_context(native)) {
+    if (backends::held_native held = impl_of(device).backend.interop().adopt_context(native)) {
       members.push_back(device);
       adopted = std::move(held);
     }
@@ -97,7 +97,7 @@ sycl::context adopt_context(sycl::backend backend, native_handle native, const s
 
 sycl::queue adopt_queue(native_handle native, const sycl::context& context, const sycl::async_handler& handler) {
   for (device_impl* device : impl_of(context).devices)
-    if (const native_handle adopted = device->backend.adopt_queue(native))
+    if (const native_handle adopted = device->backend.interop().adopt_queue(native))
       return sycl::queue(std::make_shared<queue_impl>(context, sycl::device(*device), handler,
                                                       sycl::property::queue::in_order{}, adopted));
   fail(sycl::errc::invalid, "make_queue: the native queue is of no device of the context");
@@ -130,7 +130,7 @@ native_handle interop_handle::native_memory(backend asked, const falx::detail::a
   falx::detail::device_state& device = m_state->streams->device;
   char* start = record->memory->address_on(&device) + record->range.begin;
   m_state->native_memories.push_back(
-      device.device.backend.native_memory(native_context(asked), start, record->range.size()));
+      device.device.backend.interop().native_memory(native_context(asked), start, record->range.size()));
   return falx::detail::handle_of(m_state->native_memories.back());
 }
 
@@ -142,13 +142,13 @@ native_handle interop_handle::native_queue(backend asked) const {
 
 native_handle interop_handle::native_device(backend asked) const {
   expect_backend(asked, get_backend());
-  return m_state->streams->device.device.backend.native();
+  return m_state->streams->device.device.backend.interop().native_device();
 }
 
 native_handle interop_handle::native_context(backend asked) const {
   expect_backend(asked, get_backend());
   // Asked in any case, since CUDA's becomes the thread's by this.
-  const native_handle own = m_state->streams->device.device.backend.native_context();
+  const native_handle own = m_state->streams->device.device.backend.interop().native_context();
   return m_state->adopted_context ? falx::detail::handle_of(m_state->adopted_context) : own;
 }
 

@@ -24,7 +24,8 @@ std::shared_ptr<stream_set> make_streams(const context_impl& context, device_sta
                                          backends::native_handle adopted) {
   backends::held_native made;
   if (adopted == 0 && context.adopted != nullptr)
-    made = device.device.backend.new_queue_in(reinterpret_cast<backends::native_handle>(context.adopted.get()));
+    made =
+        device.device.backend.interop().new_queue_in(reinterpret_cast<backends::native_handle>(context.adopted.get()));
   if (made != nullptr) adopted = reinterpret_cast<backends::native_handle>(made.get());
   return std::make_shared<stream_set>(device, in_order || adopted != 0, adopted);
 }

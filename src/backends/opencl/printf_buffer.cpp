@@ -1,7 +1,7 @@
-#include "backends/opencl/reports.hpp"
+#include "backends/opencl/printf_buffer.hpp"
 
 #include "backends/opencl/device.hpp"
-#include "backends/opencl/records.hpp"
+#include "backends/opencl/printf_records.hpp"
 #include "errors/fail.hpp"
 
 #include <cstdio>
@@ -10,7 +10,7 @@ namespace falx::backends::opencl {
 
 using image::spirv_reports;
 
-void reports::ring_releaser::operator()(spirv_reports* ring) const noexcept {
+void printf_buffer::ring_releaser::operator()(spirv_reports* ring) const noexcept {
   try {
     owner->release(memory_kind::device, ring, sizeof *ring);
   } catch (const sycl::exception& error) {
@@ -18,7 +18,7 @@ void reports::ring_releaser::operator()(spirv_reports* ring) const noexcept {
   }
 }
 
-reports::reports(device& where)
+printf_buffer::printf_buffer(device& where)
     : m_device(where), m_reader(make_queue(where.context(), where.id())),
       m_ring(static_cast<spirv_reports*>(where.allocate(memory_kind::device, sizeof(spirv_reports), 8)), {&where}) {
   if (m_ring == nullptr)
@@ -29,7 +29,7 @@ reports::reports(device& where)
   FALX_OPENCL(clFinish, m_reader.get());
 }
 
-reports::~reports() {
+printf_buffer::~printf_buffer() {
   while (!m_pending.empty() && !forked()) {
     try {
       print_oldest();
@@ -43,13 +43,13 @@ reports::~reports() {
   }
 }
 
-std::uint32_t reports::make_room() {
+std::uint32_t printf_buffer::make_room() {
   const std::scoped_lock lock(m_mutex);
   while (!m_pending.empty() && has_finished(m_pending.front().taken.get())) print_oldest();
   return m_seen.written + spirv_reports::capacity;
 }
 
-void reports::note_launch(cl_command_queue queue, const std::string& kernel) {
+void printf_buffer::note_launch(cl_command_queue queue, const std::string& kernel) {
   const std::scoped_lock lock(m_mutex);
   snapshot& next = m_pending.emplace_back(kernel);
   cl_event event = nullptr;
@@ -63,7 +63,7 @@ void reports::note_launch(cl_command_queue queue, const std::string& kernel) {
   ++m_launches;
 }
 
-void reports::settle(std::uint64_t count) {
+void printf_buffer::settle(std::uint64_t count) {
   const std::scoped_lock lock(m_mutex);
   while (m_printed < count) print_oldest();
   if (m_failures.empty() || m_failures.front().launch >= count) return;
@@ -72,7 +72,7 @@ void reports::settle(std::uint64_t count) {
   fail(sycl::errc::kernel, "{}", text);
 }
 
-void reports::print_oldest() {
+void printf_buffer::print_oldest() {
   const snapshot& oldest = m_pending.front();
   wait_for(oldest.taken.get());
   const image::spirv_report_counters& now = oldest.counters;
@@ -96,7 +96,7 @@ void reports::print_oldest() {
   ++m_printed;
 }
 
-std::vector<std::uint64_t> reports::fetch(std::uint32_t first, std::uint32_t count) {
+std::vector<std::uint64_t> printf_buffer::fetch(std::uint32_t first, std::uint32_t count) {
   std::vector<std::uint64_t> words(std::min(count, spirv_reports::capacity));
   for (std::size_t done = 0; done < words.size();) {
     const std::size_t start = (first + done) % spirv_reports::capacity;

@@ -1,4 +1,4 @@
-#include "backends/host/transfers.hpp"
+#include "backends/host/copies.hpp"
 
 #include "backends/host/architecture.hpp"
 #include "support/optimisations.hpp"

@@ -1,4 +1,4 @@
-#include "backends/opencl/records.hpp"
+#include "backends/opencl/printf_records.hpp"
 
 #include "image/spirv_abi.hpp"
 

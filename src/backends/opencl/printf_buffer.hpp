@@ -15,11 +15,11 @@ namespace falx::backends::opencl {
 
 class device;
 
-class reports {
+class printf_buffer {
 public:
-  explicit reports(device& where);
+  explicit printf_buffer(device& where);
   /// Waits for the launches that remain, and prints what they wrote.
-  ~reports();
+  ~printf_buffer();
 
   std::uint64_t address() const { return reinterpret_cast<std::uint64_t>(m_ring.get()); }
   /// Prints what finished launches wrote, and returns how far the next may write.
