@@ -10,7 +10,7 @@
 #include <vector>
 
 namespace falx::detail {
-class command;
+class task;
 } // namespace falx::detail
 
 namespace sycl {
@@ -32,11 +32,9 @@ FALX_DESCRIPTOR(event, command_end, std::uint64_t)
 class FALX_EXPORT event {
 public:
   event() noexcept;
-  explicit event(falx::detail::command& command) noexcept : m_identity(reinterpret_cast<std::uintptr_t>(&command)) {
-    retain();
-  }
+  explicit event(falx::detail::task& task) noexcept : m_identity(reinterpret_cast<std::uintptr_t>(&task)) { retain(); }
   event(const event& other) noexcept : m_identity(other.m_identity) {
-    if (command_of(*this) != nullptr) retain();
+    if (task_of(*this) != nullptr) retain();
   }
   event(event&& other) noexcept : m_identity(std::exchange(other.m_identity, 0)) {}
   event& operator=(event other) noexcept {
@@ -44,7 +42,7 @@ public:
     return *this;
   }
   ~event() {
-    if (command_of(*this) != nullptr) release();
+    if (task_of(*this) != nullptr) release();
   }
 
   friend bool operator==(const event& a, const event& b) noexcept { return a.m_identity == b.m_identity; }
@@ -64,8 +62,8 @@ public:
   template <typename Param> typename Param::return_type get_profiling_info() const { return Param::query(*this); }
 
   /// Null for a default-constructed event.
-  friend falx::detail::command* command_of(const event& e) noexcept {
-    return e.m_identity % 2 == 0 ? reinterpret_cast<falx::detail::command*>(e.m_identity) : nullptr;
+  friend falx::detail::task* task_of(const event& e) noexcept {
+    return e.m_identity % 2 == 0 ? reinterpret_cast<falx::detail::task*>(e.m_identity) : nullptr;
   }
 
 private:
@@ -74,7 +72,7 @@ private:
 
   friend std::hash<event>;
 
-  /// The address of the event's command. A default-constructed event has a unique odd number instead, which only its
+  /// The address of the event's task. A default-constructed event has a unique odd number instead, which only its
   /// copies share.
   std::uintptr_t m_identity;
 };

@@ -1,6 +1,9 @@
 find_package(nlohmann_json REQUIRED)
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp kernels/*.cpp memory/*.cpp queues/*.cpp scheduler/*.cpp)
+# The folders, from the lowest up. Each includes only those before it, and devices/ comes after registry/.
+set(layers common registry commands decisions streams memory dispatch scheduler buffers kernels queues handler)
+list(TRANSFORM layers APPEND /*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp ${layers})
 target_sources(falx PRIVATE ${sources})
 target_link_libraries(falx PRIVATE falx_image falx_selection falx_support nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
 # A sanitizer registers exit handlers before instrumented code may run.

@@ -27,7 +27,7 @@ struct held_handler {
   held_handler* earlier;
 };
 
-/// A library of a driver's. These are never freed.
+/// One of a driver's shared libraries. These records are never freed.
 struct driver_library {
   std::atomic<void*> handle; ///< Its `__dso_handle`; null once it has been finalised.
   driver_library* next;
@@ -47,7 +47,7 @@ const void* base_of(const void* address) {
   return dladdr(address, &found) != 0 ? found.dli_fbase : nullptr;
 }
 
-/// Null for a library whose handlers keep their place.
+/// Returns null for a library that is no driver's, whose handlers go to the C library.
 driver_library* library_for(void* handle) {
   if (handle == nullptr) return nullptr;
   if (driver_library* known = find_library(handle)) return known;
@@ -70,7 +70,8 @@ bool hold(handler_function function, void* argument, void* handle) {
   return held != nullptr;
 }
 
-/// Latest first. Any that a handler registers go to the C library, which runs them next.
+/// Runs a library's held handlers, latest first. Any that a handler registers go to the C library, which runs them
+/// next.
 void run_held_handlers(const void* handle) {
   if (handle == nullptr) return;
   while (driver_library* const library = find_library(handle)) {
@@ -84,7 +85,7 @@ void run_held_handlers(const void* handle) {
   }
 }
 
-/// The C library's function of that name. A guarded static would be a lock.
+/// Returns the C library's function of that name. It is cached in an atomic, since a guarded static would take a lock.
 template <typename Function> Function* next_definition(std::atomic<Function*>& known, const char* name) {
   if (known == nullptr) known = reinterpret_cast<Function*>(dlsym(RTLD_NEXT, name));
   return known;

@@ -1,8 +1,8 @@
 // The scheduler's decisions, on plain data.
 
-#include "runtime/memory/access_map.hpp"
-#include "runtime/scheduler/copy_plan.hpp"
-#include "runtime/scheduler/stream_choice.hpp"
+#include "runtime/decisions/access_map.hpp"
+#include "runtime/decisions/copy_plan.hpp"
+#include "runtime/decisions/stream_choice.hpp"
 
 #include <gtest/gtest.h>
 

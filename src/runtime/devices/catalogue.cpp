@@ -2,7 +2,7 @@
 
 #include "backends/registry.hpp"
 #include "errors/fail.hpp"
-#include "runtime/registry.hpp"
+#include "runtime/registry/registry.hpp"
 #include "selection/explanation.hpp"
 #include "selection/warnings.hpp"
 #include "support/check.hpp"

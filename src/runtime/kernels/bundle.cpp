@@ -1,7 +1,8 @@
 #include "errors/fail.hpp"
 #include "runtime/devices/context_impl.hpp"
 #include "runtime/kernels/bundle_impl.hpp"
-#include "runtime/kernels/lookup.hpp"
+#include "runtime/kernels/loading.hpp"
+#include "runtime/registry/registry.hpp"
 
 #include <unordered_set>
 
@@ -32,7 +33,7 @@ void check_devices(const sycl::context& owner, const device_list& devices) {
       fail(errc::invalid, "device {} is not in the kernel bundle's context", impl_of(device).id);
 }
 
-/// Null if all the devices can have bundles in this state.
+/// Returns a device that cannot have bundles in this state, or null if all can.
 const sycl::device* lacking_state(bundle_state state, const device_list& devices) {
   if (state == bundle_state::executable) return nullptr;
   const auto needed = state == bundle_state::input ? sycl::aspect::online_compiler : sycl::aspect::online_linker;
@@ -47,7 +48,7 @@ void check_request(bundle_state state, const sycl::context& owner, const device_
          impl_of(*device).id, state == bundle_state::input ? "online_compiler" : "online_linker");
 }
 
-/// The kernels and constants of all the parts, with the devices of the first.
+/// Returns a bundle of the kernels and constants of all the parts, with the devices of the first.
 std::shared_ptr<bundle_impl> merge(const std::vector<bundle_handle>& parts) {
   if (parts.empty()) fail(errc::invalid, "there are no kernel bundles to combine");
   auto merged = std::make_shared<bundle_impl>(*impl_of(parts.front()));
@@ -77,7 +78,7 @@ bundle_handle bundle_handle::make(bundle_state state, const sycl::context& owner
   for (const sycl::kernel_id& id : kernels)
     if (!runs_on_any(id, devices))
       fail(errc::invalid, "kernel {} can run on none of the bundle's devices: on {} it {}", id.get_name(),
-           impl_of(devices.front()).id, record_of(id).obstacle(impl_of(devices.front())));
+           impl_of(devices.front()).id, obstacle(record_of(id), impl_of(devices.front())));
   return bundle_handle(std::make_shared<bundle_impl>(owner, without_repeats(devices), without_repeats(kernels)));
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "runtime/kernels/constant_values.hpp"
-#include "runtime/kernels/kernel_record.hpp"
+#include "runtime/registry/kernel_record.hpp"
 
 #include <sycl/kernel_bundle.hpp>
 
@@ -15,7 +15,7 @@ struct bundle_impl {
   }
 
   sycl::context context;
-  /// Neither has repeats.
+  // Neither list has repeats.
   device_list devices;
   kernel_list kernels;
   constant_values constants;

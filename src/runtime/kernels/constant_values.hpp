@@ -18,7 +18,7 @@ public:
     m_values[id] = std::move(copy);
   }
 
-  /// An id's own bytes are its default.
+  /// Returns the value that was set or else the default, which is stored in the id itself.
   const void* get(const void* id) const {
     const auto found = m_values.find(id);
     return found != m_values.end() ? found->second.get() : id;

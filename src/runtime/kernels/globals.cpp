@@ -7,13 +7,32 @@
 namespace falx::detail {
 namespace {
 
-using copy_map = std::map<std::pair<const void*, const device_state*>, pooled_memory>;
+/// One device's copy of one variable.
+struct device_copy {
+  const void* variable;
+  const device_state* device;
+  /// Null until the copy is made, and again once the variable's library has been closed.
+  std::atomic<char*> address = nullptr;
+  /// Guards `memory`. Only the users of this copy wait for its upload.
+  std::mutex making;
+  std::optional<pooled_memory> memory;
+};
 
-constinit std::mutex mutex;
+/// A hash table by the variable's address, which launches read without a lock.
+[[clang::no_destroy]] constinit std::array<growing_list<device_copy>, 61> buckets;
+constinit std::mutex adding;
 
-copy_map& copies() {
-  [[clang::no_destroy]] static copy_map instance;
-  return instance;
+device_copy& entry_for(const device_state& device, const void* variable) {
+  auto& bucket = buckets[reinterpret_cast<std::uintptr_t>(variable) % buckets.size()];
+  const auto find = [&]() -> device_copy* {
+    for (device_copy& each : bucket)
+      if (each.variable == variable && each.device == &device) return &each;
+    return nullptr;
+  };
+  if (device_copy* known = find()) return *known;
+  const std::lock_guard lock(adding);
+  device_copy* known = find();
+  return known != nullptr ? *known : bucket.emplace(variable, &device);
 }
 
 const void* library_of(const void* address) {
@@ -21,13 +40,13 @@ const void* library_of(const void* address) {
   return dladdr(address, &found) != 0 ? found.dli_fbase : nullptr;
 }
 
-/// In a stream of its own, so that it waits for no other work.
+/// The upload has a stream of its own, so that it waits for no other work.
 pooled_memory make_copy(device_state& device, const void* variable, std::size_t bytes) {
-  pooled_memory copy(device, bytes, "a device_global");
-  const auto upload = command::make(nullptr);
+  pooled_memory copy(device.memory, bytes, "a device_global");
+  const auto upload = task::make(nullptr);
   schedule({upload,
             {},
-            {copy_work{rows_at(copy.address(), bytes), rows_at(variable, bytes)}},
+            memory_copy{rows_at(copy.address(), bytes), rows_at(variable, bytes)},
             std::make_shared<stream_set>(device, true)});
   if (const std::exception_ptr failure = upload->wait()) std::rethrow_exception(failure);
   return copy;
@@ -36,18 +55,21 @@ pooled_memory make_copy(device_state& device, const void* variable, std::size_t 
 } // namespace
 
 void* global_on(device_state& device, const void* variable, std::size_t bytes) {
-  const std::lock_guard lock(mutex);
-  auto found = copies().find({variable, &device});
-  if (found == copies().end())
-    found = copies().emplace(std::pair(variable, &device), make_copy(device, variable, bytes)).first;
-  return found->second.address();
+  device_copy& copy = entry_for(device, variable);
+  if (char* address = copy.address.load(std::memory_order_acquire)) return address;
+  const std::lock_guard lock(copy.making);
+  if (!copy.memory) copy.memory.emplace(make_copy(device, variable, bytes));
+  return copy.address = copy.memory->address();
 }
 
 void forget_globals_of(const void* address_in_library) noexcept {
-  const std::lock_guard lock(mutex);
-  if (copies().empty()) return;
-  const void* library = library_of(address_in_library);
-  std::erase_if(copies(), [&](const auto& entry) { return library_of(entry.first.first) == library; });
+  for (const auto& bucket : buckets)
+    for (device_copy& copy : bucket) {
+      if (copy.address == nullptr || library_of(copy.variable) != library_of(address_in_library)) continue;
+      const std::lock_guard lock(copy.making);
+      copy.address = nullptr;
+      copy.memory.reset();
+    }
 }
 
 } // namespace falx::detail

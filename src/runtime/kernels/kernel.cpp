@@ -2,7 +2,8 @@
 
 #include "errors/fail.hpp"
 #include "runtime/kernels/bundle_impl.hpp"
-#include "runtime/kernels/lookup.hpp"
+#include "runtime/kernels/loading.hpp"
+#include "runtime/registry/registry.hpp"
 
 sycl::kernel_id falx::detail::kernel_named(const void* name_key) {
   record_ptr record = record_named(name_key);
@@ -18,7 +19,7 @@ using falx::detail::impl_of;
 
 const falx::image::kernel& described_on(const kernel& object, const device& where) {
   const auto& record = record_of(object);
-  if (const std::string reason = record.obstacle(impl_of(where)); !reason.empty())
+  if (const std::string reason = obstacle(record, impl_of(where)); !reason.empty())
     fail(errc::invalid, "kernel {} is not compatible with {}: it {}", record.description.name, impl_of(where).id,
          reason);
   return record.description;
@@ -26,7 +27,7 @@ const falx::image::kernel& described_on(const kernel& object, const device& wher
 
 falx::backends::loaded_kernel& loaded_on(const kernel& object, const device& where) {
   described_on(object, where);
-  return *record_of(object).prepare(impl_of(where)).loaded;
+  return *prepare(record_of(object), impl_of(where)).loaded;
 }
 
 } // namespace
@@ -39,7 +40,7 @@ std::vector<kernel_id> get_kernel_ids() {
 }
 
 bool is_compatible(const std::vector<kernel_id>& ids, const device& where) {
-  return std::ranges::all_of(ids, [&](const kernel_id& id) { return record_of(id).obstacle(impl_of(where)).empty(); });
+  return std::ranges::all_of(ids, [&](const kernel_id& id) { return obstacle(record_of(id), impl_of(where)).empty(); });
 }
 
 backend kernel::get_backend() const noexcept { return m_bundle->context.get_backend(); }

@@ -1,7 +1,7 @@
 #include "runtime/kernels/launch_checks.hpp"
 
 #include "errors/fail.hpp"
-#include "runtime/sizes.hpp"
+#include "runtime/common/sizes.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -11,7 +11,7 @@ namespace {
 
 using sycl::errc;
 
-/// Sizes by axis, in the order that the user wrote them.
+/// Formats sizes that are given by axis, in the order in which the user wrote them.
 template <typename Sizes> std::string text_of(const Sizes& by_axis, int dimensions) {
   std::vector<std::size_t> values(std::begin(by_axis), std::begin(by_axis) + dimensions);
   std::ranges::reverse(values);

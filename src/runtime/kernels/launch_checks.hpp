@@ -1,6 +1,6 @@
 #pragma once
 
-// Whether a device can take a kernel, and a launch of it. Pure functions of plain data.
+// Checks whether a device can take a kernel, and a launch of it. These are pure functions of plain data.
 
 #include "backends/backend.hpp"
 
@@ -10,7 +10,8 @@
 
 namespace falx::detail {
 
-/// An aspect or size that the kernel requires and the device lacks, as a clause that follows its name; else empty.
+/// Names an aspect or size that the kernel requires and the device lacks, in a clause that follows the kernel's name.
+/// Empty if there is none.
 std::string unmet_requirement(const image::kernel& kernel, image::aspect_mask aspects,
                               const selection::device_limits& limits);
 
@@ -23,9 +24,9 @@ struct launch_facts {
   const backends::loaded_kernel& loaded;
   const selection::device_limits& limits;
   const launch_geometry& geometry;
-  /// What the local accessors take together.
+  /// The size of all the local accessors together.
   std::size_t local_bytes;
-  /// For a hierarchical kernel, which has one work-item in each group: the local size that the user gave.
+  /// A hierarchical kernel runs with one work-item in each group. For one, this has the local size that the user gave.
   const launch_geometry* logical = nullptr;
 };
 

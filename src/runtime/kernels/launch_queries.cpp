@@ -1,5 +1,5 @@
 #include "errors/fail.hpp"
-#include "runtime/kernels/kernel_record.hpp"
+#include "runtime/kernels/loading.hpp"
 
 #include <sycl/ext/oneapi/experimental/launch_queries.hpp>
 
@@ -9,13 +9,13 @@ namespace {
 using falx::backends::loaded_kernel;
 using falx::detail::group_shape;
 
-/// Null where the kernel cannot run there with groups of that size.
+/// Returns null if the kernel cannot run on the queue's device with groups of that size.
 loaded_kernel* runnable(const sycl::kernel& object, const queue& q, group_shape group) {
   if (group.items == 0) falx::fail(errc::invalid, "ext_oneapi_get_info: the work-group size has no work-items");
   auto& record = record_of(object);
   auto& where = falx::detail::impl_of(q.get_device());
-  if (!record.obstacle(where).empty()) return nullptr;
-  loaded_kernel* loaded = record.prepare(where).loaded.get();
+  if (!obstacle(record, where).empty()) return nullptr;
+  loaded_kernel* loaded = prepare(record, where).loaded.get();
   return group.items <= loaded->max_group_size ? loaded : nullptr;
 }
 

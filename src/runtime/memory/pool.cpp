@@ -1,8 +1,9 @@
 #include "runtime/memory/pool.hpp"
 
 #include "errors/fail.hpp"
-#include "runtime/device_state.hpp"
-#include "runtime/process.hpp"
+#include "runtime/common/exit_flag.hpp"
+#include "runtime/streams/stream.hpp"
+#include "support/growing_list.hpp"
 #include "support/optimisations.hpp"
 
 #include <algorithm>
@@ -10,7 +11,9 @@
 namespace falx::detail {
 namespace {
 
-/// A block serves a request that is at most this fraction smaller.
+[[clang::no_destroy]] constinit growing_list<memory_pool*> all_pools;
+
+/// A spare block may exceed the size that is asked for by that size divided by this.
 constexpr std::size_t slack_divisor = 8;
 /// Tiny blocks count as this much, which bounds their number.
 constexpr std::size_t least_charge = 64 * 1024;
@@ -20,24 +23,27 @@ constexpr int most_candidates = 32;
 
 std::size_t charge(std::size_t bytes) { return std::max(bytes, least_charge); }
 
-/// Other libraries and processes cannot make a pool give way, so it takes a small share.
+/// Other libraries and processes cannot make a pool free its blocks, so it keeps only a small share of the memory.
 std::size_t limit_for(const selection::device_description& device) {
   if (!enabled(support::optimisation::memory_pool)) return 0;
   const std::size_t share = device.memory_bytes / 16;
   return device.type == selection::device_type::cpu ? std::min<std::size_t>(share, 256 << 20) : share;
 }
 
-/// Any device of the platform may be using the memory: host and shared memory serve them all, and peers see the rest.
+struct stream_point {
+  stream* where;
+  marker_ptr after;
+};
+
+/// Returns the end of each busy stream of a platform. Any of its devices may be using a block, since host and shared
+/// memory serve them all, and peers can reach device memory.
 std::vector<stream_point> running_work(const platform_impl& platform) {
   std::vector<stream_point> points;
-  for (device_state& state : used_devices()) {
-    if (&state.device.platform != &platform) continue;
-    for (stream* each : state.streams.busy()) {
-      try {
-        if (stream_point point = each->point_at_end(); !point.reached()) points.push_back(std::move(point));
-      } catch (const sycl::exception&) {
-        each->finish_quietly();
-      }
+  for (stream* each : busy_list::busy_streams(&platform)) {
+    try {
+      if (marker_ptr end = each->marker_at_end(); end && !end->reached()) points.push_back({each, std::move(end)});
+    } catch (const sycl::exception&) {
+      each->finish_quietly();
     }
   }
   return points;
@@ -45,22 +51,22 @@ std::vector<stream_point> running_work(const platform_impl& platform) {
 
 bool is_over(const stream_point& point) {
   try {
-    return point.reached();
+    return point.after->reached();
   } catch (const sycl::exception&) {
-    // The stream's queue reports the failure.
-    return true;
+    // If the work failed, it is over, and the stream's queue reports that. If only the marker did, it may be running.
+    return !point.after->has_failed() || point.where->progress().has_passed(point.after->position);
   }
 }
 
 void wait_until_over(const stream_point& point) {
   try {
-    point.wait();
+    point.where->wait_for(*point.after);
   } catch (const sycl::exception&) {
     point.where->finish_quietly();
   }
 }
 
-/// A driver that refuses twice has failed or shut down, and the memory goes with its context.
+/// Tries twice. A driver that refuses both times has failed or shut down, and frees the memory with its context.
 void return_to_driver(backends::device& driver, const memory_block& block) noexcept {
   for (int attempt = 0; attempt < 2; ++attempt) {
     try {
@@ -77,25 +83,28 @@ struct memory_pool::retiring_block {
   std::vector<stream_point> users;
 };
 
-memory_pool::memory_pool(device_impl& device) : m_device(device), m_limit(limit_for(device.description)) {}
+memory_pool::memory_pool(device_impl& owner) : device(owner), m_limit(limit_for(owner.description)) {
+  all_pools.emplace(this);
+}
+
 memory_pool::~memory_pool() = default;
 
 memory_block memory_pool::allocate(backends::memory_kind kind, std::size_t bytes, std::size_t alignment) {
-  alignment = std::max(alignment, m_device.description.limits.allocation_alignment);
+  alignment = std::max(alignment, device.description.limits.allocation_alignment);
   if (bytes > PTRDIFF_MAX / 2 || alignment > PTRDIFF_MAX / 2) return {};
   if (const memory_block reused = reuse(kind, bytes, alignment); reused.address != nullptr) return reused;
-  void* address = m_device.backend.allocate(kind, bytes, alignment);
+  void* address = device.backend.allocate(kind, bytes, alignment);
   m_has_allocated = true;
   if (address == nullptr) {
-    give_back_pooled_memory();
-    address = m_device.backend.allocate(kind, bytes, alignment);
+    trim_all_pools();
+    address = device.backend.allocate(kind, bytes, alignment);
   }
   return {address, bytes, kind};
 }
 
 memory_block memory_pool::reuse(backends::memory_kind kind, std::size_t bytes, std::size_t alignment) {
   // AddressSanitizer knows a block's size from when it was made, so on the host only that size will do.
-  const bool exact = m_device.platform.backend.is_host;
+  const bool exact = device.platform.backend.is_host;
   const std::lock_guard lock(m_mutex);
   collect_retired();
   const auto last = m_free.upper_bound({kind, exact ? bytes : bytes + bytes / slack_divisor});
@@ -120,7 +129,7 @@ void memory_pool::collect_retired() {
 
 void memory_pool::release(const memory_block& block) noexcept {
   if (block.address == nullptr) return;
-  auto users = running_work(m_device.platform);
+  auto users = running_work(device.platform);
   {
     const std::lock_guard lock(m_mutex);
     m_bytes += charge(block.bytes);
@@ -132,7 +141,7 @@ void memory_pool::release(const memory_block& block) noexcept {
   shrink_to(exiting() ? 0 : m_limit);
 }
 
-void memory_pool::give_back() noexcept { shrink_to(0); }
+void memory_pool::trim() noexcept { shrink_to(0); }
 
 void memory_pool::shrink_to(std::size_t limit) noexcept {
   for (;;) {
@@ -150,21 +159,21 @@ void memory_pool::shrink_to(std::size_t limit) noexcept {
     m_bytes -= charge(leaving.block.bytes);
     lock.unlock();
     std::ranges::for_each(leaving.users, wait_until_over);
-    return_to_driver(m_device.backend, leaving.block);
+    return_to_driver(device.backend, leaving.block);
   }
 }
 
-void give_back_pooled_memory() noexcept {
-  for (device_state& state : used_devices()) state.memory.give_back();
+void trim_all_pools() noexcept {
+  for (memory_pool* each : all_pools) each->trim();
 }
 
-pooled_memory::pooled_memory(device_state& device, std::size_t bytes, std::string_view purpose, std::size_t alignment)
-    : m_device(device), m_block(device.memory.allocate(backends::memory_kind::device, bytes, alignment)) {
+pooled_memory::pooled_memory(memory_pool& pool, std::size_t bytes, std::string_view purpose, std::size_t alignment)
+    : m_pool(pool), m_block(pool.allocate(backends::memory_kind::device, bytes, alignment)) {
   if (m_block.address == nullptr)
     fail(sycl::errc::memory_allocation, "cannot allocate {} bytes for {} on {}, which has {} in all", bytes, purpose,
-         device.device.id, device.device.description.memory_bytes);
+         pool.device.id, pool.device.description.memory_bytes);
 }
 
-pooled_memory::~pooled_memory() { m_device.memory.release(m_block); }
+pooled_memory::~pooled_memory() { m_pool.release(m_block); }
 
 } // namespace falx::detail

@@ -1,9 +1,9 @@
 #pragma once
 
-// A device's memory. Freed blocks are kept for reuse, up to a limit, and never reused or returned to the driver while
-// work that was given before their release is still running.
+// Allocates a device's memory. Freed blocks are kept for reuse, up to a limit. A block is neither reused nor returned
+// to the driver while work that was issued before its release is still running.
 
-#include "backends/backend.hpp"
+#include "runtime/devices/device_impl.hpp"
 
 #include <atomic>
 #include <map>
@@ -13,28 +13,27 @@
 
 namespace falx::detail {
 
-class device_impl;
-struct device_state;
-struct stream_point;
-
 struct memory_block {
   void* address = nullptr;
   std::size_t bytes = 0;
   backends::memory_kind kind = backends::memory_kind::device;
 };
 
+/// Any thread may use it. It is never destroyed.
 class memory_pool {
 public:
-  explicit memory_pool(device_impl& device);
+  explicit memory_pool(device_impl& owner);
   ~memory_pool();
 
-  /// A null address where there is not enough, even after every pool has given its blocks back.
+  /// Returns a null address if there is not enough memory, even after every pool has freed its spare blocks.
   memory_block allocate(backends::memory_kind kind, std::size_t bytes, std::size_t alignment);
-  /// Waits for running work only if the pool is over its limit.
+  /// It waits for running work only if the pool is over its limit.
   void release(const memory_block& block) noexcept;
-  /// Returns to the driver all that is not in use.
-  void give_back() noexcept;
+  /// Returns all spare blocks to the driver, and waits for the work that may still use them.
+  void trim() noexcept;
   bool has_allocated() const noexcept { return m_has_allocated; }
+
+  device_impl& device;
 
 private:
   struct retiring_block;
@@ -44,32 +43,30 @@ private:
   void collect_retired();
   void shrink_to(std::size_t limit) noexcept;
 
-  device_impl& m_device;
   const std::size_t m_limit;
   std::atomic<bool> m_has_allocated = false;
   std::mutex m_mutex;
   std::multimap<block_key, void*> m_free;
+  /// Freed blocks that running work may still use, oldest first.
   std::vector<retiring_block> m_retiring;
-  /// Of free and retiring blocks together.
+  /// The size of the free and retiring blocks together.
   std::size_t m_bytes = 0;
 };
 
-void give_back_pooled_memory() noexcept;
+void trim_all_pools() noexcept;
 
 /// Owns device memory that the runtime itself needs.
 class pooled_memory {
 public:
-  /// Throws `errc::memory_allocation`, naming the purpose.
-  pooled_memory(device_state& device, std::size_t bytes, std::string_view purpose, std::size_t alignment = 256);
-  pooled_memory(pooled_memory&& other) noexcept : m_device(other.m_device), m_block(std::exchange(other.m_block, {})) {}
+  /// Throws `errc::memory_allocation`, with a message that names the purpose.
+  pooled_memory(memory_pool& pool, std::size_t bytes, std::string_view purpose, std::size_t alignment = 256);
+  pooled_memory(pooled_memory&& other) noexcept : m_pool(other.m_pool), m_block(std::exchange(other.m_block, {})) {}
   ~pooled_memory();
 
   char* address() const noexcept { return static_cast<char*>(m_block.address); }
-  device_state& device() const noexcept { return m_device; }
-  void swap(memory_block& other) noexcept { std::swap(m_block, other); }
 
 private:
-  device_state& m_device;
+  memory_pool& m_pool;
   memory_block m_block;
 };
 

@@ -1,5 +1,6 @@
 #include "errors/fail.hpp"
-#include "runtime/scheduler/command.hpp"
+#include "runtime/common/serial.hpp"
+#include "runtime/streams/task.hpp"
 
 #include <sycl/device.hpp>
 #include <sycl/event.hpp>
@@ -9,10 +10,10 @@
 namespace sycl {
 namespace {
 
-using falx::detail::command;
+using falx::detail::task;
 
-command& profiled_command(const event& object) {
-  command* own = command_of(object);
+task& profiled_task(const event& object) {
+  task* own = task_of(object);
   if (own == nullptr || !own->profiled)
     falx::fail(errc::invalid, "the event has no times: its queue was not made with property::queue::enable_profiling");
   return own->timed_as ? *own->timed_as : *own;
@@ -23,91 +24,90 @@ struct interval {
   std::uint64_t end;
 };
 
-/// A device's clock is only estimated from the host's, so its times are moved as far as keeps them in order.
+/// A device's times on the host's clock are only estimates, so they are shifted if they would precede the submission.
 interval times_of(const event& object) {
-  command& timed = profiled_command(object);
+  task& timed = profiled_task(object);
   if (const std::exception_ptr failure = timed.wait()) std::rethrow_exception(failure);
   if (!timed.start) return {timed.start_time, timed.end_time};
-  const std::uint64_t start = timed.start->time();
-  const std::uint64_t length = std::max(timed.end->time(), start) - start;
+  const std::uint64_t start = timed.start->recorded()->time();
+  const std::uint64_t length = std::max(timed.end->recorded()->time(), start) - start;
   const std::uint64_t moved = std::max(start, timed.submit_time);
   return {moved, moved + length};
 }
 
-void wait_for(command* awaited) {
-  if (awaited == nullptr) return;
-  awaited->wait();
-  awaited->wait_until_accounted_for();
+void wait_for(task* target) {
+  if (target == nullptr) return;
+  target->wait();
+  target->wait_until_off_host();
 }
 
-void deliver_errors(command* awaited) {
-  if (awaited == nullptr) return;
-  awaited->errors->deliver();
-  for (const auto& earlier : awaited->wait_list()) earlier->errors->deliver();
+void deliver_errors(task* target) {
+  if (target == nullptr) return;
+  target->errors->deliver();
+  // The list is copied, since a handler may destroy the event.
+  const falx::detail::task_span list = target->wait_list();
+  for (const auto& earlier : std::vector(list.begin(), list.end())) earlier->errors->deliver();
 }
 
 } // namespace
 
-event::event() noexcept {
-  static std::atomic<std::uintptr_t> next = 1;
-  m_identity = next.fetch_add(2, std::memory_order_relaxed);
-}
+event::event() noexcept : m_identity(falx::detail::next_odd_serial()) {}
 
 void event::retain() noexcept {
-  command_of(*this)->retain();
-  command_of(*this)->add_handle();
+  task_of(*this)->retain();
+  task_of(*this)->add_event();
 }
 
 void event::release() noexcept {
-  command_of(*this)->remove_handle();
-  command_of(*this)->release();
+  task_of(*this)->remove_event();
+  task_of(*this)->release();
 }
 
 backend event::get_backend() const noexcept {
-  if (command_of(*this) != nullptr) return command_of(*this)->errors->backend;
+  if (task_of(*this) != nullptr) return task_of(*this)->errors->backend;
   try {
     return device().get_backend();
   } catch (const exception&) {
-    // With no default device there is no default queue to take after.
+    // Such an event has the back end of a default queue, but there is no default device.
     return backend::host;
   }
 }
 
 std::vector<event> event::get_wait_list() const {
   std::vector<event> events;
-  if (command_of(*this) != nullptr)
-    for (const auto& earlier : command_of(*this)->wait_list()) events.emplace_back(*earlier);
+  if (task_of(*this) != nullptr)
+    for (const auto& earlier : task_of(*this)->wait_list()) events.emplace_back(*earlier);
   return events;
 }
 
 void event::wait() const {
-  wait_for(command_of(*this));
-  if (command_of(*this) != nullptr) command_of(*this)->errors->throw_unhandled();
+  wait_for(task_of(*this));
+  if (task_of(*this) != nullptr) task_of(*this)->errors->throw_unhandled();
 }
 
 void event::wait_and_throw() const {
-  wait_for(command_of(*this));
-  deliver_errors(command_of(*this));
+  wait_for(task_of(*this));
+  deliver_errors(task_of(*this));
 }
 
 void event::wait(const std::vector<event>& events) {
-  for (const event& each : events) wait_for(command_of(each));
+  for (const event& each : events) wait_for(task_of(each));
   for (const event& each : events) each.wait();
 }
 
 void event::wait_and_throw(const std::vector<event>& events) {
-  for (const event& each : events) wait_for(command_of(each));
-  for (const event& each : events) deliver_errors(command_of(each));
+  for (const event& each : events) wait_for(task_of(each));
+  for (const event& each : events) deliver_errors(task_of(each));
 }
 
 info::event_command_status info::event::command_execution_status::query(const sycl::event& object) {
-  command* own = command_of(object);
+  task* own = task_of(object);
   if (own == nullptr || own->poll()) return event_command_status::complete;
-  return own->progress() == command::stage::held ? event_command_status::submitted : event_command_status::running;
+  return own->progress() == task::stage::held ? event_command_status::submitted : event_command_status::running;
 }
 
 std::uint64_t info::event_profiling::command_submit::query(const sycl::event& object) {
-  return profiled_command(object).submit_time;
+  return profiled_task(object).submit_time;
 }
 std::uint64_t info::event_profiling::command_start::query(const sycl::event& object) { return times_of(object).start; }
 std::uint64_t info::event_profiling::command_end::query(const sycl::event& object) { return times_of(object).end; }

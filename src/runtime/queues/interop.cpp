@@ -1,6 +1,7 @@
 #include "errors/fail.hpp"
 #include "runtime/devices/context_impl.hpp"
-#include "runtime/queues/recording.hpp"
+#include "runtime/queues/interop_state.hpp"
+#include "runtime/queues/queue_impl.hpp"
 
 #include <sycl/interop.hpp>
 
@@ -57,11 +58,11 @@ native_handle native_of(const sycl::queue& queue) {
 }
 
 native_handle native_of(const sycl::event& event) {
-  command* own = command_of(event);
+  task* own = task_of(event);
   if (own != nullptr) own->wait_until_under_way();
   const native_handle handle = own != nullptr && own->where != nullptr ? own->where->native_marker(*own) : 0;
   if (handle == 0) fail(sycl::errc::invalid, "the event has no native event: no device ran its command");
-  return shared(own->where->owner.device, native_kind::event, handle);
+  return shared(own->where->device, native_kind::event, handle);
 }
 
 sycl::platform adopt_platform(sycl::backend backend, native_handle native) {
@@ -147,7 +148,7 @@ native_handle interop_handle::native_device(backend asked) const {
 
 native_handle interop_handle::native_context(backend asked) const {
   expect_backend(asked, get_backend());
-  // Asked in any case, since CUDA's becomes the thread's by this.
+  // This is called in any case, because on CUDA it makes the context the thread's current one.
   const native_handle own = m_state->streams->device.device.backend.interop().native_context();
   return m_state->adopted_context ? falx::detail::handle_of(m_state->adopted_context) : own;
 }

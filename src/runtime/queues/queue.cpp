@@ -1,6 +1,5 @@
 #include "runtime/devices/context_impl.hpp"
 #include "runtime/queues/queue_impl.hpp"
-#include "runtime/queues/recording.hpp"
 
 namespace sycl {
 namespace {
@@ -27,13 +26,6 @@ const property_list& queue::properties() const noexcept { return m_impl->propert
 
 context info::queue::context::query(const sycl::queue& object) { return object.get_context(); }
 device info::queue::device::query(const sycl::queue& object) { return object.get_device(); }
-
-event queue::submit_erased(void (*record)(void* function, handler& group), void* function) {
-  falx::detail::recording commands(*m_impl);
-  handler group(commands);
-  record(function, group);
-  return event(*commands.submit());
-}
 
 void queue::wait() const {
   m_impl->wait();

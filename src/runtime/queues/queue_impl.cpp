@@ -1,9 +1,9 @@
 #include "runtime/queues/queue_impl.hpp"
 
 #include "errors/fail.hpp"
+#include "runtime/common/clock.hpp"
 #include "runtime/devices/context_impl.hpp"
-#include "runtime/scheduler/scheduler.hpp"
-#include "runtime/scheduler/trace.hpp"
+#include "runtime/dispatch/trace.hpp"
 
 namespace falx::detail {
 namespace {
@@ -30,8 +30,8 @@ std::shared_ptr<stream_set> make_streams(const context_impl& context, device_sta
   return std::make_shared<stream_set>(device, in_order || adopted != 0, adopted);
 }
 
-void drop_accounted_for(std::vector<command_ptr>& commands) {
-  std::erase_if(commands, [](const command_ptr& each) { return each->is_accounted_for(); });
+void drop_off_host(std::vector<task_ptr>& tasks) {
+  std::erase_if(tasks, [](const task_ptr& each) { return each->is_off_host(); });
 }
 
 } // namespace
@@ -44,52 +44,71 @@ queue_impl::queue_impl(sycl::context owner, const sycl::device& where, const syc
       m_in_order(properties.has_property<queue_property::in_order>()),
       m_profiling(properties.has_property<queue_property::enable_profiling>()) {}
 
-command_ptr queue_impl::submit(command_request&& request, std::pmr::memory_resource* arena) {
-  command_ptr made = command::make(errors);
+task_ptr queue_impl::submit(const command_request& request, std::pmr::memory_resource* arena) {
+  task_ptr made = task::make(errors);
   made->profiled = m_profiling;
   if (m_profiling) made->submit_time = now();
-  command_list needs(arena);
+  task_list needs(arena);
   needs.reserve(request.after.size() + 2 * request.requirements.size() + 1);
   needs.assign(request.after.begin(), request.after.end());
 
-  const std::lock_guard lock(m_mutex);
-  if (m_fence) needs.push_back(m_fence);
-  if (request.follows_all && !m_in_order) add_unfinished(needs);
+  const queue_order order = request.order;
   const bool uses_buffers = !request.requirements.empty();
-  if (uses_buffers) acquire(request.requirements, made, streams, needs);
-  schedule({made, needs, std::move(request.what), streams, uses_buffers});
+  const bool on_host = runs_on_host(request.what);
 
-  if (request.follows_all && request.precedes_all) {
-    for (const command_ptr& held : m_held.items) m_fenced.add(held, drop_accounted_for);
-    m_held.clear();
-  }
-  if (made->progress() != command::stage::issued) m_held.add(made, drop_accounted_for);
-  if (m_in_order || request.precedes_all) m_fence = made;
+  const std::lock_guard lock(m_submitting);
+  if (m_fence) needs.push_back(m_fence);
+  if (order.follows_all && !m_in_order) add_unfinished(needs);
+  if (uses_buffers) acquire(request.requirements, made, streams, needs);
+  // A host task is noted before it can start, since it may tell another thread to wait for this queue.
+  if (on_host) note_held(made);
+  schedule({made, needs, std::move(request.what), streams, std::move(request.extras), uses_buffers});
+
+  if (order.follows_all && order.precedes_all)
+    note_full_barrier(made);
+  else if (!on_host && made->progress() != task::stage::issued)
+    note_held(made);
+  if (m_in_order || order.precedes_all) m_fence = made;
   return made;
 }
 
-void queue_impl::add_unfinished(command_list& commands) const {
-  // In this order, since a held command may move to a stream meanwhile.
-  for (const command_ptr& held : m_held.items)
-    if (!held->finished()) commands.push_back(held);
-  for (stream* each : streams->streams())
-    if (command_ptr last = each->last_command(); last && !last->finished()) commands.push_back(std::move(last));
+void queue_impl::note_held(const task_ptr& made) {
+  const std::lock_guard lock(m_held_mutex);
+  m_held.add(made, drop_off_host);
+}
+
+void queue_impl::note_full_barrier(const task_ptr& barrier) {
+  const std::lock_guard lock(m_held_mutex);
+  for (const task_ptr& held : m_held.items) m_fenced.add(held, drop_off_host);
+  m_held.clear();
+  if (barrier->progress() != task::stage::issued) m_held.add(barrier, drop_off_host);
+}
+
+void queue_impl::add_unfinished(task_list& tasks) {
+  // The held tasks are read before the streams, since one may move to a stream meanwhile.
+  {
+    const std::lock_guard lock(m_held_mutex);
+    for (const task_ptr& held : m_held.items)
+      if (!held->finished()) tasks.push_back(held);
+  }
+  for (stream& each : streams->streams())
+    if (task_ptr last = each.last_task(); last && !last->finished()) tasks.push_back(std::move(last));
 }
 
 void queue_impl::wait() {
-  std::vector<command_ptr> held;
+  std::vector<task_ptr> held;
   {
-    const std::lock_guard lock(m_mutex);
+    const std::lock_guard lock(m_held_mutex);
     for (auto* list : {&m_fenced.items, &m_held.items}) {
-      drop_accounted_for(*list);
+      drop_off_host(*list);
       held.insert(held.end(), list->begin(), list->end());
     }
   }
-  // Last first, which in a chain is the only one that blocks.
-  for (auto each = held.rbegin(); each != held.rend(); ++each) (*each)->wait_until_accounted_for();
-  for (stream* each : streams->streams()) {
+  // The last task is waited for first, since in a chain the others have then finished too.
+  for (auto each = held.rbegin(); each != held.rend(); ++each) (*each)->wait_until_off_host();
+  for (stream& each : streams->streams()) {
     try {
-      each->finish();
+      each.finish();
     } catch (...) {
       errors->add(std::current_exception(), error_sink::origin::device);
     }
@@ -97,16 +116,16 @@ void queue_impl::wait() {
 }
 
 bool queue_impl::empty() {
-  command_list commands;
   {
-    const std::lock_guard lock(m_mutex);
+    const std::lock_guard lock(m_held_mutex);
     // This keeps a program that polls from copying a long list each time.
     auto& held = m_held.items;
-    while (!held.empty() && held.back()->is_accounted_for()) held.pop_back();
+    while (!held.empty() && held.back()->is_off_host()) held.pop_back();
     if (!held.empty() && !held.back()->under_way()) return false;
-    add_unfinished(commands);
   }
-  return std::ranges::all_of(commands, &command::poll);
+  task_list tasks;
+  add_unfinished(tasks);
+  return std::ranges::all_of(tasks, &task::poll);
 }
 
 } // namespace falx::detail

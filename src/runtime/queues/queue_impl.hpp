@@ -1,32 +1,39 @@
 #pragma once
 
-#include "runtime/device_state.hpp"
-#include "runtime/memory/storage.hpp"
-#include "runtime/scheduler/pruned_list.hpp"
+#include "runtime/buffers/storage.hpp"
+#include "runtime/common/pruned_list.hpp"
+#include "runtime/scheduler/device_state.hpp"
+#include "runtime/scheduler/scheduler.hpp"
 
 #include <sycl/queue.hpp>
 
 namespace falx::detail {
 
-/// What a finished command group asks of its queue.
-struct command_request {
-  work what;
-  command_span after;
-  std::span<const requirement> requirements;
-  /// It follows all the queue's earlier commands, or precedes all its later ones, even if the queue is out of order.
+/// How a barrier orders itself among a queue's other tasks, even if the queue is out of order.
+struct queue_order {
   bool follows_all = false;
   bool precedes_all = false;
 };
 
-class queue_impl {
+/// A command to submit, with the tasks and the buffers that it depends on.
+struct command_request {
+  command&& what;
+  task_span after;
+  std::span<const requirement> requirements;
+  queue_order order;
+  execution_extras&& extras = {};
+};
+
+/// What the copies of one `sycl::queue` share. Any thread may call any member.
+class alignas(support::false_sharing_bytes) queue_impl {
 public:
-  /// With a handle, it runs in that native queue.
+  /// With a handle, it runs its commands in that native queue.
   queue_impl(sycl::context owner, const sycl::device& where, const sycl::async_handler& handler,
              sycl::property_list given, backends::native_handle adopted = 0);
   ~queue_impl() { errors->close(); }
 
-  /// Any thread may call these.
-  command_ptr submit(command_request&& request, std::pmr::memory_resource* arena);
+  /// Adds the dependencies that the queue's order and the buffers imply, and schedules the command.
+  task_ptr submit(const command_request& request, std::pmr::memory_resource* arena);
   void wait();
   bool empty();
 
@@ -37,19 +44,24 @@ public:
   const std::shared_ptr<stream_set> streams;
 
 private:
-  /// The mutex is held.
-  void add_unfinished(command_list& commands) const;
+  void add_unfinished(task_list& tasks);
+  void note_held(const task_ptr& made);
+  void note_full_barrier(const task_ptr& barrier);
 
   const bool m_in_order;
   const bool m_profiling;
-  /// Held while a command is given to a stream, which keeps a queue's order without holding commands back.
-  std::mutex m_mutex;
-  /// What every later command follows: the last one, or out of order, the last barrier.
-  command_ptr m_fence;
-  /// The commands that were not given to a stream at once. The streams speak for the rest.
-  pruned_list<command_ptr> m_held;
-  /// Those of them that a barrier has followed. The fence stands for them, so only `wait` looks here.
-  pruned_list<command_ptr> m_fenced;
+
+  /// Threads that submit to this queue take turns, which keeps its order without holding tasks back. Nothing else takes
+  /// this mutex, since a driver may compile or copy while it is held.
+  std::mutex m_submitting;
+  /// The task that every later one follows: the last one or, if the queue is out of order, the last barrier.
+  task_ptr m_fence;
+
+  std::mutex m_held_mutex;
+  /// The tasks that were not issued at once. The streams know whether the others have finished.
+  pruned_list<task_ptr> m_held;
+  /// The held tasks that a barrier has followed since. The fence stands for them, so only `wait` looks here.
+  pruned_list<task_ptr> m_fenced;
 };
 
 } // namespace falx::detail

@@ -1,171 +1,190 @@
 #include "runtime/scheduler/scheduler.hpp"
 
-#include "runtime/device_state.hpp"
+#include "runtime/common/clock.hpp"
+#include "runtime/decisions/task_engine.hpp"
+#include "runtime/dispatch/trace.hpp"
+#include "runtime/scheduler/device_state.hpp"
 #include "runtime/scheduler/kernel_outputs.hpp"
-#include "runtime/scheduler/trace.hpp"
-#include "runtime/scheduler/workers.hpp"
+#include "runtime/streams/workers.hpp"
+#include "support/check.hpp"
 
-#include <algorithm>
 #include <array>
 #include <memory_resource>
+#include <ranges>
 
 namespace falx::detail {
-
-/// A command's work and dependencies, copied from the caller.
-struct kept_work {
-  explicit kept_work(submission& request)
-      : what(std::move(request.what)), needs(request.needs.begin(), request.needs.end(), &storage),
-        streams(what.on_host() ? nullptr : request.streams) {
-    std::size_t alignment = alignof(std::max_align_t);
-    if (const auto* launch = std::get_if<kernel_work>(&what.action)) {
-      kernel.emplace(launch->kernel->record);
-      alignment = std::max<std::size_t>(alignment, launch->kernel->record.description.argument_alignment);
-    }
-    if (what.bytes.empty()) return;
-    auto* copy = static_cast<std::byte*>(storage.allocate(what.bytes.size(), alignment));
-    std::ranges::copy(what.bytes, copy);
-    what.bytes = {copy, what.bytes.size()};
-  }
-
-  /// Small blocks of their own would scatter the heap, and each command of a long queue would then cost more.
-  std::array<std::byte, 96> room;
-  std::pmr::monotonic_buffer_resource storage{room.data(), room.size(), std::pmr::new_delete_resource()};
-  work what;
-  command_list needs;
-  /// Those before it stop the command no longer.
-  std::size_t next_need = 0;
-  std::shared_ptr<stream_set> streams;
-  std::optional<kernel_hold> kernel;
-};
-
-void kept_work_deleter::operator()(kept_work* work) const { delete work; }
-
 namespace {
 
-using ready_list = std::vector<command_ptr>;
+using step = decision::step;
+using ready_list = std::vector<task_ptr>;
 
-void resume(ready_list ready) noexcept;
+/// A submission that has to wait, with the state of its engine.
+struct held_submission final : held_state {
+  held_submission(const submission& request, const task_engine& so_far)
+      : engine(so_far), needs(request.needs.begin(), request.needs.end(), &storage), what(std::move(request.what)),
+        streams(runs_on_host(what) ? nullptr : request.streams), extras(std::move(request.extras)) {
+    hold_kernel(what);
+  }
 
-/// Whether a command for `streams` must wait on the host before it can depend on this one.
-bool stops(const command& need, const stream_set* streams) {
-  if (!need.under_way()) return true;
-  if (need.finished()) return false;
-  return streams == nullptr || &need.where->owner.device.platform != &streams->device.device.platform;
+  /// A small block of its own for `needs` would scatter the heap, and each task of a long queue would then cost more.
+  std::array<std::byte, 4 * sizeof(task_ptr)> room;
+  std::pmr::monotonic_buffer_resource storage{room.data(), room.size(), std::pmr::new_delete_resource()};
+  task_engine engine;
+  task_list needs;
+  command what;
+  std::shared_ptr<stream_set> streams;
+  execution_extras extras;
+};
+
+held_submission& held_by(const task_ptr& target) { return static_cast<held_submission&>(*target->held); }
+
+std::uintptr_t id_of(const auto& object) { return reinterpret_cast<std::uintptr_t>(&object); }
+
+task_facts facts_of(const submission& request) {
+  using enum task_facts::kind;
+  if (const auto* call = std::get_if<detail::host_call>(&request.what)) return {call->function ? host_call : empty};
+  return {device, id_of(request.streams->device.device.platform), request.extras.outputs != nullptr};
 }
 
-/// Returns null once the work is issued, or else a dependency that the stream's driver cannot follow.
-const command_ptr* issue(const command_ptr& target, command_span needs, const work& what, stream_set& streams) {
-  stream* chosen = nullptr;
+dependency_facts facts_of_dependency(const task_ptr& need) {
+  using enum dependency_facts::state;
+  const task::stage reached = need->progress();
+  if (reached < task::stage::issued) return {on_host};
+  if (reached == task::stage::done || need->where->progress().has_passed(need->position)) return {finished};
+  return {in_stream, id_of(need->where->device.platform), id_of(*need->where)};
+}
+
+/// Carries out the engine's steps, as far as `issue`, that need no other thread. Returns the last decision, which is
+/// the caller's to carry out unless it is `issue`. Throws if the device refuses the command.
+decision drive(task_engine& engine, const submission& request) {
+  const auto dependencies = request.needs | std::views::transform([](auto& need) { return facts_of_dependency(need); });
+  kernel_outputs* const outputs = request.extras.outputs.get();
+  dispatcher* chosen = nullptr;
   try {
-    chosen = &streams.choose(needs);
-    for (const command_ptr& need : needs)
-      if (need->where != chosen && !need->finished() && !chosen->follow(*need)) return &need;
-    chosen->issue(target, what);
-    return nullptr;
+    for (;;) {
+      switch (const decision decided = engine.decide(dependencies); decided.next) {
+      case step::take_output_turn:
+        if (outputs->take_turn()) return decided;
+        engine.got_output_turn();
+        break;
+      case step::choose_stream:
+        chosen = &request.streams->choose(request.needs);
+        engine.chose_stream(id_of(chosen->target));
+        break;
+      case step::follow:
+        chosen->target.follow(*request.needs[decided.dependency]) ? engine.followed() : engine.could_not_follow();
+        break;
+      case step::issue:
+        chosen->issue(request.target, request.what,
+                      outputs != nullptr ? outputs->allocate(request.what) : std::span<const output_memory>());
+        return decided;
+      default: return decided;
+      }
+    }
   } catch (...) {
-    // Whoever waits for the failed command relies on all before it having ended.
-    for (const command_ptr& need : needs) need->wait();
-    if (chosen != nullptr) chosen->finish_quietly();
-    if (what.on_failure) what.on_failure(std::current_exception());
+    // Whoever waits for the failed task relies on everything before it having ended.
+    for (const task_ptr& need : request.needs) need->wait();
+    if (chosen != nullptr) chosen->target.finish_quietly();
+    if (request.extras.on_failure) request.extras.on_failure(std::current_exception());
     throw;
   }
 }
 
-void run_on_host(const command_ptr& target, bool orphaned) {
-  if (orphaned) {
-    if (target->under_way()) return target->set_closing(false);
-    const sycl::exception error(sycl::errc::runtime,
-                                "a host task was unfinished when the process forked, and runs only in the parent");
-    target->fail(std::make_exception_ptr(error), error_sink::origin::host_task);
-    // Another thread may have been changing what the function captured, so the child leaves it alone.
-    [[maybe_unused]] const kept_work* abandoned = target->kept.release();
-    target->set_closing(false);
-    return complete(target);
-  }
-  target->advance(command::stage::running);
+/// In a child process, fails a host task that the parent had not finished when it forked.
+void abandon_host_call(const task_ptr& target) {
+  if (target->under_way()) return target->set_closing(false);
+  const sycl::exception error(sycl::errc::runtime,
+                              "a host task was unfinished when the process forked, and runs only in the parent");
+  target->fail(std::make_exception_ptr(error), error_sink::origin::host_task);
+  // Another thread may have been changing what the function captured, so the child does not destroy it.
+  [[maybe_unused]] const held_state* abandoned = target->held.release();
+  target->set_closing(false);
+  complete(target);
+}
+
+void run_host_call(const task_ptr& target) {
+  target->advance(task::stage::running);
   target->start_time = now();
   try {
-    std::get<host_work>(target->kept->what.action).function();
+    std::get<host_call>(held_by(target).what).function();
   } catch (...) {
     target->fail(std::current_exception(), error_sink::origin::host_task);
   }
   target->end_time = now();
   if (trace::enabled()) trace::add_host_task(target->start_time, target->end_time);
 
-  // The function is destroyed last, since a buffer that it captured waits for this command and for later ones.
+  // The function is destroyed last, since a buffer that it captured waits for this task and for later ones.
   target->set_closing(true);
   complete(target);
-  target->kept.reset();
+  target->held.reset();
   target->set_closing(false);
 }
 
-void resume_when_finished(const command_ptr& need, const command_ptr& target) {
-  need->where->watch(need, [target] { resume({target}); });
-}
-
-/// For host work that has no function, once its needs have finished.
-ready_list end_at_once(const command_ptr& target) {
-  const auto finished_with = std::move(target->kept);
-  if (target->is_join)
-    for (const command_ptr& need : finished_with->needs)
-      if (need->failed()) target->fail(need->wait(), error_sink::origin::device);
-  return target->advance(command::stage::done);
-}
-
-/// Moves a held command on as far as it can go. Returns those that it held back, if it is now under way.
-ready_list step(const command_ptr& target) {
-  kept_work& kept = *target->kept;
-  while (kept.next_need < kept.needs.size()) {
-    // A copy, since another thread may take the target on as soon as it waits behind this one.
-    const command_ptr need = kept.needs[kept.next_need];
-    if (!need->under_way() && need->hold_back(target)) return {};
-    if (stops(*need, kept.streams.get())) return resume_when_finished(need, target), ready_list{};
-    ++kept.next_need;
-  }
-  if (kept.what.outputs)
-    if (const command_ptr earlier = kept.what.outputs->take_turn(); earlier && earlier->hold_back(target)) return {};
-  if (kept.what.on_host()) {
-    if (!std::get<host_work>(kept.what.action).function) return end_at_once(target);
-    kept.needs.clear();
-    workers::post([target](bool orphaned) { run_on_host(target, orphaned); });
-    return {};
-  }
-  auto reached = command::stage::issued;
-  try {
-    if (const command_ptr* need = issue(target, kept.needs, kept.what, *kept.streams))
-      return resume_when_finished(command_ptr(*need), target), ready_list{};
-  } catch (...) {
-    target->fail(std::current_exception(), error_sink::origin::device);
-    reached = command::stage::done;
-  }
-  const auto finished_with = std::move(target->kept);
+/// Ends the hold on a task, and returns the tasks that it held back.
+ready_list release(const task_ptr& target, task::stage reached) {
+  const auto finished_with = std::move(target->held);
   return target->advance(reached);
 }
 
-/// A loop, not a recursion: one host accessor may be holding back a million commands.
+void resume(ready_list ready) noexcept;
+
+/// Moves a held task on as far as it can go. If it gets under way, returns the tasks that it held back.
+ready_list move_on(const task_ptr& target) {
+  held_submission& held = held_by(target);
+  for (;;) {
+    decision decided;
+    try {
+      decided = drive(held.engine, {target, held.needs, std::move(held.what), held.streams, std::move(held.extras)});
+    } catch (...) {
+      target->fail(std::current_exception(), error_sink::origin::device);
+      return release(target, task::stage::done);
+    }
+    // Once the task waits behind another, any thread may take it on and destroy `held`, so `earlier` is a copy.
+    switch (decided.next) {
+    case step::wait_until_under_way:
+      if (const task_ptr earlier = held.needs[decided.dependency]; earlier->hold_back(target)) return {};
+      break;
+    case step::take_output_turn:
+      if (const task_ptr earlier = held.extras.outputs->take_turn(); earlier && earlier->hold_back(target)) return {};
+      break;
+    case step::wait_until_finished: {
+      const task_ptr earlier = held.needs[decided.dependency];
+      earlier->where->watch(earlier, [target] { resume({target}); });
+      return {};
+    }
+    case step::run_on_host:
+      held.needs.clear();
+      workers::post([target](bool orphaned) { orphaned ? abandon_host_call(target) : run_host_call(target); });
+      return {};
+    case step::finish:
+      for (const task_ptr& need : held.needs)
+        if (target->is_join && need->failed()) target->fail(need->wait(), error_sink::origin::device);
+      return release(target, task::stage::done);
+    case step::issue: return release(target, task::stage::issued);
+    case step::choose_stream:
+    case step::follow: FALX_UNREACHABLE();
+    }
+  }
+}
+
+/// This is a loop and not a recursion, because one host accessor may be holding back a million tasks.
 void resume(ready_list ready) noexcept {
   while (!ready.empty()) {
     ready_list next;
-    for (const command_ptr& target : ready)
-      for (command_ptr& freed : step(target)) next.push_back(std::move(freed));
+    for (const task_ptr& target : ready)
+      for (task_ptr& freed : move_on(target)) next.push_back(std::move(freed));
     ready = std::move(next);
   }
 }
 
-bool try_issue_now(const submission& request) {
-  const auto stopped_by = [&](const command_ptr& need) { return stops(*need, request.streams.get()); };
-  if (request.what.on_host() || std::ranges::any_of(request.needs, stopped_by)) return false;
-  if (request.what.outputs && request.what.outputs->take_turn()) return false;
-  return issue(request.target, request.needs, request.what, *request.streams) == nullptr;
-}
-
 } // namespace
 
-void schedule(submission&& request) {
-  const command_ptr& target = request.target;
+void schedule(const submission& request) {
+  const task_ptr& target = request.target;
   try {
-    if (try_issue_now(request)) return resume(target->advance(command::stage::issued, request.shared));
-    target->kept.reset(new kept_work(request));
+    task_engine engine(facts_of(request));
+    if (drive(engine, request).next == step::issue) return resume(target->advance(task::stage::issued, request.shared));
+    target->held = std::make_unique<held_submission>(request, engine);
   } catch (...) {
     complete(target);
     throw;
@@ -174,18 +193,18 @@ void schedule(submission&& request) {
   resume({target});
 }
 
-void complete(const command_ptr& target) noexcept { resume(target->advance(command::stage::done)); }
+void complete(const task_ptr& target) noexcept { resume(target->advance(task::stage::done)); }
 
-command_ptr schedule_on_host(command_span needs, std::shared_ptr<error_sink> errors, std::function<void()> function) {
-  command_ptr target = command::make(std::move(errors));
-  schedule({target, needs, {host_work{std::move(function)}}, nullptr});
+task_ptr schedule_on_host(task_span needs, std::shared_ptr<error_sink> errors, std::function<void()> function) {
+  task_ptr target = task::make(std::move(errors));
+  schedule({target, needs, host_call{std::move(function)}, nullptr});
   return target;
 }
 
-command_ptr join(command_span needs) {
-  command_ptr target = command::make(nullptr);
+task_ptr join(task_span needs) {
+  task_ptr target = task::make(nullptr);
   target->is_join = true;
-  schedule({target, needs, {host_work{}}, nullptr});
+  schedule({target, needs, host_call{}, nullptr});
   return target;
 }
 

@@ -1,0 +1,54 @@
+#include "runtime/dispatch/workspace.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+
+namespace falx::detail {
+
+void workspace::grow(memory_pool& pool, stream& user, std::size_t bytes) {
+  constexpr std::size_t least_bytes = 64 * 1024;
+  const std::size_t wanted = std::bit_ceil(std::max(bytes, least_bytes));
+  // These two are destroyed after the turn, since freeing may wait for running work too.
+  pooled_memory fresh(pool, wanted, "a kernel's working memory");
+  std::vector<pooled_memory> outgrown;
+  const stream::turn turn(user);
+  if (m_bytes >= bytes) return;
+  if (!user.is_exposed()) outgrown.swap(m_blocks);
+  m_blocks.push_back(std::move(fresh));
+  m_known_contents.clear();
+  m_bytes = wanted;
+}
+
+void workspace::release() noexcept {
+  m_blocks.clear();
+  m_known_contents.clear();
+  m_bytes = 0;
+}
+
+void scratch_memory::supply(const kernel_launch& launch, std::span<std::byte> arguments, backends::stream& driver) {
+  char* const start = address();
+  std::memcpy(&arguments[*launch.scratch_offset], &start, sizeof start);
+  if (!m_known_contents.empty()) return;
+  // Each kernel leaves the counters at zero, so one fill is enough, provided that it runs now and is not captured.
+  constexpr std::array<std::byte, 4> zeros{};
+  driver.fill(start, zeros, scratch_counter_bytes / zeros.size());
+  if (!driver.is_capturing()) m_known_contents.resize(scratch_counter_bytes);
+}
+
+void constant_memory::supply(const kernel_launch& launch, std::span<std::byte> arguments, backends::stream& driver,
+                             bool cached) {
+  const kernel_record& kernel = launch.kernel->record;
+  const auto values = arguments.last(kernel.constant_bytes);
+  if (!cached || !std::ranges::equal(values, m_known_contents)) {
+    m_known_contents.clear();
+    driver.fill(address(), values, 1);
+    m_known_contents.assign(values.begin(), values.end());
+  }
+  for (const bound_variable& constant : kernel.constants) {
+    const char* const value = address() + constant.value_offset;
+    std::memcpy(&arguments[constant.pointer_offset], &value, sizeof value);
+  }
+}
+
+} // namespace falx::detail

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "runtime/commands/command.hpp"
+#include "runtime/kernels/bundle_impl.hpp"
+#include "runtime/scheduler/device_state.hpp"
+
+namespace falx::detail {
+
+/// Gathers what a command group says about its kernel, checks the launch, and builds its command.
+class launch_builder {
+public:
+  explicit launch_builder(device_state& device) : m_device(device) {}
+
+  /// Returns the offset of that much local memory.
+  std::size_t reserve_local_memory(std::size_t bytes, std::size_t alignment);
+  void note_local_accessor() noexcept { m_captures_local_accessor = true; }
+  /// Says that the kernel is hierarchical, and that the user gave its work-groups this local size.
+  void set_logical_groups(const launch_geometry& geometry) { m_logical_groups = geometry; }
+  /// Returns the placeholder for the output's address. It is no valid address, and differs from every other.
+  void* add_output(std::size_t bytes, std::size_t zeroed, command_group::output_consumer consume);
+
+  void use_bundle(std::shared_ptr<const bundle_impl> bundle);
+  /// Throws if the group uses a bundle, which has its own constants.
+  constant_values& own_constants();
+
+  /// Throws if the device cannot run the launch. Returns the kernel as loaded there, or null if the launch has no
+  /// work-items.
+  const prepared_kernel* check(kernel_record& kernel, const launch_geometry& geometry) const;
+  /// Makes `into` a launch that `check` has allowed. `body` is the kernel's function object.
+  void build(command& into, const prepared_kernel& kernel, std::span<const std::byte> body,
+             const launch_geometry& geometry) const;
+  /// Adds the constants and the outputs, which the group may set until it ends.
+  void finish(kernel_launch& launch);
+
+private:
+  std::size_t local_bytes_of(const image::kernel& kernel) const;
+
+  device_state& m_device;
+  std::size_t m_local_bytes = 0;
+  bool m_captures_local_accessor = false;
+  std::optional<launch_geometry> m_logical_groups;
+  std::vector<output_request> m_outputs;
+  constant_values m_constants;
+  std::shared_ptr<const bundle_impl> m_bundle;
+};
+
+} // namespace falx::detail

@@ -1,0 +1,113 @@
+#include "runtime/handler/recording.hpp"
+
+#include "errors/fail.hpp"
+#include "runtime/devices/context_impl.hpp"
+#include "runtime/kernels/loading.hpp"
+#include "runtime/queues/interop_state.hpp"
+#include "runtime/registry/registry.hpp"
+
+namespace falx::detail {
+namespace {
+
+using sycl::errc;
+
+[[gnu::tls_model("initial-exec")]] thread_local recording* current_capture = nullptr;
+
+recording& self(command_group& group) { return static_cast<recording&>(group); }
+
+} // namespace
+
+command_group::capture::capture(command_group& group) noexcept { current_capture = &self(group); }
+command_group::capture::~capture() { current_capture = nullptr; }
+recording* recording::capturing() noexcept { return current_capture; }
+
+launch_limits command_group::limits() const {
+  const auto& device = static_cast<const recording*>(this)->queue.device.device.description;
+  return {device.compute_units, device.limits.max_group_size, device.limits.local_memory_bytes,
+          device.type == selection::device_type::cpu};
+}
+
+std::size_t command_group::max_group_size(kernel_slot& slot) {
+  return prepare(record_for(slot), self(*this).queue.device.device).loaded->max_group_size;
+}
+
+std::size_t command_group::reserve_local_memory(std::size_t bytes, std::size_t alignment) {
+  return self(*this).launch.reserve_local_memory(bytes, alignment);
+}
+
+void* command_group::attach_output(std::size_t bytes, std::size_t zeroed, output_consumer consume) {
+  return self(*this).launch.add_output(bytes, zeroed, consume);
+}
+
+void command_group::set_kernel(kernel_slot& slot, const void* body, std::size_t bytes,
+                               const launch_geometry& geometry) {
+  self(*this).set_kernel(record_for(slot), {static_cast<const std::byte*>(body), bytes}, geometry);
+}
+
+void command_group::set_scratch(std::size_t pointer_offset, std::size_t bytes) {
+  if (auto* launch = std::get_if<kernel_launch>(&self(*this).group.action)) {
+    launch->scratch_offset = pointer_offset;
+    launch->scratch_bytes = bytes;
+  }
+}
+
+void command_group::expect_result(const void* pointer) {
+  if (auto* launch = std::get_if<kernel_launch>(&self(*this).group.action)) launch->result = pointer;
+}
+
+void recording::begin_action(placement where) {
+  if (std::exchange(m_has_action, true))
+    fail(errc::invalid, "a command group holds one kernel, memory operation or host task: submit the next separately");
+  group.accessors.place_at(where);
+}
+
+void recording::set_kernel(kernel_record& kernel, std::span<const std::byte> body, const launch_geometry& geometry) {
+  const prepared_kernel* prepared = launch.check(kernel, geometry);
+  begin_action(placement::device);
+  if (prepared != nullptr) launch.build(group.action, *prepared, body, geometry);
+}
+
+void recording::set_copy(const memory_layout& destination, const memory_layout& source) {
+  if (destination.bytes() < source.bytes())
+    fail(errc::invalid, "cannot copy {} bytes to an accessor of only {}", source.bytes(), destination.bytes());
+  if (source.bytes() != 0 && (destination.first == nullptr || source.first == nullptr))
+    fail(errc::invalid, "cannot copy {} bytes {} a null pointer", source.bytes(), source.first ? "to" : "from");
+  begin_action(placement::device);
+  if (source.bytes() == 0 || (destination.first == source.first && source.row_pitch == destination.row_pitch)) return;
+  group.accessors.note_overwritten(source.bytes());
+  group.action = memory_copy{destination, source};
+}
+
+void recording::set_fill(const memory_layout& destination, std::span<const std::byte> pattern) {
+  if (destination.bytes() != 0 && destination.first == nullptr)
+    fail(errc::invalid, "cannot fill {} bytes at a null pointer", destination.bytes());
+  begin_action(placement::device);
+  if (destination.bytes() == 0) return;
+  group.accessors.note_overwritten(destination.bytes());
+  group.action = memory_fill{destination, byte_block(pattern)};
+}
+
+void recording::set_barrier(bool follows_all) {
+  begin_action(placement::by_target);
+  group.order = {.follows_all = follows_all, .precedes_all = true};
+}
+
+void recording::set_host_task(std::unique_ptr<host_function> function) {
+  std::vector<counted<access_record>> accesses;
+  for (const accessor_set::entry& each : group.accessors.entries()) accesses.push_back(each.access);
+  group.action = host_call{[function = std::shared_ptr(std::move(function)), streams = queue.streams,
+                            backend = queue.errors->backend, adopted = impl_of(queue.context).adopted,
+                            accesses = std::move(accesses)] {
+    const interop_state state{streams.get(), backend, adopted, accesses};
+    function->run(sycl::interop_handle(state));
+    if (state.used_native_queue) streams->first().finish();
+  }};
+}
+
+recorded_group&& recording::finish() {
+  group.accessors.check_captures();
+  if (auto* kernel = std::get_if<kernel_launch>(&group.action)) launch.finish(*kernel);
+  return std::move(group);
+}
+
+} // namespace falx::detail

@@ -1,0 +1,30 @@
+#include "runtime/kernels/loading.hpp"
+
+#include "errors/fail.hpp"
+#include "runtime/kernels/launch_checks.hpp"
+#include "selection/code_choice.hpp"
+
+namespace falx::detail {
+
+std::string obstacle(const kernel_record& kernel, const device_impl& device) {
+  const image::kernel& description = kernel.description;
+  if (kernel.is_unloaded()) return "was in a library that has been closed";
+  if (std::string unmet = unmet_requirement(description, device.aspects, device.description.limits); !unmet.empty())
+    return unmet;
+  if (selection::best_code(description, device.description) == nullptr)
+    return selection::why_no_code(description, device.description);
+  return {};
+}
+
+const prepared_kernel& prepare(kernel_record& kernel, device_impl& device) {
+  // The loop repeats only if the kernel's library is closed meanwhile, which is then the obstacle.
+  for (const prepared_kernel* known = kernel.find(device.backend);;) {
+    if (known != nullptr) return *known;
+    if (const std::string reason = obstacle(kernel, device); !reason.empty())
+      fail(sycl::errc::kernel_not_supported, "kernel {} cannot run on {} ({}): it {}", kernel.description.name,
+           device.id, device.description.name, reason);
+    known = kernel.load(device.backend, *selection::best_code(kernel.description, device.description));
+  }
+}
+
+} // namespace falx::detail

@@ -1,0 +1,53 @@
+#include "runtime/registry/kernel_record.hpp"
+
+#include "runtime/common/sizes.hpp"
+
+#include <bit>
+
+namespace falx::detail {
+
+kernel_record::kernel_record(image::kernel described, std::shared_ptr<const std::vector<std::string_view>> modules,
+                             void* const* addresses, const image::host_function* functions)
+    : description(std::move(described)), slot(static_cast<kernel_slot*>(addresses[description.slot])),
+      name_key(addresses[description.name_key]), m_modules(std::move(modules)), m_functions(functions) {
+  for (const image::binding& binding : description.bindings) {
+    bound_variable bound{addresses[binding.variable], binding.bytes, binding.offset, 0};
+    if (binding.constant) {
+      // A type's alignment divides its size.
+      bound.value_offset = round_up(constant_bytes, std::size_t{1} << std::min(std::countr_zero(bound.bytes), 8));
+      constant_bytes = bound.value_offset + bound.bytes;
+    }
+    (binding.constant ? constants : globals).push_back(bound);
+  }
+}
+
+kernel_record::device_entry& kernel_record::entry_for(const backends::device& device) {
+  const std::lock_guard lock(m_adding);
+  for (device_entry& each : m_devices)
+    if (&each.kernel.device == &device) return each;
+  return m_devices.emplace(*this, device);
+}
+
+const prepared_kernel* kernel_record::load(backends::device& device, const image::code& code) {
+  device_entry& entry = entry_for(device);
+  const std::lock_guard lock(entry.loading);
+  if (m_unloaded) return nullptr;
+  if (entry.is_loaded) return &entry.kernel;
+  const bool on_host = !image::descriptor_of(code.target).uses_modules;
+  entry.kernel.loaded = device.load({description, code, on_host ? std::string_view{} : (*m_modules)[code.index],
+                                     on_host ? m_functions[code.index] : nullptr});
+  entry.is_loaded = true;
+  return &entry.kernel;
+}
+
+void kernel_record::unload() {
+  const std::lock_guard adding(m_adding);
+  m_unloaded = true;
+  for (device_entry& each : m_devices) {
+    const std::lock_guard lock(each.loading);
+    each.is_loaded = false;
+    each.kernel.loaded.reset();
+  }
+}
+
+} // namespace falx::detail

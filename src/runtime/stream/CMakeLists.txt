@@ -1,1 +1,0 @@
-target_sources(falx PRIVATE stream.cpp)
