@@ -2,6 +2,8 @@
 
 // SYCL under its 1.2.1 names.
 
+#include <sycl/detail/hide_macros.inc>
+
 #include <sycl/detail/legacy_exceptions.hpp>
 #include <sycl/sycl.hpp>
 
@@ -26,3 +28,5 @@ using exception_ptr_class = std::exception_ptr;
 namespace cl {
 namespace sycl = ::sycl;
 } // namespace cl
+
+#include <sycl/detail/restore_macros.inc>

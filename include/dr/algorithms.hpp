@@ -2,6 +2,8 @@
 
 // The algorithms of dr::sp and dr::mp. Each takes a range or two iterators, after an optional policy, and blocks.
 
+#include <sycl/detail/hide_macros.inc>
+
 #include <dr/algorithms/elementwise.hpp>
 #include <dr/algorithms/reduce.hpp>
 #include <dr/algorithms/scan.hpp>
@@ -42,3 +44,5 @@ FALX_DR_ALGORITHMS(FALX_OTHER_FORMS)
 #undef FALX_OTHER_FORMS
 
 } // namespace dr::algorithms
+
+#include <sycl/detail/restore_macros.inc>

@@ -3,6 +3,8 @@
 // The concepts and customisation points. A distributed range is a sequence of segments, and each segment lives on the
 // device that its rank names.
 
+#include <sycl/detail/hide_macros.inc>
+
 #include <range/v3/all.hpp>
 
 #include <cstddef>
@@ -104,3 +106,5 @@ concept distributed_contiguous_range =
     distributed_range<R> && rng::random_access_range<R> && remote_contiguous_range<segment_t<R>>;
 
 } // namespace dr
+
+#include <sycl/detail/restore_macros.inc>

@@ -2,11 +2,13 @@
 
 // Distributed ranges across MPI processes. Every rank makes the same calls of algorithms, in the same order.
 
+#include <sycl/detail/hide_macros.inc>
+
 #include <dr/algorithms.hpp>
 #include <dr/mp/distributed_vector.hpp>
 #include <dr/views.hpp>
 
-namespace dr::detail {
+namespace dr::detail::no_adl {
 
 inline void check_root(std::size_t root) {
   if (root >= mp::nprocs())
@@ -20,7 +22,7 @@ inline std::size_t from_root(std::size_t root, std::size_t value) {
   return value;
 }
 
-} // namespace dr::detail
+} // namespace dr::detail::no_adl
 
 namespace dr::mp {
 
@@ -78,3 +80,5 @@ template <distributed_range R> auto local_segment(R&& r) {
 }
 
 } // namespace dr::mp
+
+#include <sycl/detail/restore_macros.inc>

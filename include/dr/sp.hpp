@@ -2,6 +2,8 @@
 
 // Distributed ranges in one process: containers, views and algorithms that use many devices at once.
 
+#include <sycl/detail/hide_macros.inc>
+
 #include <dr/algorithms.hpp>
 #include <dr/sp/distributed_vector.hpp>
 #include <dr/views.hpp>
@@ -86,3 +88,5 @@ template <typename F> sycl::event parallel_for(sycl::queue& q, sycl::range<1> co
 }
 
 } // namespace dr::__detail
+
+#include <sycl/detail/restore_macros.inc>

@@ -2,6 +2,8 @@
 
 // Views that stay distributed. Each holds iterators only, so it must not outlive the containers that it shows.
 
+#include <sycl/detail/hide_macros.inc>
+
 #include <dr/detail/derived_iterator.hpp>
 
 namespace dr::detail {
@@ -126,3 +128,5 @@ inline constexpr auto enumerate =
     rng::make_view_closure([]<detail::viewable R>(R&& r) { return views::zip(iota(std::size_t{0}), r); });
 
 } // namespace dr::views
+
+#include <sycl/detail/restore_macros.inc>

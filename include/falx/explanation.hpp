@@ -1,5 +1,7 @@
 #pragma once
 
+#include <sycl/detail/hide_macros.inc>
+
 #include <string>
 #include <vector>
 
@@ -50,3 +52,5 @@ struct explanation {
 };
 
 } // namespace falx
+
+#include <sycl/detail/restore_macros.inc>

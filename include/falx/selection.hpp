@@ -2,6 +2,8 @@
 
 // Selects a device with FALX_DEVICE's syntax, and explains why a device was chosen. See docs/selection.md.
 
+#include <sycl/detail/hide_macros.inc>
+
 #include <falx/explanation.hpp>
 #include <sycl/device_selector.hpp>
 
@@ -31,3 +33,5 @@ FALX_EXPORT explanation explain();
 FALX_EXPORT explanation explain(const detail::request_selector& selector);
 
 } // namespace falx
+
+#include <sycl/detail/restore_macros.inc>

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <sycl/detail/hide_macros.inc>
+
 #include <sycl/detail/export.hpp>
 
 namespace falx {
@@ -8,3 +10,5 @@ namespace falx {
 FALX_EXPORT const char* version() noexcept;
 
 } // namespace falx
+
+#include <sycl/detail/restore_macros.inc>

@@ -2,6 +2,8 @@
 
 // The enumerations and tags that describe an access to memory, under their SYCL 2020 and SYCL 1.2.1 names.
 
+#include <sycl/detail/hide_macros.inc>
+
 namespace sycl {
 
 enum class access_mode : int { read, write, read_write, discard_write, discard_read_write, atomic };
@@ -61,3 +63,5 @@ inline constexpr mode_target_tag_t<access_mode::write, target::host_task> write_
 inline constexpr mode_target_tag_t<access_mode::read, target::constant_buffer> read_constant{};
 
 } // namespace sycl
+
+#include <sycl/detail/restore_macros.inc>

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <sycl/detail/hide_macros.inc>
+
 #include <sycl/detail/buffer_access.hpp>
 #include <sycl/local_accessor.hpp>
 
@@ -21,11 +23,11 @@ public:
 
   accessor() = default;
   template <typename T, access_mode From, falx::detail::if_read_only_conversion<T, From, DataT, Mode> = 0>
-  accessor(const accessor<T, Dimensions, From, Target, IsPlaceholder>& other) : base(storage_of(other)) {}
+  accessor(const accessor<T, Dimensions, From, Target, IsPlaceholder>& other) : base(other.falx_storage()) {}
   /// Converts between placeholder arguments. Other implementations deduce `true_t` for a placeholder, so programs name
   /// that type.
   template <access::placeholder Other>
-  accessor(const accessor<DataT, Dimensions, Mode, Target, Other>& other) : base(storage_of(other)) {}
+  accessor(const accessor<DataT, Dimensions, Mode, Target, Other>& other) : base(other.falx_storage()) {}
 
   bool is_placeholder() const noexcept { return this->handle().is_placeholder(); }
 
@@ -67,3 +69,5 @@ struct is_property_of<property::no_init, accessor<T, D, Mode, Target, IsPlacehol
 
 template <typename T, int D, sycl::access_mode Mode, sycl::target Target, sycl::access::placeholder IsPlaceholder>
 struct std::hash<sycl::accessor<T, D, Mode, Target, IsPlaceholder>> : falx::detail::accessor_hash {};
+
+#include <sycl/detail/restore_macros.inc>

@@ -2,6 +2,8 @@
 
 // The short names of scalars, vecs and marrays: SYCL 2020's, and those that only SYCL 1.2.1 had.
 
+#include <sycl/detail/hide_macros.inc>
+
 #include <sycl/half.hpp>
 #include <sycl/marray.hpp>
 #include <sycl/vec.hpp>
@@ -59,3 +61,5 @@ using cl_bool = bool;
 using opencl::cl_bool;
 
 } // namespace sycl
+
+#include <sycl/detail/restore_macros.inc>

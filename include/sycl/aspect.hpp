@@ -1,5 +1,7 @@
 #pragma once
 
+#include <sycl/detail/hide_macros.inc>
+
 #include <type_traits>
 
 /// Lists every aspect. Its position is its bit in the image tables of built programs, so add new ones only at the end.
@@ -28,3 +30,5 @@ template <aspect Aspect> inline constexpr bool any_device_has_v = any_device_has
 template <aspect Aspect> inline constexpr bool all_devices_have_v = all_devices_have<Aspect>::value;
 
 } // namespace sycl
+
+#include <sycl/detail/restore_macros.inc>

@@ -2,6 +2,8 @@
 
 // SYCL 1.2.1's atomics.
 
+#include <sycl/detail/hide_macros.inc>
+
 #include <sycl/atomic_ref.hpp>
 #include <sycl/multi_ptr.hpp>
 
@@ -68,3 +70,5 @@ FALX_ATOMIC_UPDATES(FALX_FUNCTION)
 #undef FALX_ATOMIC_UPDATES
 
 } // namespace sycl
+
+#include <sycl/detail/restore_macros.inc>

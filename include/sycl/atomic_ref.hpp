@@ -1,5 +1,7 @@
 #pragma once
 
+#include <sycl/detail/hide_macros.inc>
+
 #include <sycl/access.hpp>
 #include <sycl/detail/builtins.hpp>
 #include <sycl/memory_model.hpp>
@@ -162,3 +164,5 @@ private:
 };
 
 } // namespace sycl
+
+#include <sycl/detail/restore_macros.inc>

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <sycl/detail/hide_macros.inc>
+
 #include <sycl/detail/export.hpp>
 
 #include <iosfwd>
@@ -31,3 +33,5 @@ template <backend Backend, typename SyclType>
 using backend_return_t = typename backend_traits<Backend>::template return_type<SyclType>;
 
 } // namespace sycl
+
+#include <sycl/detail/restore_macros.inc>

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <sycl/detail/hide_macros.inc>
+
 #include <sycl/accessor.hpp>
 #include <sycl/buffer_allocator.hpp>
 #include <sycl/buffer_properties.hpp>
@@ -215,6 +217,8 @@ buffer(Container&, const property_list& = {}) -> buffer<typename Container::valu
 
 template <typename T, int D, typename A> struct std::hash<sycl::buffer<T, D, A>> {
   size_t operator()(const sycl::buffer<T, D, A>& buffer) const noexcept {
-    return hash<const void*>{}(handle_of(buffer).impl().get());
+    return hash<const void*>{}(buffer.falx_handle().impl().get());
   }
 };
+
+#include <sycl/detail/restore_macros.inc>

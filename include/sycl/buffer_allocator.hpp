@@ -1,5 +1,7 @@
 #pragma once
 
+#include <sycl/detail/hide_macros.inc>
+
 #include <sycl/detail/buffer_view.hpp>
 
 #include <memory>
@@ -38,3 +40,5 @@ std::unique_ptr<host_allocator> bind_allocator([[maybe_unused]] const Allocator&
 }
 
 } // namespace falx::detail
+
+#include <sycl/detail/restore_macros.inc>

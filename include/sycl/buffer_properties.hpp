@@ -1,11 +1,14 @@
 #pragma once
 
+#include <sycl/detail/hide_macros.inc>
+
 #include <sycl/context.hpp>
+#include <sycl/detail/adl.hpp>
 #include <sycl/property_list.hpp>
 
 #include <mutex>
 
-namespace falx::detail {
+namespace falx::detail::adl_barrier {
 
 // The bases of `use_mutex` and `context_bound`, which exist for both buffers and images.
 
@@ -27,7 +30,7 @@ private:
   sycl::context m_context;
 };
 
-} // namespace falx::detail
+} // namespace falx::detail::adl_barrier
 
 namespace sycl {
 
@@ -51,3 +54,5 @@ template <typename T, int D, typename A>
 struct is_property_of<property::buffer::context_bound, buffer<T, D, A>> : std::true_type {};
 
 } // namespace sycl
+
+#include <sycl/detail/restore_macros.inc>

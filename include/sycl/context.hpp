@@ -1,5 +1,7 @@
 #pragma once
 
+#include <sycl/detail/hide_macros.inc>
+
 #include <sycl/exception.hpp>
 #include <sycl/platform.hpp>
 #include <sycl/property_list.hpp>
@@ -20,6 +22,7 @@ FALX_DESCRIPTOR(context, atomic_memory_order_capabilities, std::vector<memory_or
 FALX_DESCRIPTOR(context, atomic_fence_order_capabilities, std::vector<memory_order>)
 FALX_DESCRIPTOR(context, atomic_memory_scope_capabilities, std::vector<memory_scope>)
 FALX_DESCRIPTOR(context, atomic_fence_scope_capabilities, std::vector<memory_scope>)
+struct reference_count : falx::detail::reference_count_descriptor {};
 } // namespace info::context
 
 /// A set of devices of one platform. Creating a context does not initialise its devices.
@@ -55,6 +58,7 @@ public:
   template <typename Param> typename Param::return_type get_backend_info() const { return Param::query(*this); }
 
 private:
+  friend falx::detail::reference_count_descriptor;
   friend falx::detail::context_impl& falx::detail::impl_of(const context& context) noexcept;
 
   const property_list& own_properties() const noexcept;
@@ -73,3 +77,5 @@ template <> struct std::hash<sycl::context> {
     return hash<const void*>{}(&falx::detail::impl_of(context));
   }
 };
+
+#include <sycl/detail/restore_macros.inc>

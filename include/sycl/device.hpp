@@ -1,5 +1,7 @@
 #pragma once
 
+#include <sycl/detail/hide_macros.inc>
+
 #include <sycl/aspect.hpp>
 #include <sycl/backend.hpp>
 #include <sycl/exception.hpp>
@@ -119,3 +121,5 @@ template <> struct std::hash<sycl::device> {
     return hash<const void*>{}(&falx::detail::impl_of(device));
   }
 };
+
+#include <sycl/detail/restore_macros.inc>

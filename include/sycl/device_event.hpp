@@ -1,5 +1,7 @@
 #pragma once
 
+#include <sycl/detail/hide_macros.inc>
+
 #include <sycl/detail/index_space.hpp>
 
 namespace sycl {
@@ -13,3 +15,5 @@ public:
 };
 
 } // namespace sycl
+
+#include <sycl/detail/restore_macros.inc>

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <sycl/detail/hide_macros.inc>
+
 #include <sycl/kernel.hpp>
 
 namespace sycl {
@@ -16,9 +18,10 @@ public:
 
   friend bool operator==(const device_image& a, const device_image& b) noexcept { return a.m_id == b.m_id; }
   friend bool operator!=(const device_image& a, const device_image& b) noexcept { return a.m_id != b.m_id; }
-  friend const kernel_id& kernel_of(const device_image& image) noexcept { return image.m_id; }
 
 private:
+  friend std::hash<device_image>;
+
   kernel_id m_id;
 };
 
@@ -26,6 +29,8 @@ private:
 
 template <sycl::bundle_state State> struct std::hash<sycl::device_image<State>> {
   size_t operator()(const sycl::device_image<State>& image) const noexcept {
-    return hash<sycl::kernel_id>{}(kernel_of(image));
+    return hash<sycl::kernel_id>{}(image.m_id);
   }
 };
+
+#include <sycl/detail/restore_macros.inc>

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <sycl/detail/hide_macros.inc>
+
+#include <sycl/detail/adl.hpp>
 #include <sycl/device.hpp>
 
 #include <memory>
@@ -47,11 +50,15 @@ template <typename Selector> bool is_exactly([[maybe_unused]] const sycl::device
 #endif
 }
 
+} // namespace falx::detail
+
+namespace falx::detail::adl_barrier {
+
 template <typename Self, score_function Score> class function_selector : public sycl::device_selector {
 public:
   int operator()(const sycl::device& candidate) const override { return Score(candidate); }
   sycl::device select_device() const override {
-    return is_exactly<Self>(*this) ? select_by_function(Score) : device_selector::select_device();
+    return detail::is_exactly<Self>(*this) ? select_by_function(Score) : device_selector::select_device();
   }
 };
 
@@ -73,7 +80,7 @@ private:
   std::shared_ptr<const selection::request> m_request;
 };
 
-} // namespace falx::detail
+} // namespace falx::detail::adl_barrier
 
 namespace sycl {
 
@@ -96,3 +103,5 @@ falx::detail::request_selector aspect_selector(aspect first, Aspects... others) 
 template <aspect... Aspects> falx::detail::request_selector aspect_selector() { return {{Aspects...}, {}}; }
 
 } // namespace sycl
+
+#include <sycl/detail/restore_macros.inc>

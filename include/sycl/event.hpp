@@ -1,21 +1,28 @@
 #pragma once
 
+#include <sycl/detail/hide_macros.inc>
+
 #include <sycl/backend.hpp>
 #include <sycl/detail/descriptor.hpp>
 
 #include <cstdint>
 #include <functional>
 #include <initializer_list>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
+namespace sycl {
+class event;
+} // namespace sycl
+
 namespace falx::detail {
 class task;
+/// Returns null for a default-constructed event.
+inline task* task_of(const sycl::event& e) noexcept;
 } // namespace falx::detail
 
 namespace sycl {
-
-class event;
 
 namespace info {
 enum class event_command_status : int { submitted, running, complete };
@@ -34,7 +41,7 @@ public:
   event() noexcept;
   explicit event(falx::detail::task& task) noexcept : m_identity(reinterpret_cast<std::uintptr_t>(&task)) { retain(); }
   event(const event& other) noexcept : m_identity(other.m_identity) {
-    if (task_of(*this) != nullptr) retain();
+    if (falx::detail::task_of(*this) != nullptr) retain();
   }
   event(event&& other) noexcept : m_identity(std::exchange(other.m_identity, 0)) {}
   event& operator=(event other) noexcept {
@@ -42,7 +49,7 @@ public:
     return *this;
   }
   ~event() {
-    if (task_of(*this) != nullptr) release();
+    if (falx::detail::task_of(*this) != nullptr) release();
   }
 
   friend bool operator==(const event& a, const event& b) noexcept { return a.m_identity == b.m_identity; }
@@ -61,12 +68,9 @@ public:
   /// In nanoseconds of `std::chrono::steady_clock`.
   template <typename Param> typename Param::return_type get_profiling_info() const { return Param::query(*this); }
 
-  /// Null for a default-constructed event.
-  friend falx::detail::task* task_of(const event& e) noexcept {
-    return e.m_identity % 2 == 0 ? reinterpret_cast<falx::detail::task*>(e.m_identity) : nullptr;
-  }
-
 private:
+  friend falx::detail::task* falx::detail::task_of(const event& e) noexcept;
+
   void retain() noexcept;
   void release() noexcept;
 
@@ -86,6 +90,12 @@ class event_list {
 public:
   event_list() noexcept = default;
   event_list(const sycl::event& one) noexcept : m_first(&one), m_count(1) {}
+  /// Takes what converts to an event, such as the result of an asynchronous algorithm. The event is kept in the default
+  /// argument, which lives until the call that takes this list has returned.
+  template <typename Future,
+            std::enable_if_t<
+                std::is_convertible_v<const Future&, sycl::event> && !std::is_base_of_v<sycl::event, Future>, int> = 0>
+  event_list(const Future& future, sycl::event&& converted = {}) : event_list(converted = future) {}
   event_list(const std::vector<sycl::event>& all) noexcept : m_first(all.data()), m_count(all.size()) {}
   event_list(std::initializer_list<sycl::event> all) noexcept : m_first(std::data(all)), m_count(all.size()) {}
 
@@ -99,6 +109,12 @@ private:
 
 } // namespace falx::detail
 
+inline falx::detail::task* falx::detail::task_of(const sycl::event& e) noexcept {
+  return e.m_identity % 2 == 0 ? reinterpret_cast<task*>(e.m_identity) : nullptr;
+}
+
 template <> struct std::hash<sycl::event> {
   size_t operator()(const sycl::event& e) const noexcept { return e.m_identity; }
 };
+
+#include <sycl/detail/restore_macros.inc>

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <sycl/detail/hide_macros.inc>
+
 #include <sycl/detail/export.hpp>
 
 #include <cstddef>
@@ -107,3 +109,5 @@ namespace falx::detail {
 [[noreturn]] FALX_EXPORT void raise(sycl::errc code, const char* text);
 
 } // namespace falx::detail
+
+#include <sycl/detail/restore_macros.inc>

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <sycl/detail/hide_macros.inc>
+
 #include <cstddef>
 #include <functional>
 #include <type_traits>
@@ -27,7 +29,7 @@ template <typename T> inline constexpr bool has_elements_v = !std::is_same_v<typ
 template <bool Greater, typename T> constexpr T extreme(const T& x, const T& y) {
   if constexpr (has_elements_v<T>) {
     T result = x;
-    for (int i = 0; i < static_cast<int>(T::size()); ++i) result[i] = extreme<Greater>(x[i], y[i]);
+    for (int i = 0; i < static_cast<int>(T::size()); ++i) result[i] = detail::extreme<Greater>(x[i], y[i]);
     return result;
   } else if constexpr (Greater) {
     return x < y ? y : x;
@@ -78,3 +80,5 @@ template <> struct maximum<void> {
 };
 
 } // namespace sycl
+
+#include <sycl/detail/restore_macros.inc>

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <sycl/detail/hide_macros.inc>
+
 #include <sycl/detail/work_group_operations.hpp>
 #include <sycl/h_item.hpp>
 #include <sycl/memory_model.hpp>
@@ -84,3 +86,5 @@ private:
 };
 
 } // namespace sycl
+
+#include <sycl/detail/restore_macros.inc>

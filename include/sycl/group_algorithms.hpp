@@ -2,6 +2,8 @@
 
 // Algorithms over one value from each work-item. Any trivially copyable type and any associative operation will do.
 
+#include <sycl/detail/hide_macros.inc>
+
 #include <sycl/detail/driver_collectives.hpp>
 #include <sycl/detail/work_group_collectives.hpp>
 #include <sycl/group_functions.hpp>
@@ -116,3 +118,5 @@ falx::detail::if_group<Group, T> exclusive_scan_over_group(Group g, V x, T init,
 }
 
 } // namespace sycl
+
+#include <sycl/detail/restore_macros.inc>

@@ -2,6 +2,8 @@
 
 // Barriers, broadcasts and shuffles.
 
+#include <sycl/detail/hide_macros.inc>
+
 #include <sycl/detail/work_group_collectives.hpp>
 #include <sycl/ext/oneapi/experimental/opportunistic_group.hpp>
 #include <sycl/group.hpp>
@@ -99,3 +101,5 @@ falx::detail::if_sub_group<Group, T> permute_group_by_xor(Group g, T x, typename
 }
 
 } // namespace sycl
+
+#include <sycl/detail/restore_macros.inc>

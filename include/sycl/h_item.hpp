@@ -1,5 +1,7 @@
 #pragma once
 
+#include <sycl/detail/hide_macros.inc>
+
 #include <sycl/item.hpp>
 
 namespace sycl {
@@ -39,3 +41,5 @@ private:
 };
 
 } // namespace sycl
+
+#include <sycl/detail/restore_macros.inc>

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <sycl/detail/hide_macros.inc>
+
 #include <sycl/detail/half_conversion.hpp>
 #include <sycl/detail/narrow_float.hpp>
 
@@ -32,3 +34,5 @@ private:
 
 template <> class std::numeric_limits<sycl::half> : public falx::detail::narrow_float_limits<sycl::half, 11> {};
 template <> struct std::hash<sycl::half> : falx::detail::narrow_float_hash<sycl::half> {};
+
+#include <sycl/detail/restore_macros.inc>

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <sycl/detail/hide_macros.inc>
+
 #include <sycl/accessor.hpp>
 #include <sycl/detail/command_group.hpp>
 #include <sycl/detail/kernel_bodies.hpp>
@@ -71,7 +73,7 @@ public:
   handler& operator=(const handler&) = delete;
 
   template <FALX_ACCESSOR_PARAMETERS(1)> void require(const FALX_ACCESSOR(1) & placeholder) {
-    require(storage_of(placeholder).handle());
+    require(placeholder.falx_storage().handle());
   }
   void depends_on(falx::detail::event_list events);
 
@@ -188,7 +190,7 @@ public:
     set_fill(write_to(destination), std::addressof(value), sizeof(T1));
   }
   template <FALX_ACCESSOR_PARAMETERS(1)> void update_host(const FALX_ACCESSOR(1) & source) {
-    set_update_host(storage_of(source).handle());
+    set_update_host(source.falx_storage().handle());
   }
 
   // Counts and starts are in bytes for `memcpy`, and in elements for `copy`.
@@ -288,11 +290,11 @@ private:
 
   template <FALX_ACCESSOR_PARAMETERS(1)> layout read_from(const FALX_ACCESSOR(1) & source) {
     static_assert(M1 != access_mode::write && M1 != access_mode::discard_write, "the source accessor must be readable");
-    return locate(storage_of(source).handle(), false);
+    return locate(source.falx_storage().handle(), false);
   }
   template <FALX_ACCESSOR_PARAMETERS(1)> layout write_to(const FALX_ACCESSOR(1) & destination) {
     static_assert(M1 != access_mode::read, "the destination accessor must be writable");
-    return locate(storage_of(destination).handle(), true);
+    return locate(destination.falx_storage().handle(), true);
   }
 
   static std::size_t bytes_of(std::size_t count, std::size_t element_bytes);
@@ -320,3 +322,5 @@ private:
 };
 
 } // namespace sycl
+
+#include <sycl/detail/restore_macros.inc>

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <sycl/detail/hide_macros.inc>
+
 #include <sycl/detail/buffer_access.hpp>
 
 namespace sycl {
@@ -17,7 +19,7 @@ public:
 
   host_accessor() = default;
   template <typename T, access_mode From, falx::detail::if_read_only_conversion<T, From, DataT, Mode> = 0>
-  host_accessor(const host_accessor<T, Dimensions, From>& other) : base(storage_of(other)) {}
+  host_accessor(const host_accessor<T, Dimensions, From>& other) : base(other.falx_storage()) {}
 
   typename base::value_type* get_pointer() const noexcept { return this->origin(); }
 };
@@ -33,3 +35,5 @@ struct is_property_of<property::no_init, host_accessor<T, D, Mode>> : std::true_
 
 template <typename T, int D, sycl::access_mode Mode>
 struct std::hash<sycl::host_accessor<T, D, Mode>> : falx::detail::accessor_hash {};
+
+#include <sycl/detail/restore_macros.inc>

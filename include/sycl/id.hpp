@@ -1,5 +1,7 @@
 #pragma once
 
+#include <sycl/detail/hide_macros.inc>
+
 #include <sycl/range.hpp>
 
 namespace sycl {
@@ -53,9 +55,6 @@ id(std::size_t, std::size_t, std::size_t) -> id<3>;
 
 namespace falx::detail {
 
-// Programs have functions of these names too. Argument-dependent lookup does not follow a using-directive.
-namespace indexing {
-
 /// Row-major: the last dimension varies fastest.
 template <int Dimensions>
 constexpr std::size_t linearize(const sycl::id<Dimensions>& index, const sycl::range<Dimensions>& extent) noexcept {
@@ -76,7 +75,6 @@ constexpr sycl::id<Dimensions> delinearize(std::size_t linear, const sycl::range
   return index;
 }
 
-} // namespace indexing
-using namespace indexing;
-
 } // namespace falx::detail
+
+#include <sycl/detail/restore_macros.inc>

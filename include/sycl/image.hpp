@@ -3,7 +3,10 @@
 // Images are optional, and no device has `aspect::image`. Their types exist so that code which tests that aspect
 // compiles; constructing an image throws `errc::feature_not_supported`, so no other member can be reached.
 
+#include <sycl/detail/hide_macros.inc>
+
 #include <sycl/buffer.hpp>
+#include <sycl/detail/adl.hpp>
 
 #include <cstddef>
 
@@ -12,6 +15,10 @@ namespace falx::detail {
 [[noreturn]] inline void refuse_image() {
   raise(sycl::errc::feature_not_supported, "Falx has no images: test aspect::image, and use a buffer or USM instead");
 }
+
+} // namespace falx::detail
+
+namespace falx::detail::adl_barrier {
 
 template <int Dimensions, typename Allocator> class absent_image {
 public:
@@ -44,7 +51,7 @@ public:
   template <typename Coordinates> void write(const Coordinates& /*at*/, const T& /*colour*/) const { __builtin_trap(); }
 };
 
-} // namespace falx::detail
+} // namespace falx::detail::adl_barrier
 
 namespace sycl {
 
@@ -121,3 +128,5 @@ template <typename T, int D, access_mode Mode>
 struct is_property_of<property::no_init, host_unsampled_image_accessor<T, D, Mode>> : std::true_type {};
 
 } // namespace sycl
+
+#include <sycl/detail/restore_macros.inc>

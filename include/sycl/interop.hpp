@@ -2,6 +2,8 @@
 
 // Interoperation with a back end's own objects.
 
+#include <sycl/detail/hide_macros.inc>
+
 #include <sycl/backend/cuda.hpp>
 #include <sycl/backend/opencl.hpp>
 #include <sycl/detail/native_handle.hpp>
@@ -54,3 +56,5 @@ queue make_queue(const backend_input_t<Backend, queue>& native, const context& o
 }
 
 } // namespace sycl
+
+#include <sycl/detail/restore_macros.inc>

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <sycl/detail/hide_macros.inc>
+
 #include <sycl/buffer.hpp>
 #include <sycl/detail/native_handle.hpp>
 
@@ -22,7 +24,7 @@ public:
   template <backend Backend, typename T, int D, access_mode Mode, target Target, access::placeholder IsPlaceholder>
   auto get_native_mem(const accessor<T, D, Mode, Target, IsPlaceholder>& source) const {
     using native = backend_return_t<Backend, buffer<T, falx::detail::at_least_one(D)>>;
-    return falx::detail::to_native<native>(native_memory(Backend, storage_of(source).handle()));
+    return falx::detail::to_native<native>(native_memory(Backend, source.falx_storage().handle()));
   }
   template <backend Backend> backend_return_t<Backend, queue> get_native_queue() const {
     return falx::detail::to_native<backend_return_t<Backend, queue>>(native_queue(Backend));
@@ -44,3 +46,5 @@ private:
 };
 
 } // namespace sycl
+
+#include <sycl/detail/restore_macros.inc>

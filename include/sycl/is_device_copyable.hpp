@@ -1,5 +1,7 @@
 #pragma once
 
+#include <sycl/detail/hide_macros.inc>
+
 #include <sycl/khr/split_headers/version.hpp>
 
 #include <array>
@@ -29,3 +31,5 @@ template <typename... Ts>
 struct is_device_copyable<std::variant<Ts...>> : std::bool_constant<(is_device_copyable_v<Ts> && ...)> {};
 
 } // namespace sycl
+
+#include <sycl/detail/restore_macros.inc>

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <sycl/detail/hide_macros.inc>
+
 #include <sycl/detail/index_space.hpp>
 #include <sycl/id.hpp>
 #include <sycl/range.hpp>
@@ -45,3 +47,5 @@ private:
 };
 
 } // namespace sycl
+
+#include <sycl/detail/restore_macros.inc>

@@ -3,6 +3,8 @@
 // Algorithms in which the work-items of a group process one range of memory together. Each starts with a barrier,
 // because a work-item may read elements that another wrote just before the call.
 
+#include <sycl/detail/hide_macros.inc>
+
 #include <sycl/detail/monoid.hpp>
 #include <sycl/group_algorithms.hpp>
 
@@ -117,3 +119,5 @@ falx::detail::if_group<Group, OutPtr> joint_inclusive_scan(Group g, InPtr first,
 }
 
 } // namespace sycl
+
+#include <sycl/detail/restore_macros.inc>

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <sycl/detail/hide_macros.inc>
+
 #include <sycl/context.hpp>
 #include <sycl/kernel_id.hpp>
 #include <sycl/range.hpp>
@@ -7,20 +9,28 @@
 #include <cstdint>
 #include <string>
 
+namespace sycl {
+class kernel;
+} // namespace sycl
+
 namespace falx::detail {
 struct bundle_impl;
+inline kernel_record& record_of(const sycl::kernel& object) noexcept;
 } // namespace falx::detail
 
 namespace sycl {
 
 enum class bundle_state : int { input, object, executable };
 template <bundle_state State> class kernel_bundle;
-class kernel;
-
 namespace info::kernel {
 FALX_DESCRIPTOR(kernel, num_args, std::uint32_t)
 FALX_DESCRIPTOR(kernel, attributes, std::string)
 FALX_DESCRIPTOR(kernel, function_name, std::string)
+
+struct context {
+  using return_type = ::sycl::context;
+  template <typename Kernel> static return_type query(const Kernel& object) { return object.get_context(); }
+};
 } // namespace info::kernel
 
 namespace info::kernel_device_specific {
@@ -64,15 +74,24 @@ public:
     return a.m_bundle == b.m_bundle && a.m_id == b.m_id;
   }
   friend bool operator!=(const kernel& a, const kernel& b) noexcept { return !(a == b); }
-  friend falx::detail::kernel_record& record_of(const kernel& object) noexcept { return record_of(object.m_id); }
 
 private:
+  friend falx::detail::kernel_record& falx::detail::record_of(const kernel& object) noexcept;
+
   std::shared_ptr<falx::detail::bundle_impl> m_bundle;
   kernel_id m_id;
 };
 
 } // namespace sycl
 
+inline falx::detail::kernel_record& falx::detail::record_of(const sycl::kernel& object) noexcept {
+  return record_of(object.m_id);
+}
+
 template <> struct std::hash<sycl::kernel> {
-  size_t operator()(const sycl::kernel& object) const noexcept { return hash<const void*>{}(&record_of(object)); }
+  size_t operator()(const sycl::kernel& object) const noexcept {
+    return hash<const void*>{}(&falx::detail::record_of(object));
+  }
 };
+
+#include <sycl/detail/restore_macros.inc>

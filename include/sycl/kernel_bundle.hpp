@@ -1,51 +1,70 @@
 #pragma once
 
+#include <sycl/detail/hide_macros.inc>
+
 #include <sycl/detail/bundle_handle.hpp>
 #include <sycl/specialization_id.hpp>
 
 namespace sycl {
 
-template <bundle_state State> class kernel_bundle : public falx::detail::bundle_handle {
+template <bundle_state State> class kernel_bundle {
   using images = std::vector<device_image<State>>;
 
 public:
   using device_image_iterator = typename images::const_iterator;
 
-  explicit kernel_bundle(const bundle_handle& handle) : bundle_handle(handle) {
+  explicit kernel_bundle(const falx::detail::bundle_handle& handle) : m_handle(handle) {
     const auto ids = get_kernel_ids();
     m_images = std::make_shared<images>(ids.begin(), ids.end());
   }
 
-  friend bool operator==(const kernel_bundle& a, const kernel_bundle& b) noexcept { return impl_of(a) == impl_of(b); }
+  friend bool operator==(const kernel_bundle& a, const kernel_bundle& b) noexcept {
+    return falx::detail::impl_of(a.m_handle) == falx::detail::impl_of(b.m_handle);
+  }
   friend bool operator!=(const kernel_bundle& a, const kernel_bundle& b) noexcept { return !(a == b); }
 
-  using bundle_handle::has_kernel;
+  operator const falx::detail::bundle_handle&() const noexcept { return m_handle; }
+
+  bool empty() const noexcept { return m_handle.empty(); }
+  backend get_backend() const noexcept { return m_handle.get_backend(); }
+  context get_context() const noexcept { return m_handle.get_context(); }
+  std::vector<device> get_devices() const noexcept { return m_handle.get_devices(); }
+  std::vector<kernel_id> get_kernel_ids() const { return m_handle.get_kernel_ids(); }
+
+  bool has_kernel(const kernel_id& id) const noexcept { return m_handle.has_kernel(id); }
+  bool has_kernel(const kernel_id& id, const device& where) const noexcept { return m_handle.has_kernel(id, where); }
   template <typename Name> bool has_kernel() const noexcept {
-    return has_named_kernel(&falx::detail::kernel_name_v<Name>, nullptr);
+    return m_handle.has_named_kernel(&falx::detail::kernel_name_v<Name>, nullptr);
   }
   template <typename Name> bool has_kernel(const device& where) const noexcept {
-    return has_named_kernel(&falx::detail::kernel_name_v<Name>, &where);
+    return m_handle.has_named_kernel(&falx::detail::kernel_name_v<Name>, &where);
   }
 
   template <bundle_state S = State, std::enable_if_t<S == bundle_state::executable, int> = 0>
   kernel get_kernel(const kernel_id& id) const {
-    return kernel_object(id);
+    return m_handle.kernel_object(id);
   }
-  template <typename Name> kernel get_kernel() const { return get_kernel(get_kernel_id<Name>()); }
+  template <typename Name> kernel get_kernel() const { return get_kernel(sycl::get_kernel_id<Name>()); }
 
-  template <auto& Id> bool has_specialization_constant() const noexcept { return uses_constant(&Id); }
+  bool contains_specialization_constants() const noexcept { return m_handle.contains_specialization_constants(); }
+  /// Always false, because kernels read specialization constants from memory.
+  bool native_specialization_constant() const noexcept { return false; }
+  template <auto& Id> bool has_specialization_constant() const noexcept { return m_handle.uses_constant(&Id); }
   template <auto& Id, bundle_state S = State, std::enable_if_t<S == bundle_state::input, int> = 0>
   void set_specialization_constant(falx::detail::specialization_value_t<Id> value) {
-    set_constant(&Id, std::addressof(value), sizeof(value));
+    m_handle.set_constant(&Id, std::addressof(value), sizeof(value));
   }
   template <auto& Id> falx::detail::specialization_value_t<Id> get_specialization_constant() const {
-    return falx::detail::read_specialization<falx::detail::specialization_value_t<Id>>(constant(&Id));
+    return falx::detail::read_specialization<falx::detail::specialization_value_t<Id>>(m_handle.constant(&Id));
   }
 
   device_image_iterator begin() const { return m_images->begin(); }
   device_image_iterator end() const { return m_images->end(); }
 
 private:
+  friend std::hash<kernel_bundle>;
+
+  falx::detail::bundle_handle m_handle;
   std::shared_ptr<const images> m_images;
 };
 
@@ -56,8 +75,8 @@ kernel_bundle<State> get_kernel_bundle(const context& owner, const std::vector<d
 }
 template <bundle_state State>
 kernel_bundle<State> get_kernel_bundle(const context& owner, const std::vector<device>& devices) {
-  return get_kernel_bundle<State>(owner, devices,
-                                  falx::detail::bundle_handle::compatible_kernels(State, owner, devices));
+  return sycl::get_kernel_bundle<State>(owner, devices,
+                                        falx::detail::bundle_handle::compatible_kernels(State, owner, devices));
 }
 template <bundle_state State, typename Selector, typename = std::invoke_result_t<Selector&, const device_image<State>&>>
 kernel_bundle<State> get_kernel_bundle(const context& owner, const std::vector<device>& devices, Selector selector) {
@@ -66,26 +85,26 @@ kernel_bundle<State> get_kernel_bundle(const context& owner, const std::vector<d
     const device_image<State> image(id);
     if (selector(image)) chosen.push_back(id);
   }
-  return get_kernel_bundle<State>(owner, devices, chosen);
+  return sycl::get_kernel_bundle<State>(owner, devices, chosen);
 }
 template <typename Name, bundle_state State>
 kernel_bundle<State> get_kernel_bundle(const context& owner, const std::vector<device>& devices) {
-  return get_kernel_bundle<State>(owner, devices, {get_kernel_id<Name>()});
+  return sycl::get_kernel_bundle<State>(owner, devices, {sycl::get_kernel_id<Name>()});
 }
 
 template <bundle_state State> kernel_bundle<State> get_kernel_bundle(const context& owner) {
-  return get_kernel_bundle<State>(owner, owner.get_devices());
+  return sycl::get_kernel_bundle<State>(owner, owner.get_devices());
 }
 template <bundle_state State>
 kernel_bundle<State> get_kernel_bundle(const context& owner, const std::vector<kernel_id>& ids) {
-  return get_kernel_bundle<State>(owner, owner.get_devices(), ids);
+  return sycl::get_kernel_bundle<State>(owner, owner.get_devices(), ids);
 }
 template <bundle_state State, typename Selector, typename = std::invoke_result_t<Selector&, const device_image<State>&>>
 kernel_bundle<State> get_kernel_bundle(const context& owner, Selector selector) {
-  return get_kernel_bundle<State>(owner, owner.get_devices(), selector);
+  return sycl::get_kernel_bundle<State>(owner, owner.get_devices(), selector);
 }
 template <typename Name, bundle_state State> kernel_bundle<State> get_kernel_bundle(const context& owner) {
-  return get_kernel_bundle<Name, State>(owner, owner.get_devices());
+  return sycl::get_kernel_bundle<Name, State>(owner, owner.get_devices());
 }
 
 template <bundle_state State>
@@ -97,16 +116,16 @@ template <bundle_state State> bool has_kernel_bundle(const context& owner, const
 }
 template <typename Name, bundle_state State>
 bool has_kernel_bundle(const context& owner, const std::vector<device>& devices) {
-  return has_kernel_bundle<State>(owner, devices, {get_kernel_id<Name>()});
+  return sycl::has_kernel_bundle<State>(owner, devices, {sycl::get_kernel_id<Name>()});
 }
 template <bundle_state State> bool has_kernel_bundle(const context& owner) {
-  return has_kernel_bundle<State>(owner, owner.get_devices());
+  return sycl::has_kernel_bundle<State>(owner, owner.get_devices());
 }
 template <bundle_state State> bool has_kernel_bundle(const context& owner, const std::vector<kernel_id>& ids) {
-  return has_kernel_bundle<State>(owner, owner.get_devices(), ids);
+  return sycl::has_kernel_bundle<State>(owner, owner.get_devices(), ids);
 }
 template <typename Name, bundle_state State> bool has_kernel_bundle(const context& owner) {
-  return has_kernel_bundle<Name, State>(owner, owner.get_devices());
+  return sycl::has_kernel_bundle<Name, State>(owner, owner.get_devices());
 }
 
 template <bundle_state State> kernel_bundle<State> join(const std::vector<kernel_bundle<State>>& bundles) {
@@ -140,6 +159,8 @@ FALX_EXPORT kernel_bundle<bundle_state::executable> build(const kernel_bundle<bu
 
 template <sycl::bundle_state State> struct std::hash<sycl::kernel_bundle<State>> {
   size_t operator()(const sycl::kernel_bundle<State>& bundle) const noexcept {
-    return hash<const void*>{}(impl_of(bundle).get());
+    return hash<const void*>{}(falx::detail::impl_of(bundle.m_handle).get());
   }
 };
+
+#include <sycl/detail/restore_macros.inc>

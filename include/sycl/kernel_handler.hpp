@@ -1,5 +1,7 @@
 #pragma once
 
+#include <sycl/detail/hide_macros.inc>
+
 #include <sycl/specialization_id.hpp>
 
 namespace falx::detail {
@@ -20,3 +22,5 @@ public:
 };
 
 } // namespace sycl
+
+#include <sycl/detail/restore_macros.inc>

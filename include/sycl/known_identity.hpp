@@ -1,5 +1,8 @@
 #pragma once
 
+#include <sycl/detail/hide_macros.inc>
+
+#include <sycl/detail/adl.hpp>
 #include <sycl/functional.hpp>
 
 #include <limits>
@@ -55,17 +58,21 @@ template <operation Op, typename T> constexpr T identity() {
   }
 }
 
+} // namespace falx::detail
+
+namespace falx::detail::adl_barrier {
+
 template <typename Op, typename T, typename Element = typename operand_element<T>::type,
-          bool Known = has_identity<operation_v<Op>, Element>()>
+          bool Known = detail::has_identity<operation_v<Op>, Element>()>
 struct identity_holder {
   using known = std::false_type;
 };
 template <typename Op, typename T, typename Element> struct identity_holder<Op, T, Element, true> {
   using known = std::true_type;
-  static constexpr T value = T(identity<operation_v<Op>, Element>());
+  static constexpr T value = T(detail::identity<operation_v<Op>, Element>());
 };
 
-} // namespace falx::detail
+} // namespace falx::detail::adl_barrier
 
 namespace sycl {
 
@@ -80,3 +87,5 @@ template <typename BinaryOperation, typename AccumulatorT>
 inline constexpr bool has_known_identity_v = has_known_identity<BinaryOperation, AccumulatorT>::value;
 
 } // namespace sycl
+
+#include <sycl/detail/restore_macros.inc>

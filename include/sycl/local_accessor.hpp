@@ -1,5 +1,8 @@
 #pragma once
 
+#include <sycl/detail/hide_macros.inc>
+
+#include <sycl/detail/adl.hpp>
 #include <sycl/detail/buffer_view.hpp>
 #include <sycl/detail/command_group.hpp>
 #include <sycl/detail/element_access.hpp>
@@ -27,7 +30,6 @@ public:
   }
   /// Identifies the array, for comparison and hashing. It is 0 for a default-constructed accessor.
   std::uintptr_t identity() const noexcept { return m_serial; }
-  static sycl::property_list properties() noexcept { return {}; }
 
 private:
   /// Inside a `command_group::capture` scope, records that the group's kernel uses local memory.
@@ -37,14 +39,21 @@ private:
   std::uint32_t m_serial = 0;
 };
 
-template <int Rank> class local_window : public local_handle {
+} // namespace falx::detail
+
+namespace falx::detail::adl_barrier {
+
+template <int Rank> class local_window {
 public:
   static constexpr bool dense = true;
 
   local_window() = default;
   local_window(sycl::handler* handler, const sycl::range<Rank>& shape, std::size_t element_bytes, std::size_t alignment)
-      : local_handle(*handler, padded(shape, 1), element_bytes, alignment), m_shape(shape) {}
+      : m_handle(*handler, detail::padded(shape, 1), element_bytes, alignment), m_shape(shape) {}
 
+  void* first() const noexcept { return m_handle.first(); }
+  std::uintptr_t identity() const noexcept { return m_handle.identity(); }
+  static sycl::property_list properties() noexcept { return {}; }
   const sycl::range<Rank>& shape() const noexcept { return m_shape; }
   sycl::range<Rank> extent() const noexcept {
     sycl::range<Rank> result = m_shape;
@@ -54,6 +63,7 @@ public:
   }
 
 private:
+  local_handle m_handle;
   sycl::range<Rank> m_shape;
 };
 
@@ -84,7 +94,7 @@ protected:
   explicit local_access(const local_window<rank>& window) : base(std::in_place, window) {}
 };
 
-} // namespace falx::detail
+} // namespace falx::detail::adl_barrier
 
 namespace sycl {
 
@@ -99,9 +109,11 @@ public:
 
   local_accessor() = default;
   template <typename T, std::enable_if_t<std::is_same_v<const T, DataT>, int> = 0>
-  local_accessor(const local_accessor<T, Dimensions>& other) : base(storage_of(other)) {}
+  local_accessor(const local_accessor<T, Dimensions>& other) : base(other.falx_storage()) {}
 };
 
 } // namespace sycl
 
 template <typename T, int D> struct std::hash<sycl::local_accessor<T, D>> : falx::detail::accessor_hash {};
+
+#include <sycl/detail/restore_macros.inc>

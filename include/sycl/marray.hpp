@@ -1,5 +1,7 @@
 #pragma once
 
+#include <sycl/detail/hide_macros.inc>
+
 #include <sycl/detail/lane_operators.hpp>
 
 namespace sycl {
@@ -58,3 +60,5 @@ template <typename T, typename... U, typename = std::enable_if_t<(std::is_same_v
 marray(T, U...) -> marray<T, sizeof...(U) + 1>;
 
 } // namespace sycl
+
+#include <sycl/detail/restore_macros.inc>

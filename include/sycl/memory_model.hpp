@@ -1,5 +1,7 @@
 #pragma once
 
+#include <sycl/detail/hide_macros.inc>
+
 namespace sycl {
 
 /// The values are those of the compiler's atomic built-ins.
@@ -26,3 +28,5 @@ inline constexpr auto memory_scope_device = memory_scope::device;
 inline constexpr auto memory_scope_system = memory_scope::system;
 
 } // namespace sycl
+
+#include <sycl/detail/restore_macros.inc>

@@ -2,6 +2,8 @@
 
 // A multi_ptr holds a plain pointer even if it is decorated, because the compiler infers address spaces itself.
 
+#include <sycl/detail/hide_macros.inc>
+
 #include <sycl/access.hpp>
 #include <sycl/detail/builtins.hpp>
 
@@ -185,3 +187,5 @@ multi_ptr<ElementType, Space, DecorateAddress> make_ptr(ElementType* pointer) no
 }
 
 } // namespace sycl
+
+#include <sycl/detail/restore_macros.inc>

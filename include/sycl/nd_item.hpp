@@ -1,5 +1,7 @@
 #pragma once
 
+#include <sycl/detail/hide_macros.inc>
+
 #include <sycl/group.hpp>
 #include <sycl/nd_range.hpp>
 #include <sycl/sub_group.hpp>
@@ -50,3 +52,5 @@ private:
 };
 
 } // namespace sycl
+
+#include <sycl/detail/restore_macros.inc>

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <sycl/detail/hide_macros.inc>
+
 #include <sycl/device.hpp>
 #include <sycl/khr/split_headers/version.hpp>
 
@@ -64,3 +66,5 @@ template <> struct std::hash<sycl::platform> {
     return hash<const void*>{}(&falx::detail::impl_of(platform));
   }
 };
+
+#include <sycl/detail/restore_macros.inc>

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <sycl/detail/hide_macros.inc>
+
 #include <sycl/detail/builtins.hpp>
 #include <sycl/group.hpp>
 #include <sycl/h_item.hpp>
@@ -56,3 +58,5 @@ private:
 };
 
 } // namespace sycl
+
+#include <sycl/detail/restore_macros.inc>

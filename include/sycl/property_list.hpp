@@ -1,5 +1,8 @@
 #pragma once
 
+#include <sycl/detail/hide_macros.inc>
+
+#include <sycl/detail/adl.hpp>
 #include <sycl/exception.hpp>
 
 #include <cstdint>
@@ -30,12 +33,20 @@ enum class property_id : unsigned {
   device_read_only,
 };
 
+} // namespace falx::detail
+
+namespace falx::detail::adl_barrier {
+
 struct property_base {};
 
 /// Every property derives from this.
 template <property_id Id> struct property : property_base {
   static constexpr std::uint32_t falx_bit = std::uint32_t{1} << static_cast<unsigned>(Id);
 };
+
+} // namespace falx::detail::adl_barrier
+
+namespace falx::detail {
 
 struct property_value {
   std::uint32_t bit;
@@ -89,3 +100,5 @@ private:
 };
 
 } // namespace sycl
+
+#include <sycl/detail/restore_macros.inc>

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <sycl/detail/hide_macros.inc>
+
 #include <sycl/context.hpp>
 #include <sycl/device.hpp>
 #include <sycl/handler.hpp>
@@ -8,6 +10,7 @@
 
 namespace falx::detail {
 class queue_impl;
+inline queue_impl& impl_of(const sycl::queue& q) noexcept;
 } // namespace falx::detail
 
 namespace sycl {
@@ -15,6 +18,7 @@ namespace sycl {
 namespace info::queue {
 FALX_DESCRIPTOR(queue, context, ::sycl::context)
 FALX_DESCRIPTOR(queue, device, ::sycl::device)
+struct reference_count : falx::detail::reference_count_descriptor {};
 } // namespace info::queue
 
 class FALX_EXPORT queue {
@@ -49,7 +53,6 @@ public:
 
   friend bool operator==(const queue& a, const queue& b) noexcept { return a.m_impl == b.m_impl; }
   friend bool operator!=(const queue& a, const queue& b) noexcept { return a.m_impl != b.m_impl; }
-  friend falx::detail::queue_impl& impl_of(const queue& q) noexcept { return *q.m_impl; }
 
   template <typename Property> bool has_property() const noexcept { return properties().has_property<Property>(); }
   template <typename Property> Property get_property() const { return properties().get_property<Property>(); }
@@ -181,6 +184,9 @@ public:
   event ext_oneapi_submit_barrier(events after);
 
 private:
+  friend falx::detail::reference_count_descriptor;
+  friend falx::detail::queue_impl& falx::detail::impl_of(const queue& q) noexcept;
+
   template <typename Name, typename Space, typename... Rest>
   event launch(const Space& space, events after, Rest&... rest) {
     return submit([&](handler& group) { group.depends_on(after), group.parallel_for<Name>(space, rest...); });
@@ -194,6 +200,10 @@ private:
 
 } // namespace sycl
 
+inline falx::detail::queue_impl& falx::detail::impl_of(const sycl::queue& q) noexcept { return *q.m_impl; }
+
 template <> struct std::hash<sycl::queue> {
-  size_t operator()(const sycl::queue& q) const noexcept { return hash<const void*>{}(&impl_of(q)); }
+  size_t operator()(const sycl::queue& q) const noexcept { return hash<const void*>{}(&falx::detail::impl_of(q)); }
 };
+
+#include <sycl/detail/restore_macros.inc>

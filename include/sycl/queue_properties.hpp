@@ -1,5 +1,7 @@
 #pragma once
 
+#include <sycl/detail/hide_macros.inc>
+
 #include <sycl/khr/split_headers/version.hpp>
 #include <sycl/property_list.hpp>
 
@@ -28,3 +30,5 @@ FALX_QUEUE_PROPERTY(ext::intel::property::queue, no_immediate_command_list)
 #undef FALX_QUEUE_PROPERTY
 
 } // namespace sycl
+
+#include <sycl/detail/restore_macros.inc>

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <sycl/detail/hide_macros.inc>
+
 #include <sycl/detail/index_array.hpp>
 
 namespace sycl {
@@ -29,3 +31,5 @@ range(std::size_t, std::size_t) -> range<2>;
 range(std::size_t, std::size_t, std::size_t) -> range<3>;
 
 } // namespace sycl
+
+#include <sycl/detail/restore_macros.inc>

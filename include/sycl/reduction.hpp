@@ -1,5 +1,7 @@
 #pragma once
 
+#include <sycl/detail/hide_macros.inc>
+
 #include <sycl/access.hpp>
 #include <sycl/detail/reduction_launch.hpp>
 #include <sycl/exception.hpp>
@@ -85,3 +87,5 @@ auto reduction(span<T, Extent> variables, const std::common_type_t<T>& identity,
 }
 
 } // namespace sycl
+
+#include <sycl/detail/restore_macros.inc>

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <sycl/detail/hide_macros.inc>
+
 #include <sycl/detail/lanes.hpp>
 
 #include <limits>
@@ -50,21 +52,23 @@ template <sycl::rounding_mode Mode, typename T> constexpr T round_to_integer(T x
 template <typename To, sycl::rounding_mode Mode, typename From> constexpr To convert_rounding(From x) {
   using mode = sycl::rounding_mode;
   if constexpr (std::is_enum_v<From>) {
-    return convert_rounding<To, Mode>(static_cast<std::underlying_type_t<From>>(x));
+    return detail::convert_rounding<To, Mode>(static_cast<std::underlying_type_t<From>>(x));
   } else if constexpr (std::is_enum_v<To>) {
-    return static_cast<To>(convert_rounding<std::underlying_type_t<To>, Mode>(x));
+    return static_cast<To>(detail::convert_rounding<std::underlying_type_t<To>, Mode>(x));
   } else if constexpr (std::is_same_v<To, From> || (std::is_integral_v<To> && std::is_integral_v<From>)) {
     return static_cast<To>(x);
   } else if constexpr (std::is_integral_v<To>) {
-    return static_cast<To>(round_to_integer<Mode, working_t<From>>(x));
+    return static_cast<To>(detail::round_to_integer<Mode, working_t<From>>(x));
   } else {
     const auto nearest = static_cast<To>(static_cast<std::conditional_t<std::is_class_v<From>, float, From>>(x));
     if constexpr (Mode != mode::automatic && Mode != mode::rte && sizeof(To) <= sizeof(From)) {
       const bool upward = Mode == mode::rtp || (Mode == mode::rtz && x < 0);
-      if (rounding_error(nearest, x) == (upward ? -1 : 1)) return adjacent(nearest, upward);
+      if (detail::rounding_error(nearest, x) == (upward ? -1 : 1)) return detail::adjacent(nearest, upward);
     }
     return nearest;
   }
 }
 
 } // namespace falx::detail
+
+#include <sycl/detail/restore_macros.inc>

@@ -3,6 +3,8 @@
 // An equivalent of C++20's std::span. It is the same class under C++17 and C++20, so files built with either can
 // exchange spans.
 
+#include <sycl/detail/hide_macros.inc>
+
 #include <array>
 #include <cstddef>
 #include <iterator>
@@ -101,3 +103,5 @@ span<std::byte, N == dynamic_extent ? N : N * sizeof(T)> as_writable_bytes(span<
 }
 
 } // namespace sycl
+
+#include <sycl/detail/restore_macros.inc>

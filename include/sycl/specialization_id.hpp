@@ -1,5 +1,7 @@
 #pragma once
 
+#include <sycl/detail/hide_macros.inc>
+
 #include <sycl/detail/kernel_entry.hpp>
 
 #include <type_traits>
@@ -32,3 +34,5 @@ template <auto& Id> using specialization_value_t = typename std::remove_referenc
 template <typename T> T read_specialization(const void* value) { return *static_cast<const T*>(value); }
 
 } // namespace falx::detail
+
+#include <sycl/detail/restore_macros.inc>

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <sycl/detail/hide_macros.inc>
+
+#include <sycl/detail/adl.hpp>
 #include <sycl/detail/builtins.hpp>
 #include <sycl/detail/lanes.hpp>
 #include <sycl/detail/stream_records.hpp>
@@ -8,12 +11,16 @@
 #include <sycl/nd_item.hpp>
 #include <sycl/property_list.hpp>
 
-namespace falx::detail {
+namespace falx::detail::adl_barrier {
 
 struct stream_setting {
   record_kind kind;
   int value;
 };
+
+} // namespace falx::detail::adl_barrier
+
+namespace falx::detail {
 
 /// Converts each operand of `operator<<` to records in the stream's buffer.
 class stream_writer {
@@ -168,3 +175,5 @@ template <> struct std::hash<sycl::stream> {
     return reinterpret_cast<std::uintptr_t>(stream.memory_.log);
   }
 };
+
+#include <sycl/detail/restore_macros.inc>

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <sycl/detail/hide_macros.inc>
+
 #include <sycl/detail/index_space.hpp>
 #include <sycl/detail/sub_group_collectives.hpp>
 #include <sycl/memory_model.hpp>
@@ -72,3 +74,5 @@ public:
 };
 
 } // namespace sycl
+
+#include <sycl/detail/restore_macros.inc>

@@ -2,14 +2,20 @@
 
 // SYCL 2020, and the extensions that real programs use.
 
+#include <sycl/detail/hide_macros.inc>
+
 // Programs have come to expect these from this header.
 #include <algorithm>
 #include <cassert>
+#include <cfenv>
 #include <chrono>
+#include <climits>
 #include <cmath>
 #include <cstdio>
 #include <cstring>
 #include <iostream>
+#include <numeric>
+#include <sstream>
 #include <vector>
 
 #include <sycl/accessor.hpp>
@@ -45,3 +51,5 @@
 #include <sycl/reduction.hpp>
 #include <sycl/usm.hpp>
 #include <sycl/usm_allocator.hpp>
+
+#include <sycl/detail/restore_macros.inc>

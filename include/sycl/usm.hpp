@@ -1,5 +1,7 @@
 #pragma once
 
+#include <sycl/detail/hide_macros.inc>
+
 #include <sycl/context.hpp>
 #include <sycl/queue.hpp>
 
@@ -29,7 +31,7 @@ FALX_EXPORT void check_usm(sycl::usm::alloc kind, const sycl::context& context, 
 template <typename T, typename... Place>
 T* allocate_usm(sycl::usm::alloc kind, std::size_t alignment, std::size_t count, const Place&... place) {
   using element = std::conditional_t<std::is_void_v<T>, char, T>;
-  return static_cast<T*>(allocate_usm({kind, alignment, count, sizeof(element), alignof(element)}, place...));
+  return static_cast<T*>(detail::allocate_usm({kind, alignment, count, sizeof(element), alignof(element)}, place...));
 }
 
 } // namespace falx::detail
@@ -80,3 +82,5 @@ FALX_EXPORT usm::alloc get_pointer_type(const void* pointer, const context& owne
 FALX_EXPORT device get_pointer_device(const void* pointer, const context& owner);
 
 } // namespace sycl
+
+#include <sycl/detail/restore_macros.inc>

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <sycl/detail/hide_macros.inc>
+
 #include <sycl/detail/swizzle.hpp>
 
 namespace sycl {
@@ -28,6 +30,12 @@ public:
     *this = value;
   }
   template <int N = NumElements, std::enable_if_t<N == 1, int> = 0> constexpr vec(const DataT& value) : data_{value} {}
+
+  /// Converts here, so that `vec<float, 1>{an_int}` is not a narrowing error. Code migrated from CUDA is full of these.
+  template <typename T, std::enable_if_t<NumElements == 1 && std::is_arithmetic_v<DataT> &&
+                                             !falx::detail::has_lanes_v<T> && std::is_convertible_v<const T&, DataT>,
+                                         int> = 0>
+  constexpr vec(const T& value) : data_{static_cast<DataT>(value)} {}
 
   template <typename Lane, std::enable_if_t<std::is_same_v<const Lane, const DataT>, int> = 0>
   constexpr vec(const falx::detail::swizzle_view<Lane, NumElements>& view) : data_{} {
@@ -74,3 +82,5 @@ template <typename Lane, int N> vec(falx::detail::swizzle_view<Lane, N>) -> vec<
 template <typename T, int N> vec(vec<T, N>) -> vec<T, N>;
 
 } // namespace sycl
+
+#include <sycl/detail/restore_macros.inc>

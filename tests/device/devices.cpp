@@ -66,6 +66,40 @@ DEVICE_TEST(devices, queries_meet_the_least_that_the_specification_allows) {
             device.has(sycl::aspect::ext_intel_free_memory));
 }
 
+DEVICE_TEST(devices, oneapis_limits_on_groups_fit_an_int) {
+  namespace oneapi = sycl::ext::oneapi::experimental::info::device;
+  const sycl::device device = q.get_device();
+  const auto groups = device.get_info<oneapi::max_work_groups<3>>();
+  for (const std::size_t limit : {groups[0], groups[1], groups[2], device.get_info<oneapi::max_global_work_groups>()}) {
+    EXPECT_GE(limit, 65535U);
+    EXPECT_LE(limit, std::size_t{INT_MAX});
+  }
+}
+
+DEVICE_TEST(devices, reference_counts_follow_copies) {
+  const sycl::queue own(q.get_device());
+  const std::uint32_t before = own.get_info<info::queue::reference_count>();
+  const std::vector<sycl::queue> copies(2, own);
+  EXPECT_EQ(own.get_info<info::queue::reference_count>(), before + copies.size());
+  EXPECT_GE(own.get_context().get_info<info::context::reference_count>(), 1U);
+  EXPECT_EQ(own.get_device().get_info<info::device::reference_count>(), 1U);
+}
+
+TEST(devices, dpcpps_list_of_aspects_gives_their_names) {
+  const auto name_of = [](sycl::aspect which) -> std::string {
+    switch (which) {
+// NOLINTNEXTLINE(bugprone-reserved-identifier): the list expands this macro.
+#define __SYCL_ASPECT(name, number)                                                                                    \
+  case sycl::aspect::name: return #name;
+#include <sycl/info/aspects.def>
+#include <sycl/info/aspects_deprecated.def>
+#undef __SYCL_ASPECT
+    }
+    return "unknown";
+  };
+  EXPECT_EQ(name_of(sycl::aspect::fp64), "fp64");
+}
+
 DEVICE_TEST(devices, every_form_of_selector_can_pick_it) {
   const sycl::device device = q.get_device();
   EXPECT_TRUE(sycl::device(falx::selector(falx::device_id(device))) == device);

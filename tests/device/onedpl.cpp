@@ -82,3 +82,19 @@ DEVICE_TEST(onedpl, async_forms_wait_for_the_events_that_they_are_given) {
   auto sum = dpl::experimental::reduce_async(policy, data.begin(), data.end(), 5, filled);
   EXPECT_EQ(sum.get(), 300005);
 }
+
+DEVICE_TEST(onedpl, an_async_result_is_a_dependency_wherever_an_event_is) {
+  auto data = make_shared_vector<int>(q, 100000);
+  auto copies = make_shared_vector<int>(q, 3);
+  int* const last = &data.back();
+  int* const out = copies.data();
+  const auto filled = dpl::experimental::fill_async(dpl::execution::make_device_policy(q), data.data(), last + 1, 3);
+  q.submit([&](sycl::handler& cgh) {
+    cgh.depends_on(filled);
+    cgh.single_task([=] { out[0] = *last; });
+  });
+  q.parallel_for(sycl::range<1>(1), filled, [=](sycl::id<1>) { out[1] = *last; });
+  q.copy(last, out + 2, 1, filled);
+  q.wait();
+  EXPECT_EQ(numbers(out, out + 3), (numbers{3, 3, 3}));
+}

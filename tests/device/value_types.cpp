@@ -48,6 +48,23 @@ DEVICE_TEST(vec, operators_work_lane_by_lane) {
   });
 }
 
+TEST(vec, takes_the_braced_forms_of_code_written_for_dpcpp) {
+  const int three = 3;
+  sycl::float4 v{1, 2, 3, 4};
+  v += {1, 2, three, 4.0};
+  v.lo() *= {10, 100};
+  EXPECT_TRUE(sycl::all(v == sycl::float4(20, 400, 6, 8)));
+  sycl::marray<int, 2> pair{1, 2};
+  pair <<= {1, three};
+  EXPECT_EQ(pair[1], 16);
+
+  int count = 7;
+  double fraction = 2.5;
+  EXPECT_EQ((sycl::vec<float, 1>{count}[0]), 7.0F);
+  EXPECT_EQ((sycl::vec<float, 1>{fraction}.convert<int, sycl::rounding_mode::rte>()[0]), 2);
+  EXPECT_EQ((sycl::vec<int, 1>{sycl::half(fraction)}[0]), 2);
+}
+
 DEVICE_TEST(vec, swizzles_read_everything_before_they_write) {
   check_in_kernel(q, [](checker& check, int one) {
     int4 v(one, 2, 3, 4);

@@ -2,10 +2,12 @@
 
 // Algorithms that process each element independently.
 
+#include <sycl/detail/hide_macros.inc>
+
 #include <dr/views.hpp>
 #include <falx/algorithms/elementwise.hpp>
 
-namespace dr::detail {
+namespace dr::detail::no_adl {
 
 namespace on_device = falx::algorithms;
 
@@ -55,7 +57,7 @@ template <typename In, typename Out> void copy_elements(In in, std::size_t count
   }
 }
 
-} // namespace dr::detail
+} // namespace dr::detail::no_adl
 
 namespace dr::algorithms {
 
@@ -119,3 +121,5 @@ template <rng::input_range R, typename Out> auto copy(R&& r, Out&& out) {
 }
 
 } // namespace dr::algorithms
+
+#include <sycl/detail/restore_macros.inc>

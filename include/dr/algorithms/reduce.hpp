@@ -3,16 +3,18 @@
 // Algorithms that reduce a range to one value, which every process receives. Operators must be associative. They need
 // not be commutative, because operands keep their order.
 
+#include <sycl/detail/hide_macros.inc>
+
 #include <dr/algorithms/elementwise.hpp>
 #include <falx/algorithms/reduce.hpp>
 
 #include <optional>
 
-namespace dr::detail {
+namespace dr::detail::no_adl {
 
 /// Reads the first element of a piece, using the piece's own device.
 template <typename World, typename T, typename Piece> T head_of(const Piece& p) {
-  const auto cell = allocate_on<World, T>(p.rank, 1);
+  const auto cell = detail::allocate_on<World, T>(p.rank, 1);
   sycl::queue& q = World::queue(p.rank);
   on_device::for_each_index(q, 1, [to = cell.get(), from = p.begin()](std::size_t) {
     ::new (static_cast<void*>(to)) T(static_cast<T>(*from));
@@ -61,7 +63,7 @@ template <typename Compare> auto reversed(Compare compare) {
   return [=](const auto& a, const auto& b) { return compare(b, a); };
 }
 
-} // namespace dr::detail
+} // namespace dr::detail::no_adl
 
 namespace dr::algorithms {
 
@@ -113,3 +115,5 @@ template <rng::random_access_range R, typename Compare = std::less<>> auto max(R
 }
 
 } // namespace dr::algorithms
+
+#include <sycl/detail/restore_macros.inc>

@@ -2,12 +2,14 @@
 
 // Scans and stream compaction: algorithms in which each piece depends on all the pieces before it.
 
+#include <sycl/detail/hide_macros.inc>
+
 #include <dr/algorithms/reduce.hpp>
 #include <dr/detail/remote_ptr.hpp>
 #include <falx/algorithms/scan.hpp>
 #include <falx/algorithms/select.hpp>
 
-namespace dr::detail {
+namespace dr::detail::no_adl {
 
 /// Reduces all pieces but the last, and then calls `start(queue, piece, carry)` with the total of what lies before.
 template <typename T, typename R, typename Out, typename Op, typename Start>
@@ -32,7 +34,7 @@ auto inclusive_scan(R&& r, Out&& out, const Op& op, const std::optional<T>& init
   });
 }
 
-} // namespace dr::detail
+} // namespace dr::detail::no_adl
 
 namespace dr::algorithms {
 
@@ -78,3 +80,5 @@ auto copy_if(R&& r, Out&& out, Predicate predicate) {
 }
 
 } // namespace dr::algorithms
+
+#include <sycl/detail/restore_macros.inc>

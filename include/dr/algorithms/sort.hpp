@@ -3,10 +3,12 @@
 // A stable sort across ranks. It sorts each piece, finds exact splitters so that no piece changes its size, exchanges
 // the parts, and merges the parts that each piece received. It never holds more than one extra copy of the data.
 
+#include <sycl/detail/hide_macros.inc>
+
 #include <dr/algorithms/elementwise.hpp>
 #include <falx/algorithms/sort.hpp>
 
-namespace dr::detail {
+namespace dr::detail::no_adl {
 
 template <typename T> struct sorted_run {
   std::size_t index, rank, offset, size;
@@ -31,8 +33,8 @@ public:
       : runs_(runs), compare_(compare), count_(runs.size()), open_(count_) {
     for (const auto& run : runs_) {
       for (std::size_t cut = 0; cut != count_; ++cut) open_[cut].push_back({0, cut == 0 ? 0 : run.size});
-      questions_.push_back(allocate_on<World, question>(run.rank, count_));
-      answers_.push_back(allocate_on<World, std::size_t>(run.rank, count_));
+      questions_.push_back(detail::allocate_on<World, question>(run.rank, count_));
+      answers_.push_back(detail::allocate_on<World, std::size_t>(run.rank, count_));
     }
     while (narrow()) {
     }
@@ -162,7 +164,7 @@ void redistribute(const std::vector<sorted_run<T>>& runs, const Compare& compare
   std::vector<merging_run<T>> states;
   std::vector<move> moves;
   for (const auto& to : runs) {
-    spares.push_back(allocate_on<World, T>(to.rank, to.size));
+    spares.push_back(detail::allocate_on<World, T>(to.rank, to.size));
     auto& state = states.emplace_back(merging_run<T>{spares.back().get(), to.data});
     for (const auto& from : runs) {
       const std::size_t first = cuts.before(to.index, from.index);
@@ -180,7 +182,7 @@ void redistribute(const std::vector<sorted_run<T>>& runs, const Compare& compare
   detail::merge_parts<World>(runs, std::move(states), compare);
 }
 
-} // namespace dr::detail
+} // namespace dr::detail::no_adl
 
 namespace dr::algorithms {
 
@@ -206,3 +208,5 @@ template <rng::random_access_range R, typename Compare = std::less<>> void stabl
 }
 
 } // namespace dr::algorithms
+
+#include <sycl/detail/restore_macros.inc>

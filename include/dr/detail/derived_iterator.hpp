@@ -74,12 +74,20 @@ struct named_world<It...> {
   using world = world_t<It...>;
 };
 
+} // namespace dr::detail
+
+namespace dr::detail::no_adl {
+
 template <typename It> margins halo_of(const It& it) {
   if constexpr (requires { it.halo(); })
     return it.halo();
   else
     return {};
 }
+
+} // namespace dr::detail::no_adl
+
+namespace dr::detail {
 
 template <typename Rule, typename... It>
 class derived_iterator

@@ -89,8 +89,8 @@ private:
 
   std::size_t index_of(std::size_t position) const {
     if (!layout_ || position >= layout_->starts.back())
-      refuse("element " + std::to_string(position) + " is past the end of a range of " +
-             std::to_string(layout_ ? layout_->starts.back() : 0));
+      detail::refuse("element " + std::to_string(position) + " is past the end of a range of " +
+                     std::to_string(layout_ ? layout_->starts.back() : 0));
     if (layout_->epoch != world::epoch())
       refuse("this range was made before the last init() or finalize(); make it again");
     return std::upper_bound(layout_->starts.begin(), layout_->starts.end(), position) - layout_->starts.begin() - 1;
@@ -105,6 +105,10 @@ private:
   std::shared_ptr<const layout<Stored>> layout_;
   std::size_t position_ = 0;
 };
+
+} // namespace dr::detail
+
+namespace dr::detail::no_adl {
 
 /// Concatenates ranges that have ranks into one distributed range.
 template <typename Segments> auto join(Segments&& segments) {
@@ -135,4 +139,4 @@ template <typename Out> auto start_of(Out&& out) {
     return out;
 }
 
-} // namespace dr::detail
+} // namespace dr::detail::no_adl

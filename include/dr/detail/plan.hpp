@@ -6,7 +6,7 @@
 
 #include <tuple>
 
-namespace dr::detail {
+namespace dr::detail::no_adl {
 
 template <typename It, typename V = std::iter_value_t<It>>
 concept counts = std::integral<V> && (std::same_as<It, falx::algorithms::counting_iterator<V>> ||
@@ -40,7 +40,7 @@ public:
       return m.source == source && m.from.rank == from.rank && m.to.rank == rank_ && m.bytes == wide * sizeof(T);
     });
     if (copy == inward_.end()) {
-      buffers_.push_back(allocate_on<World, std::remove_const_t<T>>(rank_, wide));
+      buffers_.push_back(detail::allocate_on<World, std::remove_const_t<T>>(rank_, wide));
       copy = inward_.insert(copy, {from, source, {rank_}, buffers_.back().get(), wide * sizeof(T)});
     }
     T* const staged = detail::displaced(static_cast<T*>(copy->target), around.before);
@@ -122,4 +122,4 @@ private:
   staging<world> staging_;
 };
 
-} // namespace dr::detail
+} // namespace dr::detail::no_adl

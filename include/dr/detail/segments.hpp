@@ -19,6 +19,10 @@ struct place {
 template <typename It>
 concept placed_iterator = requires(const It& it) { it.where(); };
 
+} // namespace dr::detail
+
+namespace dr::detail::no_adl {
+
 template <typename It> place place_of(const It& it) {
   if constexpr (placed_iterator<It>)
     return it.where();
@@ -34,6 +38,10 @@ template <typename... It> place joint_place(const It&... it) {
     joint = {joint.rank == no_rank ? each.rank : joint.rank, std::min(joint.length, each.length)};
   return joint;
 }
+
+} // namespace dr::detail::no_adl
+
+namespace dr::detail {
 
 /// A non-owning view of `count` elements, starting at an iterator.
 template <typename It> class view : public rng::view_interface<view<It>> {
@@ -85,6 +93,10 @@ private:
   std::shared_ptr<const list> list_;
 };
 
+} // namespace dr::detail
+
+namespace dr::detail::no_adl {
+
 /// Splits up to `count` elements into segments, none of which is empty.
 template <typename It> segment_list<It> cut_segments(It first, std::size_t count) {
   std::vector<segment<It>> segments;
@@ -99,7 +111,7 @@ template <typename It> segment_list<It> cut_segments(It first, std::size_t count
   return segment_list<It>(std::move(segments));
 }
 
-} // namespace dr::detail
+} // namespace dr::detail::no_adl
 
 template <typename It> inline constexpr bool rng::enable_borrowed_range<dr::detail::view<It>> = true;
 template <typename It> inline constexpr bool rng::enable_borrowed_range<dr::detail::segment<It>> = true;

@@ -28,17 +28,14 @@
 
 namespace dr::detail {
 
+/// Holds the functions, so that argument-dependent lookup on this namespace's classes does not find them. See
+/// <sycl/detail/adl.hpp>.
+namespace no_adl {}
+using namespace no_adl;
+
 inline constexpr std::size_t no_rank = std::numeric_limits<std::size_t>::max();
 /// The length of a range that has no end. Offsets can be added to it.
 inline constexpr std::size_t endless = std::numeric_limits<std::size_t>::max() / 4;
-
-[[noreturn]] inline void refuse(const std::string& text, sycl::errc code = sycl::errc::invalid) {
-  throw sycl::exception(sycl::make_error_code(code), "dr: " + text);
-}
-
-inline void rethrow_first(const sycl::exception_list& errors) {
-  if (errors.size() != 0) std::rethrow_exception(*errors.begin());
-}
 
 struct location {
   std::size_t rank; ///< On the host, `no_rank` stands for each process's own copy.
@@ -59,6 +56,18 @@ struct margins {
   std::size_t before = 0;
   std::size_t after = 0;
 };
+
+} // namespace dr::detail
+
+namespace dr::detail::no_adl {
+
+[[noreturn]] inline void refuse(const std::string& text, sycl::errc code = sycl::errc::invalid) {
+  throw sycl::exception(sycl::make_error_code(code), "dr: " + text);
+}
+
+inline void rethrow_first(const sycl::exception_list& errors) {
+  if (errors.size() != 0) std::rethrow_exception(*errors.begin());
+}
 
 /// Offsets a pointer as an integer, because it may be null or belong to another process.
 template <typename T> T* displaced(T* pointer, std::ptrdiff_t elements) {
@@ -81,7 +90,7 @@ template <typename World, typename T> std::shared_ptr<T> allocate_on(std::size_t
   return World::guard([&] {
     const sycl::context context = World::queue(rank).get_context();
     return std::shared_ptr<T>(
-        allocate_or_throw<T>(count, World::queue(rank).get_device(), context, World::memory_kind()),
+        detail::allocate_or_throw<T>(count, World::queue(rank).get_device(), context, World::memory_kind()),
         [context](T* memory) { sycl::free(memory, context); });
   });
 }
@@ -150,4 +159,4 @@ shared_values<World, T> gather_tasks(const Tasks& tasks, Start start) {
   return results;
 }
 
-} // namespace dr::detail
+} // namespace dr::detail::no_adl

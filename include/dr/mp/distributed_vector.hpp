@@ -1,5 +1,7 @@
 #pragma once
 
+#include <sycl/detail/hide_macros.inc>
+
 #include <dr/algorithms.hpp>
 #include <dr/detail/segmented_container.hpp>
 #include <dr/mp/halo.hpp>
@@ -84,3 +86,5 @@ private:
 };
 
 } // namespace dr::mp
+
+#include <sycl/detail/restore_macros.inc>

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <sycl/detail/hide_macros.inc>
+
 #include <dr/mp/session.hpp>
 
 namespace dr::detail {
@@ -73,3 +75,5 @@ private:
 };
 
 } // namespace dr::detail
+
+#include <sycl/detail/restore_macros.inc>

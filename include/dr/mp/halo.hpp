@@ -2,6 +2,8 @@
 
 // Copies of neighbouring elements beside each rank's block, and their exchange.
 
+#include <sycl/detail/hide_macros.inc>
+
 #include <dr/detail/joined_iterator.hpp>
 #include <dr/mp/init.hpp>
 
@@ -103,3 +105,5 @@ template <rng::random_access_range R> halo_exchange& halo(R&& r) {
 }
 
 } // namespace dr::mp
+
+#include <sycl/detail/restore_macros.inc>

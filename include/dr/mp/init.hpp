@@ -2,6 +2,8 @@
 
 // The world of dr::mp: one MPI process for each rank, with one device each.
 
+#include <sycl/detail/hide_macros.inc>
+
 #include <dr/mp/exchange.hpp>
 #include <dr/mp/lifetime.hpp>
 
@@ -147,3 +149,5 @@ struct communicator {
 inline communicator default_comm() { return {}; }
 
 } // namespace dr::mp
+
+#include <sycl/detail/restore_macros.inc>

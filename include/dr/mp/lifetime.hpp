@@ -2,11 +2,13 @@
 
 // Starting MPI, and ending it or the whole job when the process exits.
 
+#include <sycl/detail/hide_macros.inc>
+
 #include <dr/mp/session.hpp>
 
 #include <unistd.h>
 
-namespace dr::detail {
+namespace dr::detail::no_adl {
 
 inline bool mpi_is_running() {
   int started = 0, finished = 0;
@@ -69,4 +71,6 @@ inline void start_mpi(void (*leave)()) {
     ::dlopen(library.dli_fname, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
 }
 
-} // namespace dr::detail
+} // namespace dr::detail::no_adl
+
+#include <sycl/detail/restore_macros.inc>

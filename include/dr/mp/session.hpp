@@ -3,6 +3,8 @@
 // This process's part in an MPI job, from `init` to `finalize`. It is all in headers, so that libfalx needs no MPI and
 // a program may use whichever it has.
 
+#include <sycl/detail/hide_macros.inc>
+
 #include <dr/detail/world.hpp>
 
 #ifndef OMPI_SKIP_MPICXX
@@ -16,7 +18,7 @@
 #include <map>
 #include <optional>
 
-namespace dr::detail {
+namespace dr::detail::no_adl {
 
 /// Asks whether MPI accepts CUDA device pointers. Open MPI and MPICH both export this query if they were built with
 /// CUDA support.
@@ -32,6 +34,10 @@ inline constexpr bool mpi_windows_take_cuda_memory = true;
 #else
 inline constexpr bool mpi_windows_take_cuda_memory = false;
 #endif
+
+} // namespace dr::detail::no_adl
+
+namespace dr::detail {
 
 /// Every process must call `wait` the same number of times. When a process finalizes, it sends its count to the next
 /// rank, which aborts the job if it needs more calls. An early exit therefore cannot leave the others waiting.
@@ -170,3 +176,5 @@ private:
 };
 
 } // namespace dr::detail
+
+#include <sycl/detail/restore_macros.inc>

@@ -2,11 +2,13 @@
 
 // Lists of devices to give to `init`.
 
+#include <sycl/detail/hide_macros.inc>
+
 #include <dr/detail/world.hpp>
 
 #include <iostream>
 
-namespace dr::detail {
+namespace dr::detail::no_adl {
 
 inline bool are_alike(const sycl::device& a, const sycl::device& b) {
   using sycl::info::device::name;
@@ -28,7 +30,7 @@ inline std::vector<sycl::device> numa_domains_of(const sycl::device& device) {
   return domains.size() > 1 ? domains : std::vector{device};
 }
 
-} // namespace dr::detail
+} // namespace dr::detail::no_adl
 
 namespace dr::sp {
 
@@ -79,3 +81,5 @@ inline void list_devices() {
 }
 
 } // namespace dr::sp
+
+#include <sycl/detail/restore_macros.inc>

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <sycl/detail/hide_macros.inc>
+
 #include <dr/detail/segmented_container.hpp>
 #include <dr/sp/vector.hpp>
 
@@ -60,3 +62,5 @@ private:
 };
 
 } // namespace dr::sp
+
+#include <sycl/detail/restore_macros.inc>

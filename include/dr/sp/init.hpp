@@ -2,6 +2,8 @@
 
 // The world of dr::sp: one process, with a rank for each device given to `init`.
 
+#include <sycl/detail/hide_macros.inc>
+
 #include <dr/sp/devices.hpp>
 
 #include <cmath>
@@ -110,6 +112,10 @@ private:
   }
 };
 
+} // namespace dr::detail
+
+namespace dr::detail::no_adl {
+
 inline void enable_peer_copies(const std::vector<sycl::device>& devices) {
   for (const sycl::device& a : devices)
     for (const sycl::device& b : devices) {
@@ -122,7 +128,7 @@ inline void enable_peer_copies(const std::vector<sycl::device>& devices) {
     }
 }
 
-} // namespace dr::detail
+} // namespace dr::detail::no_adl
 
 namespace dr::sp {
 
@@ -188,3 +194,5 @@ inline sycl::queue& queue(std::size_t rank) { return detail::single_process::que
 } // namespace __detail
 
 } // namespace dr::sp
+
+#include <sycl/detail/restore_macros.inc>

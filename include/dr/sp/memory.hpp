@@ -2,6 +2,8 @@
 
 // Pointers, allocators and spans of device memory.
 
+#include <sycl/detail/hide_macros.inc>
+
 #include <dr/detail/joined_iterator.hpp>
 #include <dr/detail/remote_ptr.hpp>
 #include <dr/sp/init.hpp>
@@ -102,3 +104,5 @@ template <typename T, typename Iter>
 inline constexpr bool rng::enable_borrowed_range<dr::sp::device_span<T, Iter>> = true;
 template <typename T, typename Iter>
 inline constexpr bool rng::enable_borrowed_range<dr::sp::distributed_span<T, Iter>> = true;
+
+#include <sycl/detail/restore_macros.inc>

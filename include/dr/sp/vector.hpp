@@ -2,10 +2,12 @@
 
 // Vectors on one device, and one that is repeated on all.
 
+#include <sycl/detail/hide_macros.inc>
+
 #include <dr/algorithms.hpp>
 #include <dr/sp/memory.hpp>
 
-namespace dr::detail {
+namespace dr::detail::no_adl {
 
 template <typename Pointer> struct const_pointer_of;
 template <typename T> struct const_pointer_of<T*> : std::type_identity<const T*> {};
@@ -26,7 +28,7 @@ template <typename Allocator> auto allocate_with(Allocator allocator, std::size_
   });
 }
 
-} // namespace dr::detail
+} // namespace dr::detail::no_adl
 
 namespace dr::sp {
 
@@ -167,3 +169,5 @@ private:
 };
 
 } // namespace dr::sp
+
+#include <sycl/detail/restore_macros.inc>

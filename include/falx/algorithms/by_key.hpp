@@ -2,6 +2,8 @@
 
 // Segmented reductions and scans, which restart at each run of equal keys.
 
+#include <sycl/detail/hide_macros.inc>
+
 #include <falx/algorithms/detail/scan.hpp>
 #include <falx/algorithms/pending.hpp>
 #include <falx/algorithms/select.hpp>
@@ -30,13 +32,13 @@ void scan_runs(device_work& work, std::size_t count, const Starts& starts, Value
                const Store& store) {
   using T = iterator_value_t<Values>;
   detail::scan_indices<scan_kind::inclusive, run_sum<T>>(
-      work, count, [=](std::size_t i) { return run_sum<T>{starts(i), at(values, i)}; }, add_run_sums<T, Op>{op}, {},
-      store);
+      work, count, [=](std::size_t i) { return run_sum<T>{starts(i), detail::at(values, i)}; }, add_run_sums<T, Op>{op},
+      {}, store);
 }
 
 } // namespace falx::detail
 
-namespace falx::algorithms {
+namespace falx::algorithms::no_adl {
 
 /// Writes each run's first key and the sum of its values, and gives the number of runs.
 template <typename Keys, typename Values, typename KeysOut, typename ValuesOut, typename Equal = std::equal_to<>,
@@ -83,4 +85,6 @@ pending<> exclusive_scan_by_key(sycl::queue& q, Keys first, Keys last, Values va
   return pending<>(std::move(work));
 }
 
-} // namespace falx::algorithms
+} // namespace falx::algorithms::no_adl
+
+#include <sycl/detail/restore_macros.inc>

@@ -2,12 +2,14 @@
 
 // Algorithms that process each element independently.
 
+#include <sycl/detail/hide_macros.inc>
+
 #include <falx/algorithms/pending.hpp>
 
 #include <cstddef>
 #include <utility>
 
-namespace falx::algorithms {
+namespace falx::algorithms::no_adl {
 
 /// Calls `function(index)` for each `std::size_t` below `count`.
 template <typename F> pending<> for_each_index(sycl::queue& q, std::size_t count, F function) {
@@ -64,4 +66,6 @@ pending<> adjacent_difference(sycl::queue& q, In first, In last, Out out, Op op 
   });
 }
 
-} // namespace falx::algorithms
+} // namespace falx::algorithms::no_adl
+
+#include <sycl/detail/restore_macros.inc>

@@ -2,6 +2,10 @@
 
 // Random-access iterators that compute their elements, for use in kernels.
 
+#include <sycl/detail/hide_macros.inc>
+
+#include <sycl/detail/adl.hpp>
+
 #include <cstddef>
 #include <iterator>
 #include <new>
@@ -9,7 +13,7 @@
 #include <type_traits>
 #include <utility>
 
-namespace falx::detail {
+namespace falx::detail::adl_barrier {
 
 /// Implements a random-access iterator in terms of `Self`'s `operator[]`, `advance(n)` and `distance_from(other)`.
 template <typename Self, typename Value, typename Reference> class iterator_facade {
@@ -41,6 +45,14 @@ public:
   friend bool operator>=(const Self& a, const Self& b) { return a - b >= 0; }
 };
 
+struct discarded {
+  template <typename T> const discarded& operator=(const T&) const noexcept { return *this; }
+};
+
+} // namespace falx::detail::adl_barrier
+
+namespace falx::detail {
+
 template <typename Iterator> using reference_t = typename std::iterator_traits<Iterator>::reference;
 
 /// Lets an iterator that holds a lambda be assigned.
@@ -60,10 +72,6 @@ template <typename F> struct assignable {
 };
 
 template <typename Iterator, typename F> using transformed_t = std::invoke_result_t<const F&, reference_t<Iterator>>;
-
-struct discarded {
-  template <typename T> const discarded& operator=(const T&) const noexcept { return *this; }
-};
 
 } // namespace falx::detail
 
@@ -172,3 +180,5 @@ private:
 };
 
 } // namespace falx::algorithms
+
+#include <sycl/detail/restore_macros.inc>

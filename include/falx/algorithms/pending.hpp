@@ -1,10 +1,17 @@
 #pragma once
 
+#include <sycl/detail/hide_macros.inc>
+
 #include <falx/algorithms/detail/device_work.hpp>
 
 #include <utility>
 
 namespace falx::algorithms {
+
+/// Holds the algorithms, so that argument-dependent lookup on this namespace's classes does not find them. See
+/// <sycl/detail/adl.hpp>.
+namespace no_adl {}
+using namespace no_adl;
 
 /// An algorithm that has been started. It owns the algorithm's temporary memory, so its destructor waits: a call whose
 /// result is dropped is a blocking call.
@@ -44,3 +51,5 @@ private:
 };
 
 } // namespace falx::algorithms
+
+#include <sycl/detail/restore_macros.inc>

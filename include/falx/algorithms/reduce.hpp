@@ -3,6 +3,8 @@
 // Algorithms that reduce a range to one value. A position is an offset from `first`, and equals the range's length if
 // nothing is found.
 
+#include <sycl/detail/hide_macros.inc>
+
 #include <falx/algorithms/detail/reduce.hpp>
 #include <falx/algorithms/pending.hpp>
 
@@ -20,7 +22,9 @@ algorithms::pending<std::size_t> start_choice(sycl::queue& q, Iterator first, st
     std::size_t position; // This is the first member, so the result can be read as a position.
     maybe<iterator_value_t<Iterator>> element;
   };
-  const auto load = [=](std::size_t i) { return candidate{i, static_cast<iterator_value_t<Iterator>>(at(first, i))}; };
+  const auto load = [=](std::size_t i) {
+    return candidate{i, static_cast<iterator_value_t<Iterator>>(detail::at(first, i))};
+  };
   const auto choose = [=](const candidate& earlier, const candidate& later) {
     return !earlier.element.present || prefers(later.element.value, earlier.element.value) ? later : earlier;
   };
@@ -31,7 +35,7 @@ algorithms::pending<std::size_t> start_choice(sycl::queue& q, Iterator first, st
 
 } // namespace falx::detail
 
-namespace falx::algorithms {
+namespace falx::algorithms::no_adl {
 
 /// `op` must be associative. It need not commute: operands keep their order, with `init` first.
 template <typename Iterator, typename T, typename Op, typename F>
@@ -79,4 +83,6 @@ pending<std::size_t> max_element(sycl::queue& q, Iterator first, Iterator last, 
                               [=](const auto& later, const auto& earlier) { return compare(earlier, later); });
 }
 
-} // namespace falx::algorithms
+} // namespace falx::algorithms::no_adl
+
+#include <sycl/detail/restore_macros.inc>

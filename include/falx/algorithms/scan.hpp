@@ -2,6 +2,8 @@
 
 // Prefix sums. `op` must be associative and need not commute. The output may be the input.
 
+#include <sycl/detail/hide_macros.inc>
+
 #include <falx/algorithms/detail/scan.hpp>
 #include <falx/algorithms/pending.hpp>
 
@@ -14,14 +16,14 @@ template <scan_kind Kind, typename T, typename In, typename Out, typename Op>
 algorithms::pending<> start_scan(sycl::queue& q, In first, In last, Out out, const Op& op, const maybe<T>& init) {
   device_work work(q);
   detail::scan_indices<Kind>(
-      work, detail::length(first, last), [=](std::size_t i) { return static_cast<T>(at(first, i)); }, op, init,
-      [=](std::size_t i, const T& sum) { at(out, i) = sum; });
+      work, detail::length(first, last), [=](std::size_t i) { return static_cast<T>(detail::at(first, i)); }, op, init,
+      [=](std::size_t i, const T& sum) { detail::at(out, i) = sum; });
   return algorithms::pending<>(std::move(work));
 }
 
 } // namespace falx::detail
 
-namespace falx::algorithms {
+namespace falx::algorithms::no_adl {
 
 template <typename In, typename Out, typename Op = std::plus<>>
 pending<> inclusive_scan(sycl::queue& q, In first, In last, Out out, Op op = {}) {
@@ -38,4 +40,6 @@ pending<> exclusive_scan(sycl::queue& q, In first, In last, Out out, T init, Op 
   return detail::start_scan<detail::scan_kind::exclusive, T>(q, first, last, out, op, init);
 }
 
-} // namespace falx::algorithms
+} // namespace falx::algorithms::no_adl
+
+#include <sycl/detail/restore_macros.inc>

@@ -2,6 +2,8 @@
 
 // Searches of a sorted range, for many values at once. Each writes one answer for each value.
 
+#include <sycl/detail/hide_macros.inc>
+
 #include <falx/algorithms/elementwise.hpp>
 
 #include <cstddef>
@@ -13,13 +15,13 @@ namespace falx::detail {
 template <typename Iterator, typename IsBefore>
 std::size_t partition_point(Iterator first, std::size_t count, const IsBefore& is_before) {
   std::size_t low = 0;
-  for (; count > 1; count -= count / 2) low += is_before(at(first, low + count / 2 - 1)) ? count / 2 : 0;
-  return low + (count == 1 && is_before(at(first, low)));
+  for (; count > 1; count -= count / 2) low += is_before(detail::at(first, low + count / 2 - 1)) ? count / 2 : 0;
+  return low + (count == 1 && is_before(detail::at(first, low)));
 }
 
 } // namespace falx::detail
 
-namespace falx::algorithms {
+namespace falx::algorithms::no_adl {
 
 template <typename Sorted, typename Values, typename Out, typename Compare = std::less<>>
 pending<> lower_bound(sycl::queue& q, Sorted first, Sorted last, Values values, Values values_end, Out out,
@@ -46,4 +48,6 @@ pending<> binary_search(sycl::queue& q, Sorted first, Sorted last, Values values
   });
 }
 
-} // namespace falx::algorithms
+} // namespace falx::algorithms::no_adl
+
+#include <sycl/detail/restore_macros.inc>

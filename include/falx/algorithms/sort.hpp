@@ -2,6 +2,8 @@
 
 // Sorting and merging. All are stable. A sort needs one more copy of the data, and at most 5% besides.
 
+#include <sycl/detail/hide_macros.inc>
+
 #include <falx/algorithms/detail/merge_chunks.hpp>
 #include <falx/algorithms/detail/merge_tiles.hpp>
 #include <falx/algorithms/detail/onesweep.hpp>
@@ -44,7 +46,7 @@ void merge_sort(device_work& work, Iterator first, std::size_t count, const Comp
 template <typename Job> void merge_runs(device_work& work, const Job& job) {
   using T = typename Job::value_type;
   if constexpr (fits_tiles_v<T>) {
-    if (suits_tiles(work)) return detail::merge_by_tiles(work, job, allocate_splits<T>(work, job.total));
+    if (suits_tiles(work)) return detail::merge_by_tiles(work, job, detail::allocate_splits<T>(work, job.total));
   }
   detail::merge_by_chunks(work, job);
 }
@@ -56,7 +58,7 @@ inline constexpr bool suits_radix_sort_v =
 
 } // namespace falx::detail
 
-namespace falx::algorithms {
+namespace falx::algorithms::no_adl {
 
 /// A radix sort for an array of numbers under `std::less` or `std::greater`, and a merge sort for all else.
 template <typename Iterator, typename Compare = std::less<>>
@@ -98,4 +100,6 @@ pending<> merge(sycl::queue& q, Left left, Left left_end, Right right, Right rig
   return pending<>(std::move(work));
 }
 
-} // namespace falx::algorithms
+} // namespace falx::algorithms::no_adl
+
+#include <sycl/detail/restore_macros.inc>

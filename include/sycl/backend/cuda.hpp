@@ -2,6 +2,8 @@
 
 // The native types of the CUDA back end. They are those of <cuda.h>, which a program that uses them includes itself.
 
+#include <sycl/detail/hide_macros.inc>
+
 #include <sycl/detail/native_types.hpp>
 
 struct CUctx_st;
@@ -25,3 +27,5 @@ namespace sycl {
 template <> class backend_traits<backend::cuda> : public falx::detail::traits_of<falx::detail::cuda_types> {};
 
 } // namespace sycl
+
+#include <sycl/detail/restore_macros.inc>

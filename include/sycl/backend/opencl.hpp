@@ -2,6 +2,8 @@
 
 // The native types of the OpenCL back end. They are those of <CL/cl.h>, which a program that uses them includes itself.
 
+#include <sycl/detail/hide_macros.inc>
+
 #include <sycl/detail/native_types.hpp>
 
 #include <string>
@@ -38,3 +40,5 @@ FALX_EXPORT bool has_extension(const device& owner, const std::string& extension
 
 } // namespace opencl
 } // namespace sycl
+
+#include <sycl/detail/restore_macros.inc>

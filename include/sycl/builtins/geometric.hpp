@@ -2,6 +2,8 @@
 
 // The geometric functions.
 
+#include <sycl/detail/hide_macros.inc>
+
 #include <sycl/detail/scalar_maths.hpp>
 
 namespace falx::detail::geometry {
@@ -9,12 +11,13 @@ namespace falx::detail::geometry {
 /// Converts an operand to the type that is used for computing: half and bfloat16 become float.
 template <typename V, typename X> auto widened(const X& x) {
   using W = working_t<element_t<V>>;
-  return map_lanes<with_element_t<V, W>>([](W e) { return e; }, operand_of<V>(x));
+  return detail::map_lanes<with_element_t<V, W>>([](W e) { return e; }, detail::operand_of<V>(x));
 }
 
 template <typename V> element_t<V> dot(const V& a, const V& b) {
   element_t<V> sum = detail::lane_of(a, 0) * detail::lane_of(b, 0);
-  if constexpr (has_lanes_v<V>) each_lane<lanes<V>::count - 1>([&](std::size_t i) { sum += a[i + 1] * b[i + 1]; });
+  if constexpr (has_lanes_v<V>)
+    detail::each_lane<lanes<V>::count - 1>([&](std::size_t i) { sum += a[i + 1] * b[i + 1]; });
   return sum;
 }
 
@@ -34,9 +37,9 @@ template <typename T> T rescue_scale(T squares) {
 
 template <typename V> element_t<V> length(const V& p) {
   const auto squares = geometry::dot(p, p);
-  if (!out_of_range(squares)) return scalar::sqrt(squares);
-  const V scaled = p * rescue_scale(squares);
-  return scalar::sqrt(geometry::dot(scaled, scaled)) / rescue_scale(squares);
+  if (!geometry::out_of_range(squares)) return scalar::sqrt(squares);
+  const V scaled = p * geometry::rescue_scale(squares);
+  return scalar::sqrt(geometry::dot(scaled, scaled)) / geometry::rescue_scale(squares);
 }
 
 template <typename V> element_t<V> fast_length(const V& p) { return __falx_native_sqrt(geometry::dot(p, p)); }
@@ -49,10 +52,10 @@ template <typename V> V fast_normalize(const V& p) {
 template <typename V> V normalize(const V& p) {
   using T = element_t<V>;
   const T squares = geometry::dot(p, p);
-  if (!out_of_range(squares)) return p * scalar::rsqrt(squares);
-  V scaled = p * rescue_scale(squares);
+  if (!geometry::out_of_range(squares)) return p * scalar::rsqrt(squares);
+  V scaled = p * geometry::rescue_scale(squares);
   if (__builtin_isinf(geometry::dot(scaled, scaled)))
-    scaled = map_lanes<V>([](T e) { return scalar::copysign(T(__builtin_isinf(e) ? 1 : 0), e); }, p);
+    scaled = detail::map_lanes<V>([](T e) { return scalar::copysign(T(__builtin_isinf(e) ? 1 : 0), e); }, p);
   return geometry::fast_normalize(scaled);
 }
 
@@ -62,7 +65,8 @@ template <typename V> element_t<V> fast_distance(const V& a, const V& b) { retur
 template <typename V> V cross(const V& a, const V& b) {
   static_assert(lanes<V>::count == 3 || lanes<V>::count == 4, "a cross product needs 3 or 4 elements");
   V product{};
-  each_lane<3>([&](std::size_t i) { product[i] = a[(i + 1) % 3] * b[(i + 2) % 3] - a[(i + 2) % 3] * b[(i + 1) % 3]; });
+  detail::each_lane<3>(
+      [&](std::size_t i) { product[i] = a[(i + 1) % 3] * b[(i + 2) % 3] - a[(i + 2) % 3] * b[(i + 1) % 3]; });
   return product;
 }
 
@@ -89,3 +93,5 @@ FALX_GEOMETRIC(normalize, 1, value_t)
 template <typename T, int N> T distance(vec<T, N> a, vec<T, N> b) { return sycl::length(a - b); }
 
 } // namespace sycl
+
+#include <sycl/detail/restore_macros.inc>

@@ -2,6 +2,8 @@
 
 // The integer functions, and those that serve floating-point types too: abs, max, min and clamp.
 
+#include <sycl/detail/hide_macros.inc>
+
 #include <sycl/detail/scalar_maths.hpp>
 
 namespace falx::detail::scalar {
@@ -131,3 +133,5 @@ auto upsample(High high, Low low) {
 }
 
 } // namespace sycl
+
+#include <sycl/detail/restore_macros.inc>

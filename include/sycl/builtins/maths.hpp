@@ -2,6 +2,8 @@
 
 // The maths functions, with their native and half-precision forms. Halves are computed in float.
 
+#include <sycl/detail/hide_macros.inc>
+
 #include <sycl/detail/scalar_maths.hpp>
 
 namespace falx::detail {
@@ -16,7 +18,8 @@ template <typename V, typename Second, typename F, typename... X> V map_twice(F 
   V first{};
   Second second{};
   if constexpr (has_lanes_v<V>)
-    each_lane<lanes<V>::count>([&](std::size_t i) { first[i] = f(second[i], element_t<V>(detail::lane_of(x, i))...); });
+    detail::each_lane<lanes<V>::count>(
+        [&](std::size_t i) { first[i] = f(second[i], element_t<V>(detail::lane_of(x, i))...); });
   else
     first = f(second, x...);
   *pointer = second;
@@ -134,7 +137,7 @@ FALX_WITH_COUNT(rootn)
   }                                                                                                                    \
   template <typename Pointer, typename T, std::enable_if_t<falx::detail::is_floating_v<T>, int> = 0>                   \
   falx::detail::if_points_to_t<T, second, Pointer> name(T x, typename falx::detail::is_type<Pointer>::type pointer) {  \
-    return name<T, Pointer>(x, pointer);                                                                               \
+    return sycl::name<T, Pointer>(x, pointer);                                                                         \
   }
 FALX_TWO_RESULTS(fract, fract, T)
 FALX_TWO_RESULTS(frexp, frexp_of, int)
@@ -152,7 +155,7 @@ falx::detail::if_points_to_t<V, S, Pointer> remquo(X x, Y y, Pointer pointer) {
 }
 template <typename Pointer, typename X, std::enable_if_t<falx::detail::is_floating_v<X>, int> = 0>
 falx::detail::if_points_to_t<X, int, Pointer> remquo(X x, X y, typename falx::detail::is_type<Pointer>::type pointer) {
-  return remquo<X, X, Pointer>(x, y, pointer);
+  return sycl::remquo<X, X, Pointer>(x, y, pointer);
 }
 
 #define FALX_SINGLE(name, arity, function)                                                                             \
@@ -189,3 +192,5 @@ FALX_PRECISE(rsqrt, 1) FALX_PRECISE(sin, 1) FALX_PRECISE(sqrt, 1) FALX_PRECISE(t
 #undef FALX_SINGLE
 
 } // namespace sycl
+
+#include <sycl/detail/restore_macros.inc>

@@ -2,6 +2,8 @@
 
 // The relational functions. In a vec, true is all ones, and a lane is taken as true if its top bit is set.
 
+#include <sycl/detail/hide_macros.inc>
+
 #include <sycl/detail/builtin_types.hpp>
 
 namespace falx::detail::relation {
@@ -32,7 +34,8 @@ template <typename T> bool is_set(T x) {
 
 template <typename X> std::size_t count_set(const X& x) {
   std::size_t count = 0;
-  each_lane<has_lanes_v<X> ? lanes<X>::count : 1>([&](std::size_t i) { count += is_set(detail::lane_of(x, i)); });
+  detail::each_lane<has_lanes_v<X> ? lanes<X>::count : 1>(
+      [&](std::size_t i) { count += relation::is_set(detail::lane_of(x, i)); });
   return count;
 }
 
@@ -97,3 +100,5 @@ V select(A a, B b, C c) {
 }
 
 } // namespace sycl
+
+#include <sycl/detail/restore_macros.inc>

@@ -1,12 +1,13 @@
 #pragma once
 
+#include <sycl/detail/adl.hpp>
 #include <sycl/id.hpp>
 
 #include <cstddef>
 #include <iterator>
 #include <type_traits>
 
-namespace falx::detail {
+namespace falx::detail::adl_barrier {
 
 /// Iterates in row-major order over a box of elements that lies inside a larger array.
 template <typename T, int Dimensions> class accessor_iterator {
@@ -29,7 +30,7 @@ public:
 
   reference operator*() const noexcept {
     if (m_box == m_extent) return m_first[m_index];
-    return m_first[linearize(delinearize(static_cast<std::size_t>(m_index), m_box), m_extent)];
+    return m_first[detail::linearize(detail::delinearize(static_cast<std::size_t>(m_index), m_box), m_extent)];
   }
   pointer operator->() const noexcept { return __builtin_addressof(**this); }
   reference operator[](difference_type n) const noexcept { return *(*this + n); }
@@ -62,4 +63,4 @@ private:
   difference_type m_index = 0;
 };
 
-} // namespace falx::detail
+} // namespace falx::detail::adl_barrier

@@ -3,13 +3,14 @@
 // The common base of `accessor` and `host_accessor`.
 
 #include <sycl/detail/accessor_handle.hpp>
+#include <sycl/detail/adl.hpp>
 #include <sycl/detail/element_access.hpp>
 
 namespace sycl {
 template <typename T, int Dimensions, typename AllocatorT> class buffer;
 } // namespace sycl
 
-namespace falx::detail {
+namespace falx::detail::adl_barrier {
 
 template <typename T>
 inline constexpr sycl::access_mode default_mode_v =
@@ -44,7 +45,7 @@ public:
   buffer_window(const buffer_view<const T, Rank>& buffer, const sycl::range<Rank>& shape, const sycl::id<Rank>& offset,
                 sycl::access_mode mode, sycl::target target, const sycl::property_list& list, sycl::handler* handler)
       : m_extent(buffer.get_range()), m_shape(shape), m_offset(offset),
-        m_handle({handle_of(buffer), part(sizeof(T)), mode, target, list, handler}) {}
+        m_handle({buffer.falx_handle(), part(sizeof(T)), mode, target, list, handler}) {}
 
   void* first() const noexcept { return m_handle.data(); }
   const sycl::range<Rank>& shape() const noexcept { return m_shape; }
@@ -56,7 +57,7 @@ public:
 
 private:
   array_part part(std::size_t element_bytes) const noexcept {
-    return {element_bytes, padded(m_extent, 1), padded(m_shape, 1), padded(m_offset, 0), Rank};
+    return {element_bytes, detail::padded(m_extent, 1), detail::padded(m_shape, 1), detail::padded(m_offset, 0), Rank};
   }
 
   sycl::range<Rank> m_extent;
@@ -109,7 +110,7 @@ protected:
 
   /// Returns the buffer's first element, even if the accessed range starts later.
   typename base::value_type* origin() const noexcept {
-    return this->address() - linearize(this->offset(), this->extent());
+    return this->address() - detail::linearize(this->offset(), this->extent());
   }
 
 private:
@@ -123,7 +124,7 @@ private:
   }
 };
 
-} // namespace falx::detail
+} // namespace falx::detail::adl_barrier
 
 /// The deduction guides for one list of constructor parameters, with and without a tag after them.
 #define FALX_ACCESSOR_GUIDES(name, ...)                                                                                \

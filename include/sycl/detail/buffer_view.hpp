@@ -2,6 +2,7 @@
 
 // The parts of a buffer that do not depend on its allocator type. Accessors are constructed from these.
 
+#include <sycl/detail/adl.hpp>
 #include <sycl/property_list.hpp>
 #include <sycl/range.hpp>
 
@@ -82,6 +83,10 @@ private:
   std::shared_ptr<buffer_impl> m_impl;
 };
 
+} // namespace falx::detail
+
+namespace falx::detail::adl_barrier {
+
 /// A writable view derives from the const one, so a read-only accessor can be constructed from either.
 template <typename T, int Dimensions> class buffer_view : public buffer_view<const T, Dimensions> {
 public:
@@ -94,11 +99,11 @@ public:
       : m_handle(std::move(handle)), m_range(extent) {}
 
   sycl::range<Dimensions> get_range() const { return m_range; }
-  friend const buffer_handle& handle_of(const buffer_view& view) noexcept { return view.m_handle; }
+  const buffer_handle& falx_handle() const noexcept { return m_handle; }
 
 protected:
   buffer_handle m_handle;
   sycl::range<Dimensions> m_range;
 };
 
-} // namespace falx::detail
+} // namespace falx::detail::adl_barrier

@@ -35,12 +35,7 @@ public:
   bool has_kernel(const sycl::kernel_id& id) const noexcept;
   bool has_kernel(const sycl::kernel_id& id, const sycl::device& where) const noexcept;
   bool contains_specialization_constants() const noexcept;
-  /// Always false, because kernels read specialization constants from memory.
-  bool native_specialization_constant() const noexcept { return false; }
 
-  friend const std::shared_ptr<bundle_impl>& impl_of(const bundle_handle& bundle) noexcept { return bundle.m_impl; }
-
-protected:
   /// If `where` is null, the kernel may be for any of the bundle's devices.
   bool has_named_kernel(const void* name_key, const sycl::device* where) const noexcept;
   sycl::kernel kernel_object(const sycl::kernel_id& id) const;
@@ -49,7 +44,11 @@ protected:
   const void* constant(const void* id) const;
 
 private:
+  friend const std::shared_ptr<bundle_impl>& impl_of(const bundle_handle& bundle) noexcept;
+
   std::shared_ptr<bundle_impl> m_impl;
 };
+
+inline const std::shared_ptr<bundle_impl>& impl_of(const bundle_handle& bundle) noexcept { return bundle.m_impl; }
 
 } // namespace falx::detail

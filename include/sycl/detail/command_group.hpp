@@ -44,7 +44,7 @@ public:
 
   /// The largest work-group that the device can run this kernel with.
   template <typename Name, typename Body> std::size_t max_group_size() {
-    return max_group_size(declare_kernel<Name, Body>());
+    return max_group_size(detail::declare_kernel<Name, Body>());
   }
 
   /// Reserves local memory for the kernel, and returns its offset from `__falx_local_memory()`. The alignment is at
@@ -54,11 +54,11 @@ public:
   /// Sets a kernel as the command group's action. Throws if the device cannot run it with this geometry.
   template <typename Name, typename Body> void launch(const Body& body, const launch_geometry& geometry) {
     if constexpr (std::is_trivially_copyable_v<Body>) {
-      set_kernel(declare_kernel<Name, Body>(), std::addressof(body), sizeof(Body), geometry);
+      set_kernel(detail::declare_kernel<Name, Body>(), std::addressof(body), sizeof(Body), geometry);
     } else {
       const capture scope(*this);
       const Body bound(body);
-      set_kernel(declare_kernel<Name, Body>(), std::addressof(bound), sizeof(Body), geometry);
+      set_kernel(detail::declare_kernel<Name, Body>(), std::addressof(bound), sizeof(Body), geometry);
     }
   }
 

@@ -3,6 +3,7 @@
 // The container interface that every kind of accessor shares.
 
 #include <sycl/detail/accessor_iterator.hpp>
+#include <sycl/detail/adl.hpp>
 #include <sycl/multi_ptr.hpp>
 
 #include <functional>
@@ -15,6 +16,10 @@ namespace falx::detail {
 
 /// A zero-dimensional accessor has the layout of a one-dimensional one.
 constexpr int at_least_one(int dimensions) noexcept { return dimensions == 0 ? 1 : dimensions; }
+
+} // namespace falx::detail
+
+namespace falx::detail::adl_barrier {
 
 template <typename T> struct plain_element {
   using type = T&;
@@ -70,7 +75,7 @@ public:
   sycl::range<rank> get_range() const noexcept { return this->shape(); }
 
   typename Element::type operator[](sycl::id<rank> index) const noexcept {
-    return Element::at(address() + linearize(index, this->extent()));
+    return Element::at(address() + detail::linearize(index, this->extent()));
   }
 
   template <typename Index, std::enable_if_t<std::is_convertible_v<const Index&, std::size_t>, int> = 0>
@@ -108,8 +113,8 @@ public:
   const_reverse_iterator crend() const noexcept { return const_reverse_iterator(cbegin()); }
 
   void swap(Self& other) noexcept {
-    const Storage mine = storage_of(*this);
-    static_cast<Storage&>(*this) = storage_of(other);
+    const Storage mine = falx_storage();
+    static_cast<Storage&>(*this) = other.falx_storage();
     static_cast<Storage&>(static_cast<element_access&>(other)) = mine;
   }
 
@@ -121,11 +126,11 @@ public:
   }
 
   friend bool operator==(const Self& a, const Self& b) noexcept {
-    return storage_of(a).identity() == storage_of(b).identity();
+    return a.falx_storage().identity() == b.falx_storage().identity();
   }
   friend bool operator!=(const Self& a, const Self& b) noexcept { return !(a == b); }
 
-  friend const Storage& storage_of(const element_access& accessor) noexcept { return accessor; }
+  const Storage& falx_storage() const noexcept { return *this; }
 
 protected:
   element_access() = default;
@@ -145,7 +150,7 @@ private:
 
 struct accessor_hash {
   template <typename Accessor> std::size_t operator()(const Accessor& accessor) const noexcept {
-    return storage_of(accessor).identity();
+    return accessor.falx_storage().identity();
   }
 };
 
@@ -156,4 +161,4 @@ using if_read_only_conversion =
                          (FromMode == sycl::access_mode::read || FromMode == sycl::access_mode::read_write),
                      int>;
 
-} // namespace falx::detail
+} // namespace falx::detail::adl_barrier

@@ -2,10 +2,12 @@
 
 // The common base of range and id: one to three sizes, and their element-wise operators.
 
+#include <sycl/detail/adl.hpp>
+
 #include <cstddef>
 #include <type_traits>
 
-namespace falx::detail {
+namespace falx::detail::adl_barrier {
 
 template <typename T>
 using if_index_scalar =
@@ -95,4 +97,4 @@ private:
 #undef FALX_INDEX_ARITHMETIC
 #undef FALX_INDEX_BINARY
 
-} // namespace falx::detail
+} // namespace falx::detail::adl_barrier

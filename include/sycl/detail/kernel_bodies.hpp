@@ -37,14 +37,14 @@ template <int Dimensions, typename F, typename... Reducers>
 void invoke_range_kernel(const F& function, const sycl::id<Dimensions>& index, const sycl::range<Dimensions>& extent,
                          Reducers&... reducers) {
   using item = sycl::item<Dimensions, is_kernel_of_v<F, sycl::item<Dimensions>, Reducers&...>>;
-  invoke_kernel(function, item{from_kernel{}, index, extent}, reducers...);
+  detail::invoke_kernel(function, item{from_kernel{}, index, extent}, reducers...);
 }
 
 template <typename F> struct single_task_body {
   static constexpr kernel_kind kind = kernel_kind::single_task;
   static constexpr int dimensions = 1;
 
-  void operator()() const { invoke_kernel(function); }
+  void operator()() const { detail::invoke_kernel(function); }
 
   F function;
 };
@@ -53,7 +53,9 @@ template <int Dimensions, typename F> struct range_body {
   static constexpr kernel_kind kind = kernel_kind::range;
   static constexpr int dimensions = Dimensions;
 
-  void operator()() const { invoke_range_kernel(function, global_id<Dimensions>(), global_size<Dimensions>()); }
+  void operator()() const {
+    detail::invoke_range_kernel(function, detail::global_id<Dimensions>(), detail::global_size<Dimensions>());
+  }
 
   F function;
 };
@@ -63,8 +65,8 @@ template <int Dimensions, typename F> struct offset_range_body {
   static constexpr int dimensions = Dimensions;
 
   void operator()() const {
-    invoke_kernel(function, sycl::item<Dimensions>{from_kernel{}, global_id<Dimensions>() + offset,
-                                                   global_size<Dimensions>(), offset});
+    detail::invoke_kernel(function, sycl::item<Dimensions>{from_kernel{}, detail::global_id<Dimensions>() + offset,
+                                                           detail::global_size<Dimensions>(), offset});
   }
 
   F function;
@@ -83,7 +85,9 @@ template <int Dimensions, typename F> struct nd_range_body {
   static constexpr kernel_kind kind = kernel_kind::nd_range;
   static constexpr int dimensions = Dimensions;
 
-  void operator()() const { invoke_kernel(function, sycl::nd_item<Dimensions>{from_kernel{}, detail::steady(offset)}); }
+  void operator()() const {
+    detail::invoke_kernel(function, sycl::nd_item<Dimensions>{from_kernel{}, detail::steady(offset)});
+  }
 
   F function;
   sycl::id<Dimensions> offset;
@@ -97,7 +101,7 @@ template <int Dimensions, typename F> struct hierarchical_body {
   static constexpr int dimensions = Dimensions;
 
   __attribute__((annotate("falx.hierarchical"))) void operator()() const {
-    invoke_kernel(function, sycl::group<Dimensions>{from_kernel{}, local_range});
+    detail::invoke_kernel(function, sycl::group<Dimensions>{from_kernel{}, local_range});
   }
 
   F function;

@@ -6,6 +6,25 @@
 
 #include <sycl/detail/lanes.hpp>
 
+namespace falx::detail {
+
+/// Converts an operand to the vec or marray `V`. A scalar is repeated in each lane.
+template <typename V, typename X> constexpr decltype(auto) as_lanes(const X& x) {
+  if constexpr (std::is_base_of_v<V, X>)
+    return static_cast<const V&>(x);
+  else if constexpr (std::is_convertible_v<const X&, element_t<V>>)
+    return V(static_cast<element_t<V>>(x));
+  else
+    return V(x);
+}
+
+/// Assigns through the vec base, because a user's class that derives from vec hides the inherited `operator=`.
+template <typename A, typename V> constexpr void assign_lanes(A& target, const V& value) {
+  static_cast<std::conditional_t<std::is_base_of_v<V, A>, V, A>&>(target) = value;
+}
+
+} // namespace falx::detail
+
 namespace falx::detail::lanewise {
 
 /// A class derives from this to make the operators below visible for it.
@@ -25,15 +44,6 @@ using meeting_t =
 template <typename X> using own_t = std::enable_if_t<has_lanes_v<X>, value_t<X>>;
 template <typename X> using bare_t = std::remove_cv_t<std::remove_reference_t<X>>;
 
-template <typename V, typename X> constexpr decltype(auto) as_lanes(const X& x) {
-  if constexpr (std::is_base_of_v<V, X>)
-    return static_cast<const V&>(x);
-  else if constexpr (std::is_convertible_v<const X&, element_t<V>>)
-    return V(static_cast<element_t<V>>(x));
-  else
-    return V(x);
-}
-
 // clang-format off
 #define FALX_BINARY(op, name, result)                                                                                  \
   struct name {                                                                                                        \
@@ -41,19 +51,20 @@ template <typename V, typename X> constexpr decltype(auto) as_lanes(const X& x) 
   };                                                                                                                   \
   template <typename A, typename B, typename V = meeting_t<A, B>>                                                      \
   constexpr result<V> operator op(const A& a, const B& b) {                                                            \
-    return detail::map_lanes<result<V>>(name{}, lanewise::as_lanes<V>(a), lanewise::as_lanes<V>(b));                   \
+    return detail::map_lanes<result<V>>(name{}, detail::as_lanes<V>(a), detail::as_lanes<V>(b));                       \
   }
+// `B` has a default so that the right operand may be a braced list, as in `v += {a, b, c, d}`.
 #define FALX_ASSIGNING(op, name)                                                                                       \
   FALX_BINARY(op, name, value_t)                                                                                       \
-  template <typename A, typename B, std::enable_if_t<takes_v<bare_t<A>, B>, int> = 0>                                  \
+  template <typename A, typename B = value_t<bare_t<A>>, std::enable_if_t<takes_v<bare_t<A>, B>, int> = 0>             \
   constexpr A& operator op##=(A&& a, const B& b) {                                                                     \
     using V = value_t<bare_t<A>>;                                                                                      \
-    lanewise::assign_lanes(a, detail::map_lanes<V>(name{}, lanewise::as_lanes<V>(a), lanewise::as_lanes<V>(b)));             \
+    detail::assign_lanes(a, detail::map_lanes<V>(name{}, detail::as_lanes<V>(a), detail::as_lanes<V>(b)));             \
     return a;                                                                                                          \
   }
 #define FALX_STEP(op)                                                                                                  \
   template <typename A, typename V = own_t<bare_t<A>>> constexpr A& operator op(A&& a) {                               \
-    lanewise::assign_lanes(a, detail::map_lanes<V>([](auto x) { return op x; }, a));                                         \
+    detail::assign_lanes(a, detail::map_lanes<V>([](auto x) { return op x; }, a));                                     \
     return a;                                                                                                          \
   }                                                                                                                    \
   template <typename A, typename V = own_t<bare_t<A>>> constexpr V operator op(A&& a, int) {                           \
@@ -66,11 +77,6 @@ template <typename V, typename X> constexpr decltype(auto) as_lanes(const X& x) 
     return detail::map_lanes<result<V>>([](const auto& x) { return op x; }, a);                                        \
   }
 // clang-format on
-
-/// Assigns through the vec base, because a user's class that derives from vec hides the inherited `operator=`.
-template <typename A, typename V> constexpr void assign_lanes(A& target, const V& value) {
-  static_cast<std::conditional_t<std::is_base_of_v<V, A>, V, A>&>(target) = value;
-}
 
 FALX_ASSIGNING(+, add)
 FALX_ASSIGNING(-, subtract)

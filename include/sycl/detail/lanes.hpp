@@ -70,7 +70,7 @@ template <typename F, std::size_t... I> constexpr void call_with_each(F& f, std:
 /// scalars before it unrolls any loops.
 template <std::size_t N, typename F> constexpr void each_lane(F f) {
   if constexpr (N <= 16)
-    call_with_each(f, std::make_index_sequence<N>{});
+    detail::call_with_each(f, std::make_index_sequence<N>{});
   else
     for (std::size_t i = 0; i != N; ++i) f(i);
 }
@@ -80,7 +80,7 @@ template <typename Result, typename F, typename... X> constexpr Result map_lanes
   if constexpr (has_lanes_v<Result>) {
     using element = element_t<Result>;
     Result result{};
-    each_lane<lanes<Result>::count>([&](std::size_t i) {
+    detail::each_lane<lanes<Result>::count>([&](std::size_t i) {
       const auto value = f(detail::lane_of(x, i)...);
       if constexpr (std::is_same_v<decltype(value), const bool> && !std::is_same_v<element, bool>)
         result[i] = static_cast<element>(-int{value});
@@ -106,7 +106,7 @@ template <typename T, typename Part> constexpr T* append_lanes(T* out, const Par
     *out = static_cast<T>(part);
     return out + 1;
   } else {
-    each_lane<lanes<Part>::count>([&](std::size_t i) { out[i] = part[i]; });
+    detail::each_lane<lanes<Part>::count>([&](std::size_t i) { out[i] = part[i]; });
     return out + lanes<Part>::count;
   }
 }

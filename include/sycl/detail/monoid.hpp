@@ -3,6 +3,7 @@
 // Pairs an associative operation with an identity. If the operation has no known identity, an empty optional value
 // serves as one.
 
+#include <sycl/detail/adl.hpp>
 #include <sycl/known_identity.hpp>
 
 #include <type_traits>
@@ -12,6 +13,10 @@ namespace falx::detail {
 /// Whether operands may be reordered. Only the standard operations on numbers are known to allow it.
 template <typename Op, typename T>
 inline constexpr bool commutes_v = identity_holder<Op, std::remove_cv_t<T>>::known::value;
+
+} // namespace falx::detail
+
+namespace falx::detail::adl_barrier {
 
 /// A minimal std::optional. It is quick to compile, and is trivially copyable if `T` is.
 template <typename T, bool = std::is_default_constructible_v<T>> struct maybe {
@@ -62,6 +67,10 @@ template <typename T, typename Op, bool HasIdentity = sycl::has_known_identity_v
   Op op;
   partial identity;
 };
+
+} // namespace falx::detail::adl_barrier
+
+namespace falx::detail {
 
 template <typename T, typename Op> monoid<T, Op> make_monoid(const Op& op) {
   if constexpr (sycl::has_known_identity_v<Op, T>) {

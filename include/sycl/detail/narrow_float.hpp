@@ -2,13 +2,15 @@
 
 // The common parts of half and bfloat16. Both convert to float exactly, and their comparisons use that conversion.
 
+#include <sycl/detail/adl.hpp>
+
 #include <cstddef>
 #include <cstdint>
 #include <iosfwd>
 #include <limits>
 #include <type_traits>
 
-namespace falx::detail {
+namespace falx::detail::adl_barrier {
 
 template <typename T> inline constexpr bool is_plain_number_v = std::is_arithmetic_v<T> || std::is_enum_v<T>;
 
@@ -100,4 +102,4 @@ template <typename Self> struct narrow_float_hash {
   }
 };
 
-} // namespace falx::detail
+} // namespace falx::detail::adl_barrier

@@ -18,7 +18,7 @@ template <typename Native> Native to_native(native_handle handle) {
   else if constexpr (std::is_integral_v<Native>)
     return static_cast<Native>(handle);
   else
-    return Native{to_native<typename Native::value_type>(handle)};
+    return Native{detail::to_native<typename Native::value_type>(handle)};
 }
 
 template <typename Native> native_handle from_native(Native native) {

@@ -3,9 +3,10 @@
 // Builds `backend_traits` from a struct that lists a back end's native types, each under the name of its SYCL class.
 
 #include <sycl/buffer.hpp>
+#include <sycl/detail/adl.hpp>
 #include <sycl/queue.hpp>
 
-namespace falx::detail {
+namespace falx::detail::adl_barrier {
 
 template <typename Types, typename SyclType> struct native_type {};
 
@@ -30,4 +31,4 @@ template <typename Types> struct traits_of {
   template <typename SyclType> using input_type = return_type<SyclType>;
 };
 
-} // namespace falx::detail
+} // namespace falx::detail::adl_barrier

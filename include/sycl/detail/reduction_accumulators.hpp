@@ -6,13 +6,14 @@
 // together.
 
 #include <sycl/atomic_ref.hpp>
+#include <sycl/detail/adl.hpp>
 #include <sycl/detail/monoid.hpp>
 #include <sycl/detail/work_group_collectives.hpp>
 
 #include <cstddef>
 #include <type_traits>
 
-namespace falx::detail {
+namespace falx::detail::adl_barrier {
 
 /// What `sycl::reduction` returns. `Target` is a pointer, or an accessor of one element.
 template <typename Target, typename Monoid, int Dimensions, std::size_t Extent> struct reduction_variable {
@@ -98,7 +99,7 @@ public:
   using monoid_type = typename Variable::monoid_type;
 
   explicit local_accumulators(const Variable& reduced) noexcept
-      : variable(reduced), sums_(local_array<T, Variable::extent>()) {}
+      : variable(reduced), sums_(detail::local_array<T, Variable::extent>()) {}
 
   const monoid_type& monoid() const noexcept { return variable.combine; }
 
@@ -136,6 +137,10 @@ private:
   T* sums_;
 };
 
+} // namespace falx::detail::adl_barrier
+
+namespace falx::detail {
+
 template <typename Variable> constexpr bool suits_local_accumulators() {
   using T = typename Variable::value_type;
   constexpr std::size_t most_in_registers = 16;
@@ -145,7 +150,7 @@ template <typename Variable> constexpr bool suits_local_accumulators() {
 }
 
 template <typename Variable>
-using accumulators_for = std::conditional_t<suits_local_accumulators<Variable>(), local_accumulators<Variable>,
+using accumulators_for = std::conditional_t<detail::suits_local_accumulators<Variable>(), local_accumulators<Variable>,
                                             private_accumulators<Variable>>;
 
 } // namespace falx::detail

@@ -29,12 +29,12 @@ struct reduction_body<Walk, F, std::index_sequence<Index...>, Variables...> : in
   void operator()() const { run(accumulators_for<Variables>(this->indexed<Index, Variables>::value)...); }
 
   void run(accumulators_for<Variables>&&... sums) const {
-    const auto items = local_size<dimensions>();
-    const group_position place{linearize(local_id<dimensions>(), items), items.size()};
+    const auto items = detail::local_size<dimensions>();
+    const group_position place{detail::linearize(detail::local_id<dimensions>(), items), items.size()};
     (sums.reset(place), ...);
     walk(function, reducer_for<Variables>(sums)...);
-    tree.finish(linearize(group_id<dimensions>(), group_count<dimensions>()), place, std::index_sequence<Index...>(),
-                sums...);
+    tree.finish(detail::linearize(detail::group_id<dimensions>(), detail::group_count<dimensions>()), place,
+                std::index_sequence<Index...>(), sums...);
   }
 
   F function;

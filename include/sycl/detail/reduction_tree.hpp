@@ -58,7 +58,7 @@ struct reduction_tree {
                       if (nodes == 1) {
                         sums.variable.store_result(i, sum);
                       } else {
-                        get_indexed<Index>(results[node])[i] = sum;
+                        detail::get_indexed<Index>(results[node])[i] = sum;
                       }
                     }),
        ...);
@@ -70,7 +70,8 @@ struct reduction_tree {
       const std::size_t siblings = nodes - first < (std::size_t{1} << shift) ? nodes - first : std::size_t{1} << shift;
       if (!arrives_last(counters[is_batch ? max_batches : parent], siblings, place)) return;
 
-      (sums.gather(place, siblings, [&](std::size_t i) { return get_indexed<Index>(results[first + i]); }), ...);
+      (sums.gather(place, siblings, [&](std::size_t i) { return detail::get_indexed<Index>(results[first + i]); }),
+       ...);
       results += nodes;
       node = parent;
       nodes = ((nodes - 1) >> shift) + 1;

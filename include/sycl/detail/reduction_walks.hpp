@@ -23,13 +23,13 @@ public:
   /// An empty space still gets one group, to initialise the variables.
   template <typename Name, typename Body>
   launch_geometry plan(command_group&, const sycl::nd_range<Dimensions>& space) const noexcept {
-    if (!is_empty_) return geometry_of(space.get_global_range(), space.get_local_range());
+    if (!is_empty_) return detail::geometry_of(space.get_global_range(), space.get_local_range());
     const sycl::range<Dimensions> local = space.get_local_range() + (space.get_local_range() < 1);
-    return geometry_of(local, local);
+    return detail::geometry_of(local, local);
   }
 
   template <typename F, typename... Reducers> void operator()(const F& function, Reducers&&... reducers) const {
-    if (!is_empty_) invoke_kernel(function, sycl::nd_item<Dimensions>{from_kernel{}, offset_}, reducers...);
+    if (!is_empty_) detail::invoke_kernel(function, sycl::nd_item<Dimensions>{from_kernel{}, offset_}, reducers...);
   }
 
 private:
@@ -64,7 +64,7 @@ public:
 
   template <typename F, typename... Reducers> void operator()(const F& function, Reducers&&... reducers) const {
     const auto visit = [&](const sycl::id<Dimensions>& index) {
-      invoke_range_kernel(function, index, extent_, reducers...);
+      detail::invoke_range_kernel(function, index, extent_, reducers...);
     };
     std::size_t first = __falx_group_id(0) * __falx_local_size(0);
     if (__falx_is_cpu()) first += std::size_t{__falx_sub_group_id()} * __falx_sub_group_width();
@@ -105,7 +105,7 @@ private:
   void walk_rows(std::size_t first, std::size_t count, team members, const Visit& visit) const {
     constexpr int last = Dimensions - 1;
     while (count != 0) {
-      const sycl::id<Dimensions> start = delinearize(first, extent_);
+      const sycl::id<Dimensions> start = detail::delinearize(first, extent_);
       const std::size_t length = extent_[last] - start[last] < count ? extent_[last] - start[last] : count;
       for (std::size_t done = 0; done < length; done += members.size) {
         sycl::id<Dimensions> index = start;
@@ -120,8 +120,8 @@ private:
   /// Advances the index by addition with carries between dimensions, which avoids a division for each item.
   template <typename Visit>
   void walk_with_carries(std::size_t first, std::size_t count, team members, const Visit& visit) const {
-    const sycl::id<Dimensions> stride = delinearize(members.size, extent_);
-    sycl::id<Dimensions> index = delinearize(first + members.member, extent_);
+    const sycl::id<Dimensions> stride = detail::delinearize(members.size, extent_);
+    sycl::id<Dimensions> index = detail::delinearize(first + members.member, extent_);
     for (std::size_t done = members.member; done < count; done += members.size) {
       visit(index);
       index += stride;

@@ -26,7 +26,7 @@ template <typename T> T shuffle(T value, std::uint32_t lane) noexcept {
   word words[(sizeof(T) + sizeof(word) - 1) / sizeof(word)] = {};
   void* const bytes = __builtin_addressof(value);
   __builtin_memcpy(words, bytes, sizeof(T));
-  for (word& each : words) each = shuffle_word(each, lane);
+  for (word& each : words) each = detail::shuffle_word(each, lane);
   __builtin_memcpy(bytes, words, sizeof(T));
   return value;
 }

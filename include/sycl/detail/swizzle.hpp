@@ -3,6 +3,7 @@
 // The members that vec shares with its swizzles, and the swizzle itself.
 
 #include <sycl/bit_cast.hpp>
+#include <sycl/detail/adl.hpp>
 #include <sycl/detail/lane_operators.hpp>
 #include <sycl/multi_ptr.hpp>
 #include <sycl/rounding_mode.hpp>
@@ -16,6 +17,10 @@ using lane_picks = std::uint64_t;
 constexpr std::size_t picked_lane(lane_picks picks, std::size_t i) { return (picks >> (4 * i)) & 15; }
 
 constexpr bool is_vec_size(std::size_t n) { return (n >= 1 && n <= 4) || n == 8 || n == 16; }
+
+} // namespace falx::detail
+
+namespace falx::detail::adl_barrier {
 
 template <typename T, int N> class swizzle_view;
 
@@ -62,14 +67,15 @@ public:
 
   template <typename ConvertT, sycl::rounding_mode Mode = sycl::rounding_mode::automatic>
   constexpr sycl::vec<ConvertT, N> convert() const {
-    return map_lanes<sycl::vec<ConvertT, N>>([](T x) { return convert_rounding<ConvertT, Mode>(x); }, self());
+    return detail::map_lanes<sycl::vec<ConvertT, N>>([](T x) { return detail::convert_rounding<ConvertT, Mode>(x); },
+                                                     self());
   }
 
   template <typename AsT> constexpr AsT as() const { return sycl::bit_cast<AsT, sycl::vec<T, N>>(self()); }
 
   void store(std::size_t offset, T* pointer) const {
     const sycl::vec<T, N> value = self();
-    each_lane<N>([&](std::size_t i) { pointer[offset * N + i] = value[i]; });
+    detail::each_lane<N>([&](std::size_t i) { pointer[offset * N + i] = value[i]; });
   }
   template <sycl::addrspace Space, sycl::access::decorated Decorated>
   void store(std::size_t offset, sycl::multi_ptr<T, Space, Decorated> pointer) const {
@@ -79,7 +85,7 @@ public:
 #define FALX_LOAD(qualifier)                                                                                           \
   void load(std::size_t offset, const T* pointer) qualifier {                                                          \
     sycl::vec<T, N> value{};                                                                                           \
-    each_lane<N>([&](std::size_t i) { value[i] = pointer[offset * N + i]; });                                          \
+    detail::each_lane<N>([&](std::size_t i) { value[i] = pointer[offset * N + i]; });                                  \
     self() = value;                                                                                                    \
   }                                                                                                                    \
   template <sycl::addrspace Space, sycl::access::decorated Decorated, typename U>                                      \
@@ -175,8 +181,8 @@ public:
   /// Reads every lane before writing any, so both sides may be views of the same vec.
   template <typename X, std::enable_if_t<lanewise::takes_v<value, X>, int> = 0>
   constexpr const swizzle_view& operator=(const X& source) const {
-    const value copy = lanewise::as_lanes<value>(source);
-    each_lane<N>([&](std::size_t i) { (*this)[N - 1 - i] = copy[N - 1 - i]; });
+    const value copy = detail::as_lanes<value>(source);
+    detail::each_lane<N>([&](std::size_t i) { (*this)[N - 1 - i] = copy[N - 1 - i]; });
     return *this;
   }
   constexpr const swizzle_view& operator=(const value& source) const { return operator= <value>(source); }
@@ -187,7 +193,7 @@ private:
 
   template <int M> constexpr swizzle_view<Lane, M> pick(lane_picks picks) const {
     lane_picks composed = 0;
-    each_lane<M>([&](std::size_t i) { composed |= picked_lane(picks_, picked_lane(picks, i)) << (4 * i); });
+    detail::each_lane<M>([&](std::size_t i) { composed |= picked_lane(picks_, picked_lane(picks, i)) << (4 * i); });
     return {lanes_, composed};
   }
 
@@ -195,4 +201,4 @@ private:
   lane_picks picks_;
 };
 
-} // namespace falx::detail
+} // namespace falx::detail::adl_barrier

@@ -3,11 +3,12 @@
 // The members that group and nd_item share: copies between global and local memory, and the old fences.
 
 #include <sycl/access.hpp>
+#include <sycl/detail/adl.hpp>
 #include <sycl/detail/index_space.hpp>
 #include <sycl/device_event.hpp>
 #include <sycl/multi_ptr.hpp>
 
-namespace falx::detail {
+namespace falx::detail::adl_barrier {
 
 template <int Dimensions> class work_group_operations {
   template <typename Dest, typename Source>
@@ -42,11 +43,11 @@ private:
   template <typename T>
   static sycl::device_event copy(T* dest, std::size_t dest_stride, const T* source, std::size_t source_stride,
                                  std::size_t count) noexcept {
-    const auto items = local_size<Dimensions>();
-    for (std::size_t i = linearize(local_id<Dimensions>(), items); i < count; i += items.size())
+    const auto items = detail::local_size<Dimensions>();
+    for (std::size_t i = detail::linearize(detail::local_id<Dimensions>(), items); i < count; i += items.size())
       dest[i * dest_stride] = source[i * source_stride];
     return sycl::device_event{from_kernel{}};
   }
 };
 
-} // namespace falx::detail
+} // namespace falx::detail::adl_barrier

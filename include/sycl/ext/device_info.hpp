@@ -2,8 +2,24 @@
 
 // Device queries from Khronos's, oneAPI's and Intel's extensions.
 
+#include <sycl/detail/hide_macros.inc>
+
 #include <sycl/info/device.hpp>
 #include <sycl/khr/split_headers/version.hpp>
+
+#include <climits>
+
+namespace falx::detail {
+
+/// oneAPI's queries report at most INT_MAX groups, as DPC++'s do, because programs keep these limits in an `int`. A
+/// launch may still have as many as the Khronos queries report.
+inline axis_limits max_group_count_as_int(const sycl::device& device) {
+  axis_limits limits = max_group_count(device);
+  for (std::size_t& limit : limits) limit = limit < INT_MAX ? limit : INT_MAX;
+  return limits;
+}
+
+} // namespace falx::detail
 
 namespace sycl::khr::info::device {
 
@@ -22,8 +38,15 @@ using num_compute_units = sycl::info::device::max_compute_units;
 namespace sycl::ext::oneapi::experimental::info::device {
 
 template <int Dimensions>
-struct max_work_groups : falx::detail::limits_descriptor<id, Dimensions, falx::detail::max_group_count> {};
-using max_global_work_groups = khr::info::device::max_work_group_range_size;
+struct max_work_groups : falx::detail::limits_descriptor<id, Dimensions, falx::detail::max_group_count_as_int> {};
+
+struct max_global_work_groups {
+  using return_type = std::size_t;
+  static return_type query(const sycl::device& device) {
+    const std::size_t limit = khr::info::device::max_work_group_range_size::query(device);
+    return limit < INT_MAX ? limit : INT_MAX;
+  }
+};
 
 } // namespace sycl::ext::oneapi::experimental::info::device
 
@@ -38,8 +61,15 @@ FALX_DESCRIPTOR(device, free_memory, std::uint64_t)
 
 namespace sycl::info::device {
 
+using ext_oneapi_max_global_work_groups = ext::oneapi::experimental::info::device::max_global_work_groups;
+using ext_oneapi_max_work_groups_1d = ext::oneapi::experimental::info::device::max_work_groups<1>;
+using ext_oneapi_max_work_groups_2d = ext::oneapi::experimental::info::device::max_work_groups<2>;
+using ext_oneapi_max_work_groups_3d = ext::oneapi::experimental::info::device::max_work_groups<3>;
+
 using ext_intel_device_info_uuid = ext::intel::info::device::uuid;
 using ext_intel_pci_address = ext::intel::info::device::pci_address;
 using ext_intel_free_memory = ext::intel::info::device::free_memory;
 
 } // namespace sycl::info::device
+
+#include <sycl/detail/restore_macros.inc>

@@ -2,7 +2,10 @@
 
 // The device's information descriptors: SYCL 2020's, and the few of SYCL 1.2.1 and DPC++ that programs still use.
 
+#include <sycl/detail/hide_macros.inc>
+
 #include <sycl/aspect.hpp>
+#include <sycl/detail/adl.hpp>
 #include <sycl/detail/descriptor.hpp>
 #include <sycl/memory_model.hpp>
 
@@ -28,6 +31,10 @@ using axis_limits = std::array<std::size_t, 3>;
 FALX_EXPORT axis_limits max_local_size(const sycl::device& device);
 FALX_EXPORT axis_limits max_group_count(const sycl::device& device);
 
+} // namespace falx::detail
+
+namespace falx::detail::adl_barrier {
+
 /// A descriptor whose value is one limit for each dimension, in SYCL's order: the last varies fastest.
 template <template <int> class Result, int Dimensions, axis_limits (*Limits)(const sycl::device&)>
 struct limits_descriptor {
@@ -42,7 +49,7 @@ struct limits_descriptor {
   }
 };
 
-} // namespace falx::detail
+} // namespace falx::detail::adl_barrier
 
 namespace sycl::info {
 
@@ -176,5 +183,18 @@ FALX_DESCRIPTOR(device, usm_host_allocations, bool)
 FALX_DESCRIPTOR(device, usm_shared_allocations, bool)
 FALX_DESCRIPTOR(device, usm_system_allocations, bool)
 
+struct atomic64 {
+  using return_type = bool;
+  template <typename Device> static bool query(const Device& object) { return object.has(aspect::atomic64); }
+};
+
+/// Devices live as long as the process and are not counted. OpenCL answers 1 for such a device.
+struct reference_count {
+  using return_type = std::uint32_t;
+  static return_type query(const ::sycl::device& /*object*/) { return 1; }
+};
+
 } // namespace device
 } // namespace sycl::info
+
+#include <sycl/detail/restore_macros.inc>

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <sycl/detail/hide_macros.inc>
+
 #include <sycl/khr/split_headers/version.hpp>
 #include <sycl/multi_ptr.hpp>
 
@@ -18,3 +20,5 @@ dynamic_addrspace_cast(multi_ptr<Element, addrspace_generic, Decorated> pointer)
 }
 
 } // namespace sycl::khr
+
+#include <sycl/detail/restore_macros.inc>

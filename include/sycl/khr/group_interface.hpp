@@ -2,6 +2,8 @@
 
 // sycl_khr_group_interface: shorter names for what `group` and `sub_group` tell.
 
+#include <sycl/detail/hide_macros.inc>
+
 #include <sycl/group.hpp>
 #include <sycl/khr/split_headers/version.hpp>
 #include <sycl/sub_group.hpp>
@@ -132,3 +134,5 @@ template <typename ParentGroup> bool leader_of(const member_item<ParentGroup>& /
 } // namespace sycl::khr
 
 #undef FALX_EXTENTS
+
+#include <sycl/detail/restore_macros.inc>

@@ -131,3 +131,21 @@ explanation explain(const detail::request_selector& selector) {
 }
 
 } // namespace falx
+
+// The first release had `request_selector` directly in falx::detail. Programs built by it use these mangled names.
+#define FALX_RELEASED_NAME(before, after)                                                                              \
+  asm(".globl " before "16request_selector" after "\n"                                                                 \
+      ".set " before "16request_selector" after ", " before "11adl_barrier16request_selector" after)
+FALX_RELEASED_NAME("_ZNK4falx6detail", "13select_deviceEv");
+FALX_RELEASED_NAME("_ZNK4falx6detail", "clERKN4sycl6deviceE");
+FALX_RELEASED_NAME("_ZTIN4falx6detail", "E");
+FALX_RELEASED_NAME("_ZTSN4falx6detail", "E");
+FALX_RELEASED_NAME("_ZTVN4falx6detail", "E");
+FALX_RELEASED_NAME("_ZN4falx7explainERKNS_6detail", "E");
+// The extra namespace shifts the numbers of the back-references in the constructor's name.
+#define FALX_RELEASED_CONSTRUCTOR(kind)                                                                                \
+  asm(".globl _ZN4falx6detail16request_selector" kind "ERKSt6vectorIN4sycl6aspectESaIS4_EES8_\n"                       \
+      ".set _ZN4falx6detail16request_selector" kind "ERKSt6vectorIN4sycl6aspectESaIS4_EES8_, "                         \
+      "_ZN4falx6detail11adl_barrier16request_selector" kind "ERKSt6vectorIN4sycl6aspectESaIS5_EES9_")
+FALX_RELEASED_CONSTRUCTOR("C1");
+FALX_RELEASED_CONSTRUCTOR("C2");

@@ -10,8 +10,11 @@ namespace sycl {
 using falx::fail;
 using falx::detail::access_record;
 using falx::detail::accessor_handle;
+using falx::detail::impl_of;
 using falx::detail::placement;
+using falx::detail::record_of;
 using falx::detail::recording_of;
+using falx::detail::task_of;
 
 event queue::submit_erased(void (*record)(void* function, handler& group), void* function) {
   falx::detail::recording commands(*m_impl);

@@ -16,6 +16,7 @@ namespace {
 
 using falx::fail;
 using falx::detail::impl_of;
+using falx::detail::record_of;
 
 const falx::image::kernel& described_on(const kernel& object, const device& where) {
   const auto& record = record_of(object);

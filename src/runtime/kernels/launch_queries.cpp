@@ -8,6 +8,7 @@ namespace {
 
 using falx::backends::loaded_kernel;
 using falx::detail::group_shape;
+using falx::detail::record_of;
 
 /// Returns null if the kernel cannot run on the queue's device with groups of that size.
 loaded_kernel* runnable(const sycl::kernel& object, const queue& q, group_shape group) {

@@ -8,6 +8,9 @@
 #include <algorithm>
 
 namespace sycl {
+
+using falx::detail::task_of;
+
 namespace {
 
 using falx::detail::task;

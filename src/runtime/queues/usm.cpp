@@ -112,7 +112,7 @@ void check_usm(alloc kind, const sycl::context& context, const sycl::device* dev
 namespace sycl {
 
 void free(void* pointer, const context& /*owner*/) { falx::detail::release(pointer, nullptr); }
-void free(void* pointer, const queue& q) { falx::detail::release(pointer, &impl_of(q).device); }
+void free(void* pointer, const queue& q) { falx::detail::release(pointer, &falx::detail::impl_of(q).device); }
 
 usm::alloc get_pointer_type(const void* pointer, const context& owner) {
   const auto found = falx::detail::find_in(owner, pointer);

@@ -50,7 +50,8 @@ public:
         if (unknown >> first_lane != 0) __falx_pause(Shape::pause);
       }
       const std::uint32_t count = tile_lanes - first_lane;
-      const T window = shuffle(scan_lanes(shuffle(value, first_lane + lane), op, count), count - 1);
+      const T window =
+          detail::shuffle(detail::scan_lanes(detail::shuffle(value, first_lane + lane), op, count), count - 1);
       sum = end == tile ? window : static_cast<T>(op(window, sum));
       if (complete != 0) return sum;
     }

@@ -43,7 +43,7 @@ template <typename Job> void merge_stretch(const Job& job, const run_pair& pair,
 }
 
 template <typename Job> void merge_by_chunks(device_work& work, const Job& job) {
-  for_each_chunk(work, chunks(work, job.total, 4096), [=](chunk piece) {
+  detail::for_each_chunk(work, chunks(work, job.total, 4096), [=](chunk piece) {
     for (std::size_t begin = piece.begin; begin < piece.end;) {
       const run_pair pair = job.pair_at(begin);
       const std::size_t end = std::min(piece.end, pair.end());
@@ -71,7 +71,7 @@ template <typename Iterator, typename Compare>
 void merge_sort_by_chunks(device_work& work, Iterator first, std::size_t count, const Compare& compare) {
   constexpr std::size_t run = sizeof(iterator_value_t<Iterator>) <= 32 ? 16 : 2;
   auto pass = merge_sort_pass<Iterator, Compare>::first(work, first, count, compare, run);
-  for_each_chunk(work, chunks(work, count, run * 64), [=](chunk piece) {
+  detail::for_each_chunk(work, chunks(work, count, run * 64), [=](chunk piece) {
     for (std::size_t begin = piece.begin; begin < piece.end; begin += run)
       detail::sort_short_run<run>(pass, begin, std::min(run, piece.end - begin));
   });

@@ -48,9 +48,9 @@ template <typename Left, typename Right, typename Out, typename Compare> struct 
   using value_type = std::common_type_t<iterator_value_t<Left>, iterator_value_t<Right>>;
 
   run_pair pair_at(std::size_t) const noexcept { return {0, 0, left_count, 0, total - left_count}; }
-  value_type left(std::size_t i) const { return at(left_range, i); }
-  value_type right(std::size_t i) const { return at(right_range, i); }
-  void store(std::size_t position, const value_type& value) const { at(out, position) = value; }
+  value_type left(std::size_t i) const { return detail::at(left_range, i); }
+  value_type right(std::size_t i) const { return detail::at(right_range, i); }
+  void store(std::size_t position, const value_type& value) const { detail::at(out, position) = value; }
 
   Left left_range;
   Right right_range;
@@ -75,7 +75,7 @@ template <typename Iterator, typename Compare> struct merge_sort_pass {
     if constexpr (std::is_pointer_v<Iterator>) {
       return (reads_spare ? spare : range)[i];
     } else {
-      return reads_spare ? spare[i] : static_cast<value_type>(at(range, i));
+      return reads_spare ? spare[i] : static_cast<value_type>(detail::at(range, i));
     }
   }
   value_type right(std::size_t i) const { return left(i); }
@@ -86,7 +86,7 @@ template <typename Iterator, typename Compare> struct merge_sort_pass {
     } else if (writes_spare) {
       spare[position] = value;
     } else {
-      at(range, position) = value;
+      detail::at(range, position) = value;
     }
   }
 

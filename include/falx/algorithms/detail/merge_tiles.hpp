@@ -20,10 +20,11 @@ public:
 
   template <typename Load>
   merge_tile(sycl::nd_item<1> item, std::uint32_t count, const Load& load)
-      : staged_(local_array<T, size>()), item_(static_cast<std::uint32_t>(item.get_local_id(0))), count_(count) {
+      : staged_(detail::local_array<T, size>()), item_(static_cast<std::uint32_t>(item.get_local_id(0))),
+        count_(count) {
     registers<T, row> loaded;
-    load_tile<size>(loaded, item_, items, count_, load);
-    unrolled<row>([&](std::uint32_t k) { staged_[item_ + k * items] = loaded[k]; });
+    detail::load_tile<size>(loaded, item_, items, count_, load);
+    detail::unrolled<row>([&](std::uint32_t k) { staged_[item_ + k * items] = loaded[k]; });
     __falx_barrier();
   }
 
@@ -38,7 +39,7 @@ public:
     T next_left = clamped(left);
     T next_right = clamped(right);
     registers<T, row> merged;
-    unrolled<row>([&](std::uint32_t k) {
+    detail::unrolled<row>([&](std::uint32_t k) {
       const bool takes_right = right < end && (left >= middle || compare(next_right, next_left));
       merged[k] = takes_right ? next_right : next_left;
       right += takes_right;
@@ -53,10 +54,10 @@ public:
 
   template <typename Compare> void sort(const Compare& compare) {
     registers<T, row> own;
-    unrolled<row>([&](std::uint32_t k) { own[k] = staged_[item_ * row + k]; });
+    detail::unrolled<row>([&](std::uint32_t k) { own[k] = staged_[item_ * row + k]; });
     // Odd-even transposition, which is stable.
     for (std::uint32_t round = 0; round < (row + 1) / 2; ++round) {
-      unrolled<row - 1>([&](std::uint32_t step) {
+      detail::unrolled<row - 1>([&](std::uint32_t step) {
         const std::uint32_t k = step < row / 2 ? 2 * step : 2 * (step - row / 2) + 1;
         const T lower = own[k];
         const T upper = own[k + 1];
@@ -74,14 +75,14 @@ public:
   }
 
   template <typename Job> void store(const Job& job, std::size_t begin) const {
-    visit_tile<size, row>(item_, items, count_, [&](std::size_t i) { job.store(begin + i, staged_[i]); });
+    detail::visit_tile<size, row>(item_, items, count_, [&](std::size_t i) { job.store(begin + i, staged_[i]); });
   }
 
 private:
   T clamped(std::uint32_t index) const { return staged_[std::min(index, size - 1)]; }
 
   void replace_row(registers<T, row>& values) {
-    unrolled<row>([&](std::uint32_t k) { staged_[item_ * row + k] = values[k]; });
+    detail::unrolled<row>([&](std::uint32_t k) { staged_[item_ * row + k] = values[k]; });
     __falx_barrier();
   }
 
@@ -93,13 +94,13 @@ private:
 /// No tile may span two pairs. `splits` has room for a number for each tile.
 template <typename Job> void merge_by_tiles(device_work& work, const Job& job, std::size_t* splits) {
   using tile = merge_tile<typename Job::value_type>;
-  const std::size_t tiles = divide_up(job.total, tile::size);
+  const std::size_t tiles = detail::divide_up(job.total, tile::size);
   work.for_each_index(
       tiles, [=](std::size_t t) { splits[t] = detail::merge_path(job, job.pair_at(t * tile::size), t * tile::size); });
-  for_each_tile<tile::items>(work, tiles, [=](sycl::nd_item<1> item) {
+  detail::for_each_tile<tile::items>(work, tiles, [=](sycl::nd_item<1> item) {
     const std::size_t t = item.get_group(0);
     const std::size_t begin = t * tile::size;
-    const std::uint32_t count = tile_count<tile::size>(begin, job.total);
+    const std::uint32_t count = detail::tile_count<tile::size>(begin, job.total);
     const run_pair pair = job.pair_at(begin);
     const std::size_t left = pair.left + splits[t];
     const std::size_t right = pair.right + (begin - pair.output - splits[t]);
@@ -113,17 +114,18 @@ template <typename Job> void merge_by_tiles(device_work& work, const Job& job, s
 }
 
 template <typename T> std::size_t* allocate_splits(device_work& work, std::size_t count) {
-  return work.allocate<std::size_t>(divide_up(count, merge_tile<T>::size));
+  return work.allocate<std::size_t>(detail::divide_up(count, merge_tile<T>::size));
 }
 
 template <typename Iterator, typename Compare>
 void merge_sort_by_tiles(device_work& work, Iterator first, std::size_t count, const Compare& compare) {
   using tile = merge_tile<iterator_value_t<Iterator>>;
   auto pass = merge_sort_pass<Iterator, Compare>::first(work, first, count, compare, tile::size);
-  std::size_t* const splits = allocate_splits<iterator_value_t<Iterator>>(work, count);
-  for_each_tile<tile::items>(work, divide_up(count, tile::size), [=](sycl::nd_item<1> item) {
+  std::size_t* const splits = detail::allocate_splits<iterator_value_t<Iterator>>(work, count);
+  detail::for_each_tile<tile::items>(work, detail::divide_up(count, tile::size), [=](sycl::nd_item<1> item) {
     const std::size_t begin = item.get_group(0) * tile::size;
-    tile staged(item, tile_count<tile::size>(begin, count), [&](std::size_t i) { return pass.left(begin + i); });
+    tile staged(item, detail::tile_count<tile::size>(begin, count),
+                [&](std::size_t i) { return pass.left(begin + i); });
     staged.sort(pass.compare);
     staged.store(pass, begin);
   });

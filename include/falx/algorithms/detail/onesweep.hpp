@@ -23,8 +23,8 @@ void find_all_digit_starts(device_work& work, const Key* keys, std::size_t count
   const std::size_t share = divide_up(count, most_groups * size) * size;
 
   work.zero(starts, bins);
-  for_each_tile<items>(work, divide_up(count, share), [=](sycl::nd_item<1> item) {
-    std::uint32_t* const counts = local_array<std::uint32_t, bins>();
+  detail::for_each_tile<items>(work, divide_up(count, share), [=](sycl::nd_item<1> item) {
+    std::uint32_t* const counts = detail::local_array<std::uint32_t, bins>();
     const auto own = static_cast<std::uint32_t>(item.get_local_id(0));
     for (std::uint32_t bin = own; bin < bins; bin += items) counts[bin] = 0;
     __falx_barrier();
@@ -32,8 +32,8 @@ void find_all_digit_starts(device_work& work, const Key* keys, std::size_t count
     for (std::size_t begin = item.get_group(0) * share; begin < end; begin += size) {
       const std::uint32_t valid = tile_count<size>(begin, end);
       registers<Key, row> loaded;
-      load_tile<size>(loaded, own, items, valid, [&](std::size_t i) { return keys[begin + i]; });
-      unrolled<row>([&](std::uint32_t k) {
+      detail::load_tile<size>(loaded, own, items, valid, [&](std::size_t i) { return keys[begin + i]; });
+      detail::unrolled<row>([&](std::uint32_t k) {
         if (own + k * items >= valid) return;
         for (std::uint32_t pass = 0; pass < Order::passes; ++pass)
           ++local_atomic<std::uint32_t>(counts[pass * radix + Order::digit(loaded[k], pass)]);
@@ -42,7 +42,7 @@ void find_all_digit_starts(device_work& work, const Key* keys, std::size_t count
     __falx_barrier();
     for (std::uint32_t bin = own; bin < bins; bin += items) device_atomic<std::size_t>(starts[bin]) += counts[bin];
   });
-  for_each_tile<radix>(work, Order::passes, [=](sycl::nd_item<1> item) {
+  detail::for_each_tile<radix>(work, Order::passes, [=](sycl::nd_item<1> item) {
     std::size_t& start = starts[item.get_global_id(0)];
     start = sycl::exclusive_scan_over_group(item.get_group(), start, sycl::plus<>());
   });
@@ -53,7 +53,7 @@ void find_all_digit_starts(device_work& work, const Key* keys, std::size_t count
 template <typename Order, typename Shape, typename Key, typename Value> struct onesweep_tile {
   static constexpr bool has_values = radix_arrays<Key, Value>::has_values;
   static constexpr std::size_t record_bytes = sizeof(Key) + (has_values ? sizeof(Value) : 0);
-  static constexpr std::uint32_t row = elements_for_each_item(Shape::bytes_for_each_item, record_bytes);
+  static constexpr std::uint32_t row = detail::elements_for_each_item(Shape::bytes_for_each_item, record_bytes);
   static constexpr std::uint32_t size = Shape::items * row;
   static constexpr std::uint32_t sub_groups = Shape::items / tile_lanes;
   static_assert(Shape::items >= radix, "each digit needs a work-item");
@@ -65,34 +65,37 @@ template <typename Order, typename Shape, typename Key, typename Value> struct o
   static constexpr std::size_t status_header = 32;
 
   void operator()(sycl::nd_item<1> item) const {
-    std::uint32_t* const places = local_array<std::uint32_t, sub_groups * radix>();
+    std::uint32_t* const places = detail::local_array<std::uint32_t, sub_groups * radix>();
     std::size_t* const shifts = local_array<std::size_t, radix>();
-    const radix_arrays<Key, Value> staged{local_array<Key, size>(), local_array<Value, (has_values ? size : 1)>()};
+    const radix_arrays<Key, Value> staged{detail::local_array<Key, size>(),
+                                          detail::local_array<Value, (has_values ? size : 1)>()};
     const auto own = static_cast<std::uint32_t>(item.get_local_id(0));
     std::uint32_t* const own_places = places + __falx_sub_group_id() * radix;
-    unrolled<radix / tile_lanes>([&](std::uint32_t k) { own_places[k * tile_lanes + __falx_sub_group_lane()] = 0; });
+    detail::unrolled<radix / tile_lanes>(
+        [&](std::uint32_t k) { own_places[k * tile_lanes + __falx_sub_group_lane()] = 0; });
 
     const std::uint32_t tile = take_tile_number(item.get_group(), status[0]);
     const std::size_t begin = std::size_t{tile} * size;
-    const std::uint32_t valid = tile_count<size>(begin, count);
+    const std::uint32_t valid = detail::tile_count<size>(begin, count);
     const std::uint32_t first = __falx_sub_group_id() * tile_lanes * row + __falx_sub_group_lane();
     registers<Key, row> keys;
     registers<Value, row> values;
-    load_tile<size>(keys, first, tile_lanes, valid, [&](std::size_t i) { return from.keys[begin + i]; });
+    detail::load_tile<size>(keys, first, tile_lanes, valid, [&](std::size_t i) { return from.keys[begin + i]; });
     if constexpr (has_values)
-      load_tile<size>(values, first, tile_lanes, valid, [&](std::size_t i) { return from.values[begin + i]; });
+      detail::load_tile<size>(values, first, tile_lanes, valid, [&](std::size_t i) { return from.values[begin + i]; });
     // Pad a partial tile with keys that sort last. They are never stored.
     if (valid != size)
-      unrolled<row>([&](std::uint32_t k) {
+      detail::unrolled<row>([&](std::uint32_t k) {
         if (first + k * tile_lanes >= valid) keys[k] = Order::last();
       });
 
-    unrolled<row>([&](std::uint32_t k) { ++local_atomic<std::uint32_t>(own_places[Order::digit(keys[k], pass)]); });
+    detail::unrolled<row>(
+        [&](std::uint32_t k) { ++local_atomic<std::uint32_t>(own_places[Order::digit(keys[k], pass)]); });
     __falx_barrier();
     const auto [digit_start, digit_count] = turn_counts_into_places(item, places, tile);
     __falx_barrier();
 
-    unrolled<row>([&](std::uint32_t k) {
+    detail::unrolled<row>([&](std::uint32_t k) {
       const std::uint32_t place = take_place(own_places, Order::digit(keys[k], pass));
       staged.keys[place] = keys[k];
       if constexpr (has_values) staged.values[place] = values[k];
@@ -104,7 +107,7 @@ template <typename Order, typename Shape, typename Key, typename Value> struct o
     }
     __falx_barrier();
 
-    visit_tile<size, row>(own, Shape::items, valid, [&](std::size_t i) {
+    detail::visit_tile<size, row>(own, Shape::items, valid, [&](std::size_t i) {
       const Key key = staged.keys[i];
       const std::size_t position = shifts[Order::digit(key, pass)] + i;
       to.keys[position] = key;
@@ -123,13 +126,13 @@ template <typename Order, typename Shape, typename Key, typename Value> struct o
     const auto digit = static_cast<std::uint32_t>(item.get_local_id(0));
     std::uint32_t total = 0;
     if (digit < radix) {
-      unrolled<sub_groups>([&](std::uint32_t s) { total += places[s * radix + digit]; });
+      detail::unrolled<sub_groups>([&](std::uint32_t s) { total += places[s * radix + digit]; });
       status_of(tile, digit).store(total | (tile == 0 ? running_count_flag : own_count_flag));
     }
     const std::uint32_t start = sycl::exclusive_scan_over_group(item.get_group(), total, sycl::plus<>());
     if (digit < radix) {
       std::uint32_t place = start;
-      unrolled<sub_groups>([&](std::uint32_t s) { place += std::exchange(places[s * radix + digit], place); });
+      detail::unrolled<sub_groups>([&](std::uint32_t s) { place += std::exchange(places[s * radix + digit], place); });
     }
     return {start, total};
   }
@@ -137,7 +140,7 @@ template <typename Order, typename Shape, typename Key, typename Value> struct o
   /// Returns this lane's place in the tile. Lanes that hold the same digit take consecutive places, in lane order.
   static std::uint32_t take_place(std::uint32_t* places, std::uint32_t digit) {
     std::uint32_t others = 0;
-    unrolled<radix_bits>([&](std::uint32_t bit) {
+    detail::unrolled<radix_bits>([&](std::uint32_t bit) {
       const bool is_set = (digit & 1U << bit) != 0;
       const auto set_lanes = static_cast<std::uint32_t>(__falx_ballot(is_set));
       others |= is_set ? ~set_lanes : set_lanes;
@@ -183,7 +186,7 @@ void onesweep(device_work& work, std::size_t count, radix_arrays<Key, Value> fro
   constexpr std::size_t status_bytes = radix * sizeof(std::uint32_t);
   const std::size_t affordable = std::max<std::size_t>(count * tile::record_bytes / 25 / status_bytes, 1024);
   const std::size_t portion_tiles =
-      std::min({divide_up(count, tile::size), affordable, std::size_t{tile::max_portion / tile::size}});
+      std::min({detail::divide_up(count, tile::size), affordable, std::size_t{tile::max_portion / tile::size}});
   const std::size_t portion = portion_tiles * tile::size;
 
   std::size_t* const all_starts = work.allocate<std::size_t>((Order::passes + 1) * radix);
@@ -195,10 +198,10 @@ void onesweep(device_work& work, std::size_t count, radix_arrays<Key, Value> fro
     std::size_t* next_starts = all_starts + Order::passes * radix;
     for (std::size_t begin = 0; begin < count; begin += portion, std::swap(starts, next_starts)) {
       const std::size_t keys = std::min(portion, count - begin);
-      const std::size_t tiles = divide_up(keys, tile::size);
+      const std::size_t tiles = detail::divide_up(keys, tile::size);
       const radix_arrays<Key, Value> part{from.keys + begin, tile::has_values ? from.values + begin : nullptr};
       work.zero(status, tile::status_header + tiles * radix);
-      for_each_tile<Shape::items>(work, tiles, tile{part, to, keys, pass, status, starts, next_starts});
+      detail::for_each_tile<Shape::items>(work, tiles, tile{part, to, keys, pass, status, starts, next_starts});
     }
   }
 }

@@ -33,12 +33,12 @@ void radix_sort_by_chunks(device_work& work, std::size_t count, Arrays from, Arr
   const std::size_t rows = pieces.count();
   std::size_t* const counts = work.allocate<std::size_t>(rows * radix);
   for (std::uint32_t pass = 0; pass < Order::passes; ++pass, std::swap(from, to)) {
-    for_each_chunk(work, pieces, [=](chunk piece) {
+    detail::for_each_chunk(work, pieces, [=](chunk piece) {
       std::size_t* const own = counts + piece.index * radix;
       for (std::uint32_t digit = 0; digit < radix; ++digit) own[digit] = 0;
       for (std::size_t i = piece.begin; i < piece.end; ++i) ++own[Order::digit(from.keys[i], pass)];
     });
-    for_each_chunk(work, pieces, [=](chunk piece) {
+    detail::for_each_chunk(work, pieces, [=](chunk piece) {
       std::size_t* const next = local_array<std::size_t, radix>();
       find_digit_starts(counts, rows, piece.index, next, local_array<std::size_t, radix>());
       for (std::size_t i = piece.begin; i < piece.end; ++i) {

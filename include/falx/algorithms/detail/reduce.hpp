@@ -37,15 +37,15 @@ void reduce_in_order_by_tiles(device_work& work, std::size_t count, const Load& 
       const std::size_t first = start + lanes.get_local_linear_id() * run;
       auto sum = combine.identity;
       if (first + run <= end) {
-        sum = fold<T>(0, run, [&](std::size_t k) { return load(first + k); }, combine.op);
+        sum = detail::fold<T>(0, run, [&](std::size_t k) { return load(first + k); }, combine.op);
       } else if (first < end) {
-        sum = fold<T>(first, end, load, combine.op);
+        sum = detail::fold<T>(first, end, load, combine.op);
       }
       sum = sycl::inclusive_scan_over_group(lanes, sum, combine);
       if (lanes.get_local_linear_id() == tile_lanes - 1) total.combine(combine.value_of(sum));
     }
   };
-  for_each_tile<items>(work, divide_up(count, items * run * steps), reduce_stretch, variable);
+  detail::for_each_tile<items>(work, divide_up(count, items * run * steps), reduce_stretch, variable);
 }
 
 template <typename T, typename Load, typename Op>
@@ -54,15 +54,15 @@ void reduce_in_order(device_work& work, std::size_t count, const Load& load, con
     if (suits_tiles(work)) return detail::reduce_in_order_by_tiles(work, count, load, variable);
   }
   const auto reduce_chunk = [load, op = variable.combine.op](chunk piece, auto& total) {
-    total.combine(fold<T>(piece.begin, piece.end, load, op));
+    total.combine(detail::fold<T>(piece.begin, piece.end, load, op));
   };
-  for_each_chunk(work, chunks(work, count), reduce_chunk, variable);
+  detail::for_each_chunk(work, chunks(work, count), reduce_chunk, variable);
 }
 
 /// Submits the reduction, and returns the address that will hold the result. `count` must not be 0.
 template <typename T, typename Load, typename Op>
 T* reduce_indices(device_work& work, std::size_t count, const Load& load, const T& init, const Op& op) {
-  const seeded_variable<T, Op> variable{{work.allocate_result<T>(), make_monoid<T>(op), true}, init};
+  const seeded_variable<T, Op> variable{{work.allocate_result<T>(), detail::make_monoid<T>(op), true}, init};
   if constexpr (commutes_v<Op, T>) {
     work.submit([&](sycl::handler& cgh) {
       cgh.parallel_for(sycl::range<1>(count), variable,

@@ -35,15 +35,15 @@ void scan_by_chunks(device_work& work, std::size_t count, const Load& load, cons
   const chunks pieces(work, count, 8192);
   T* const totals = pieces.count() == 1 ? nullptr : work.allocate<T>(pieces.count());
   if (totals != nullptr) {
-    for_each_chunk(work, pieces, [=](chunk piece) {
-      if (piece.end != count) totals[piece.index] = fold<T>(piece.begin, piece.end, load, op);
+    detail::for_each_chunk(work, pieces, [=](chunk piece) {
+      if (piece.end != count) totals[piece.index] = detail::fold<T>(piece.begin, piece.end, load, op);
     });
   }
-  for_each_chunk(work, pieces, [=](chunk piece) {
+  detail::for_each_chunk(work, pieces, [=](chunk piece) {
     const monoid<T, Op, false> combine{op, {}};
     maybe<T> carry = init;
     for (std::size_t earlier = 0; earlier < piece.index; ++earlier) carry = combine(carry, totals[earlier]);
-    scan_serially<Kind>(
+    detail::scan_serially<Kind>(
         piece.end - piece.begin, [&](std::size_t i) { return load(piece.begin + i); }, op, carry,
         [&](std::size_t i, const T& value) { store(piece.begin + i, value); });
   });
@@ -52,30 +52,31 @@ void scan_by_chunks(device_work& work, std::size_t count, const Load& load, cons
 /// One tile of a one-pass scan. Each sub-group moves its part through local memory, so that loads and stores are of
 /// neighbouring elements while each work-item scans a row of its own.
 template <scan_kind Kind, typename Shape, typename T, typename Load, typename Op, typename Store> struct scan_tile {
-  static constexpr std::uint32_t row = elements_for_each_item(Shape::bytes_for_each_item, sizeof(T));
+  static constexpr std::uint32_t row = detail::elements_for_each_item(Shape::bytes_for_each_item, sizeof(T));
   static constexpr std::uint32_t size = Shape::items * row;
 
   void operator()(sycl::nd_item<1> item) const {
-    T* const staged = local_array<T, size>();
+    T* const staged = detail::local_array<T, size>();
     const std::size_t tile = tiles.take_tile(item.get_group());
     const std::size_t begin = tile * size;
-    const std::uint32_t valid = tile_count<size>(begin, count);
+    const std::uint32_t valid = detail::tile_count<size>(begin, count);
     const std::uint32_t first = __falx_sub_group_id() * tile_lanes * row + __falx_sub_group_lane();
 
     registers<T, row> loaded;
-    load_tile<size>(loaded, first, tile_lanes, valid, [&](std::size_t i) { return static_cast<T>(load(begin + i)); });
-    unrolled<row>([&](std::uint32_t k) { staged[first + k * tile_lanes] = loaded[k]; });
+    detail::load_tile<size>(loaded, first, tile_lanes, valid,
+                            [&](std::size_t i) { return static_cast<T>(load(begin + i)); });
+    detail::unrolled<row>([&](std::uint32_t k) { staged[first + k * tile_lanes] = loaded[k]; });
     __falx_sub_group_barrier();
 
     T* const own = staged + item.get_local_id(0) * row;
     const auto load_own = [&](std::size_t k) { return own[k]; };
-    const scan_result<T> rows = scan_work_group(fold<T>(0, row, load_own, op), op);
+    const scan_result<T> rows = detail::scan_work_group(detail::fold<T>(0, row, load_own, op), op);
     maybe<T> carry = total_before(tile, rows.total, item.get_group().leader());
     if (!item.get_group().leader()) carry = monoid<T, Op, false>{op, {}}(carry, rows.exclusive);
-    scan_serially<Kind>(row, load_own, op, carry, [&](std::uint32_t k, const T& value) { own[k] = value; });
+    detail::scan_serially<Kind>(row, load_own, op, carry, [&](std::uint32_t k, const T& value) { own[k] = value; });
     __falx_sub_group_barrier();
 
-    visit_tile<size, row>(first, tile_lanes, valid, [&](std::size_t i) { store(begin + i, staged[i]); });
+    detail::visit_tile<size, row>(first, tile_lanes, valid, [&](std::size_t i) { store(begin + i, staged[i]); });
   }
 
   /// Returns the total of all earlier tiles, and publishes this tile's totals for later ones.
@@ -86,7 +87,7 @@ template <scan_kind Kind, typename Shape, typename T, typename Load, typename Op
                       init.present ? static_cast<T>(op(init.value, own_total)) : own_total);
       return init;
     }
-    T* const before = local_array<T>();
+    T* const before = detail::local_array<T>();
     if (__falx_sub_group_id() == 0) {
       if (is_leader) tiles.publish(tile, tile_status::own_total, own_total);
       const T sum = tiles.template total_before<Shape>(tile, own_total, op);
@@ -111,8 +112,8 @@ template <scan_kind Kind, typename Shape, typename T, typename Load, typename Op
 void scan_by_tiles(device_work& work, std::size_t count, const Load& load, const Op& op, const maybe<T>& init,
                    const Store& store) {
   using tile = scan_tile<Kind, Shape, T, Load, Op, Store>;
-  const std::size_t tiles = divide_up(count, tile::size);
-  for_each_tile<Shape::items>(work, tiles, tile{count, load, op, init, store, {work, tiles}});
+  const std::size_t tiles = detail::divide_up(count, tile::size);
+  detail::for_each_tile<Shape::items>(work, tiles, tile{count, load, op, init, store, {work, tiles}});
 }
 
 template <scan_kind Kind, typename T, typename Load, typename Op, typename Store>

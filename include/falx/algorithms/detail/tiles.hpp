@@ -67,9 +67,9 @@ template <std::uint32_t Size, typename T, std::size_t Count, typename Load>
 void load_tile(registers<T, Count>& values, std::uint32_t first, std::uint32_t stride, std::uint32_t count,
                const Load& load) {
   if (count == Size) {
-    unrolled<Count>([&](std::uint32_t k) { values[k] = load(std::size_t{first} + k * stride); });
+    detail::unrolled<Count>([&](std::uint32_t k) { values[k] = load(std::size_t{first} + k * stride); });
   } else {
-    unrolled<Count>([&](std::uint32_t k) { values[k] = load(std::min(first + k * stride, count - 1)); });
+    detail::unrolled<Count>([&](std::uint32_t k) { values[k] = load(std::min(first + k * stride, count - 1)); });
   }
 }
 
@@ -77,7 +77,7 @@ void load_tile(registers<T, Count>& values, std::uint32_t first, std::uint32_t s
 template <std::uint32_t Size, std::uint32_t Count, typename Visit>
 void visit_tile(std::uint32_t first, std::uint32_t stride, std::uint32_t count, const Visit& visit) {
   if (count == Size) {
-    unrolled<Count>([&](std::uint32_t k) { visit(std::size_t{first} + k * stride); });
+    detail::unrolled<Count>([&](std::uint32_t k) { visit(std::size_t{first} + k * stride); });
   } else {
     for (std::uint32_t k = 0; k < Count && first + k * stride < count; ++k) visit(first + k * stride);
   }

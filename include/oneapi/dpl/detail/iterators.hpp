@@ -2,12 +2,13 @@
 
 #include <falx/algorithms/iterators.hpp>
 #include <oneapi/dpl/detail/policies.hpp>
+#include <sycl/detail/adl.hpp>
 #include <sycl/sycl.hpp>
 
 #include <cstddef>
 #include <type_traits>
 
-namespace falx::detail {
+namespace falx::detail::adl_barrier {
 
 /// A position in a buffer. It cannot be dereferenced, only passed to algorithms.
 template <typename T, typename Allocator>
@@ -27,7 +28,7 @@ private:
   std::ptrdiff_t position_;
 };
 
-} // namespace falx::detail
+} // namespace falx::detail::adl_barrier
 
 namespace oneapi::dpl {
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <falx/algorithms/pending.hpp>
+#include <sycl/detail/adl.hpp>
 #include <sycl/sycl.hpp>
 
 #include <optional>
@@ -12,7 +13,7 @@
 #define ONEDPL_VERSION_MINOR 0
 #define ONEDPL_VERSION_PATCH 0
 
-namespace falx::detail {
+namespace falx::detail::adl_barrier {
 
 /// The base of every device policy, whatever its kernel name.
 class queue_policy {
@@ -46,7 +47,7 @@ struct any_policy : queue_policy {
   any_policy(host_policy) : queue_policy(sycl::queue(sycl::cpu_selector_v)) {}
 };
 
-} // namespace falx::detail
+} // namespace falx::detail::adl_barrier
 
 namespace oneapi::dpl::execution {
 

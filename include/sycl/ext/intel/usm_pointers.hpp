@@ -2,6 +2,8 @@
 
 // sycl_ext_intel_usm_address_spaces. Every target treats both of its spaces as global memory.
 
+#include <sycl/detail/hide_macros.inc>
+
 #include <sycl/khr/split_headers/version.hpp>
 #include <sycl/multi_ptr.hpp>
 
@@ -25,3 +27,5 @@ using ext::intel::device_ptr;
 using ext::intel::host_ptr;
 
 } // namespace sycl
+
+#include <sycl/detail/restore_macros.inc>

@@ -2,6 +2,8 @@
 
 // The former extension names of features that SYCL 2020 adopted.
 
+#include <sycl/detail/hide_macros.inc>
+
 #include <sycl/atomic_ref.hpp>
 #include <sycl/known_identity.hpp>
 #include <sycl/sub_group.hpp>
@@ -30,3 +32,5 @@ using sycl::memory_scope;
 using sycl::sub_group;
 
 } // namespace sycl::ext::oneapi
+
+#include <sycl/detail/restore_macros.inc>

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <sycl/detail/hide_macros.inc>
+
 #include <sycl/half.hpp>
 #include <sycl/khr/split_headers/version.hpp>
 
@@ -35,3 +37,5 @@ public:
 };
 template <>
 struct std::hash<sycl::ext::oneapi::bfloat16> : falx::detail::narrow_float_hash<sycl::ext::oneapi::bfloat16> {};
+
+#include <sycl/detail/restore_macros.inc>

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <sycl/detail/hide_macros.inc>
+
 #include <sycl/detail/kernel_entry.hpp>
 #include <sycl/ext/oneapi/properties/properties.hpp>
 #include <sycl/khr/split_headers/version.hpp>
@@ -83,3 +85,5 @@ private:
 };
 
 } // namespace sycl::ext::oneapi::experimental
+
+#include <sycl/detail/restore_macros.inc>

@@ -2,6 +2,8 @@
 
 // sycl_ext_oneapi_dot_accumulate: the dot product of four bytes with four bytes, plus an addend. The sum wraps around.
 
+#include <sycl/detail/hide_macros.inc>
+
 #include <sycl/khr/split_headers/version.hpp>
 #include <sycl/vec.hpp>
 
@@ -48,3 +50,5 @@ FALX_DOT_ACC(uint, uint)
 #undef FALX_DOT_ACC
 
 } // namespace sycl::ext::oneapi
+
+#include <sycl/detail/restore_macros.inc>

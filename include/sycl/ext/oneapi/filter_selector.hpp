@@ -1,5 +1,7 @@
 #pragma once
 
+#include <sycl/detail/hide_macros.inc>
+
 #include <sycl/device_selector.hpp>
 #include <sycl/khr/split_headers/version.hpp>
 
@@ -23,3 +25,5 @@ public:
 };
 
 } // namespace sycl::ext::oneapi
+
+#include <sycl/detail/restore_macros.inc>

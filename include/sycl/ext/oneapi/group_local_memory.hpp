@@ -2,6 +2,8 @@
 
 // Local memory that a kernel declares for itself. Each call in the source has its own object.
 
+#include <sycl/detail/hide_macros.inc>
+
 #include <sycl/group_functions.hpp>
 #include <sycl/multi_ptr.hpp>
 
@@ -15,7 +17,7 @@ template <typename T, int Dimensions> local_ptr<T> group_local_memory_for_overwr
   T* const object = falx::detail::local_array<T>();
   if constexpr (!std::is_trivially_default_constructible_v<T>) {
     if (g.leader()) ::new (static_cast<void*>(object)) T;
-    group_barrier(g);
+    sycl::group_barrier(g);
   }
   return object;
 }
@@ -34,8 +36,10 @@ local_ptr<T> group_local_memory(group<Dimensions> g, Arguments&&... arguments) {
   } else {
     if (g.leader()) ::new (static_cast<void*>(object)) T{static_cast<Arguments&&>(arguments)...};
   }
-  group_barrier(g);
+  sycl::group_barrier(g);
   return object;
 }
 
 } // namespace sycl::ext::oneapi
+
+#include <sycl/detail/restore_macros.inc>

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <sycl/detail/hide_macros.inc>
+
 #include <sycl/functional.hpp>
 #include <sycl/sub_group.hpp>
 
@@ -118,3 +120,5 @@ private:
 inline sub_group_mask group_ballot(sycl::sub_group, bool predicate = true) noexcept { return __falx_ballot(predicate); }
 
 } // namespace sycl::ext::oneapi
+
+#include <sycl/detail/restore_macros.inc>

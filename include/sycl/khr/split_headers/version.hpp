@@ -11,6 +11,10 @@
 #ifndef __SYCL_UNNAMED_LAMBDA__
 #define __SYCL_UNNAMED_LAMBDA__ 1
 #endif
+// Programs written for DPC++ choose among its interfaces by this date. It is that of DPC++ 2025.3, which Falx follows.
+#ifndef __SYCL_COMPILER_VERSION
+#define __SYCL_COMPILER_VERSION 20260112
+#endif
 #define SYCL_DEVICE_COPYABLE 1
 #define SYCL_FEATURE_SET_FULL 1
 #define __SYCL_SINGLE_SOURCE__ 1

@@ -2,6 +2,8 @@
 
 // Maths whose result is a bfloat16, for scalars, vecs and marrays of it.
 
+#include <sycl/detail/hide_macros.inc>
+
 #include <sycl/builtins/maths.hpp>
 #include <sycl/builtins/relational.hpp>
 #include <sycl/khr/split_headers/version.hpp>
@@ -30,3 +32,5 @@ FALX_BFLOAT16(sin, 1) FALX_BFLOAT16(sqrt, 1) FALX_BFLOAT16(trunc, 1)
                 using sycl::isnan;
 
 } // namespace sycl::ext::oneapi::experimental
+
+#include <sycl/detail/restore_macros.inc>

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <sycl/detail/hide_macros.inc>
+
 #include <cstdio>
 
 namespace sycl::ext::oneapi::experimental {
@@ -8,3 +10,5 @@ namespace sycl::ext::oneapi::experimental {
 using ::printf;
 
 } // namespace sycl::ext::oneapi::experimental
+
+#include <sycl/detail/restore_macros.inc>

@@ -3,6 +3,8 @@
 // sycl_ext_oneapi_enqueue_functions: commands as free functions, which return no event. The first argument of each, its
 // target, is a queue or a handler.
 
+#include <sycl/detail/hide_macros.inc>
+
 #include <sycl/ext/oneapi/kernel_properties/properties.hpp>
 #include <sycl/queue.hpp>
 
@@ -153,3 +155,5 @@ template <FALX_TARGET> void partial_barrier(Target&& target, const std::vector<e
 #undef FALX_TARGET
 
 } // namespace sycl::ext::oneapi::experimental
+
+#include <sycl/detail/restore_macros.inc>

@@ -2,6 +2,8 @@
 
 // What `kernel::ext_oneapi_get_info` tells of a kernel on a queue. Each answer is 0 where it cannot run there.
 
+#include <sycl/detail/hide_macros.inc>
+
 #include <sycl/queue.hpp>
 
 namespace falx::detail {
@@ -30,3 +32,5 @@ FALX_LAUNCH_QUERY(num_sub_groups, std::uint32_t, const queue& q, falx::detail::g
 #undef FALX_LAUNCH_QUERY
 
 } // namespace sycl::ext::oneapi::experimental::info::kernel_queue_specific
+
+#include <sycl/detail/restore_macros.inc>

@@ -2,6 +2,8 @@
 
 // From sycl_ext_oneapi_non_uniform_groups: the work-items that reach a call together, in any control flow.
 
+#include <sycl/detail/hide_macros.inc>
+
 #include <sycl/id.hpp>
 #include <sycl/memory_model.hpp>
 
@@ -35,3 +37,5 @@ inline opportunistic_group get_opportunistic_group() noexcept { return {}; }
 } // namespace this_kernel
 
 } // namespace sycl::ext::oneapi::experimental
+
+#include <sycl/detail/restore_macros.inc>

@@ -2,6 +2,8 @@
 
 // The properties of sycl_ext_oneapi_kernel_properties. detail/launch_properties.hpp applies them.
 
+#include <sycl/detail/hide_macros.inc>
+
 #include <sycl/aspect.hpp>
 #include <sycl/ext/oneapi/properties/properties.hpp>
 
@@ -65,3 +67,5 @@ template <std::uint32_t Size> inline constexpr sub_group_size_key::value_t<Size>
 template <aspect... Aspects> inline constexpr device_has_key::value_t<Aspects...> device_has{};
 
 } // namespace sycl::ext::oneapi::experimental
+
+#include <sycl/detail/restore_macros.inc>

@@ -2,6 +2,8 @@
 
 // The list of sycl_ext_oneapi_properties. Its type says which properties it holds, and the values of the constant ones.
 
+#include <sycl/detail/hide_macros.inc>
+
 #include <sycl/ext/oneapi/properties/property_value.hpp>
 #include <sycl/is_device_copyable.hpp>
 
@@ -125,3 +127,5 @@ template <typename Key, typename List, typename Number> constexpr Number propert
 }
 
 } // namespace falx::detail
+
+#include <sycl/detail/restore_macros.inc>

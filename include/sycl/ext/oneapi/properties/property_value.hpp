@@ -5,6 +5,8 @@
 // To add a property, define its key and specialise `is_property_key` and `is_property_key_of` for it. The value of a
 // compile-time property is a `property_value`. A run-time property is a class that serves as its own key.
 
+#include <sycl/detail/hide_macros.inc>
+
 #include <sycl/khr/split_headers/version.hpp>
 
 #include <type_traits>
@@ -53,3 +55,5 @@ template <typename Value, typename Object>
 inline constexpr bool is_property_value_of_v = is_property_value_of<Value, Object>::value;
 
 } // namespace sycl::ext::oneapi::experimental
+
+#include <sycl/detail/restore_macros.inc>
