@@ -55,6 +55,8 @@ struct kernel_source {
   const image::code& code;
   std::string_view module;       ///< Empty on the host. Kernels that share a module get the same pointer.
   image::host_function function; ///< Null except on the host.
+  /// All the modules of the unit, which the indices in `code.alternatives` refer to.
+  std::span<const std::string_view> modules;
 };
 
 /// The caller has checked it against the device's and the kernel's limits. Sizes are by axis (0 varies fastest), and

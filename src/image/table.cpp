@@ -1,5 +1,8 @@
 #include "image/table.hpp"
 
+#include "image/format_1_migration.hpp"
+#include "image/validation.hpp"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -15,14 +18,22 @@ static_assert(std::endian::native == std::endian::little, "tables are little-end
 constexpr std::string_view magic = "FALXIMG\n";
 constexpr std::size_t module_alignment = 8;
 
-// The fields of each record, in their stored order, for both directions.
+// The fields of each record, in their stored order, for both directions. A field that a later format added is read only
+// where `io.version` has it.
 
 template <typename T, typename Record>
 concept record_of = std::is_same_v<std::remove_const_t<T>, Record>;
 
+void fields(auto& io, record_of<patch_site> auto& s) {
+  io(s.kind, s.offset, s.placeholder);
+  if (s.kind == patch_kind::launch_constant) io(s.value.source, s.value.offset, s.value.bytes, s.destination);
+}
+void fields(auto& io, record_of<noalias_pointer> auto& p) { io(p.offset, p.written); }
+void fields(auto& io, record_of<alternative> auto& a) { io(a.index, a.patch_sites, a.noalias_pointers); }
 void fields(auto& io, record_of<code> auto& c) {
   io(c.target, c.level, c.isa_version, c.index, c.symbol, c.sub_group_size, c.static_local_bytes, c.item_bytes,
      c.flags);
+  if (io.version >= 2) io(c.patch_sites, c.alternatives);
 }
 void fields(auto& io, record_of<omission> auto& o) { io(o.target, o.reason); }
 void fields(auto& io, record_of<binding> auto& b) { io(b.variable, b.offset, b.bytes, b.constant); }
@@ -43,6 +54,7 @@ std::uint32_t checksum(std::string_view bytes) {
 std::size_t padding(std::size_t offset) { return -offset % module_alignment; }
 
 struct writer {
+  static constexpr std::uint32_t version = format_version;
   std::string bytes;
 
   void operator()(const auto&... values) { (put(values), ...); }
@@ -63,12 +75,9 @@ struct writer {
   }
 };
 
-void require(bool holds, std::string_view fault) {
-  if (!holds) throw format_error(fmt::format("the program's image table is damaged ({}): build it again", fault));
-}
-
 struct reader {
   std::string_view rest;
+  std::uint32_t version = 0;
 
   void operator()(auto&... values) { (get(values), ...); }
 
@@ -97,21 +106,6 @@ struct reader {
   }
 };
 
-void validate(const table& contents, const kernel& k) {
-  require(k.kind <= kernel_kind::nd_range && k.dimensions >= 1 && k.dimensions <= 3, "a kernel has no known shape");
-  require(std::has_single_bit(k.argument_alignment), "an alignment is not a power of two");
-  require(k.slot < contents.address_count && k.name_key < contents.address_count, "a kernel has no address");
-  for (const binding& b : k.bindings)
-    require(b.variable < contents.address_count && std::uint64_t{b.offset} + sizeof(void*) <= k.argument_bytes,
-            "a variable is out of range");
-  for (const code& c : k.codes) {
-    require(is_known(c.target), "a target is unknown");
-    require(c.index < (descriptor_of(c.target).uses_modules ? contents.modules.size() : contents.function_count),
-            "a kernel's code is missing");
-  }
-  for (const omission& o : k.omissions) require(is_known(o.target), "a target is unknown");
-}
-
 table decode_one(reader& input) {
   const char* const start = input.rest.data();
   require(input.take(magic.size()) == magic, "it does not start as a table does");
@@ -123,7 +117,7 @@ table decode_one(reader& input) {
   require(version > 0, "its format is 0");
 
   const auto expected_checksum = input.next<std::uint32_t>();
-  reader records{input.take(input.next<std::uint64_t>())};
+  reader records{input.take(input.next<std::uint64_t>()), version};
   require(checksum(records.rest) == expected_checksum, "its checksum is wrong");
   auto contents = records.next<table>();
   for (const auto size : records.next<std::vector<std::uint64_t>>()) {
@@ -131,7 +125,9 @@ table decode_one(reader& input) {
     contents.modules.push_back(input.take(size));
     require(input.next<char>() == '\0', "a module has no end");
   }
-  for (const kernel& k : contents.kernels) validate(contents, k);
+  validate_kernels(contents);
+  if (version == 1) migrate_format_1(contents);
+  validate_launch_records(contents);
   return contents;
 }
 

@@ -3,31 +3,51 @@
 // The image table: the only contract between the compiler and the runtime. docs/image-format.md gives its bytes.
 
 #include "image/aspects.hpp"
+#include "image/format_error.hpp"
+#include "image/patch_site.hpp"
 #include "image/targets.hpp"
 
 #include <sycl/detail/kernel_entry.hpp>
 
 #include <array>
 #include <cstdint>
-#include <stdexcept>
 #include <string>
 #include <string_view>
 #include <vector>
 
 namespace falx::image {
 
-inline constexpr std::uint32_t format_version = 1;
+/// The format that `encode` writes. `decode` also reads every earlier one.
+inline constexpr std::uint32_t format_version = 2;
 
 /// The ELF section that holds one table for each object file, one after another, perhaps with zeros between them.
 inline constexpr std::string_view table_section = ".falx.images";
 
 using detail::kernel_kind;
 
+/// A pointer among a kernel's arguments.
+struct noalias_pointer {
+  std::uint32_t offset = 0;
+  bool written = false; ///< The kernel may write through it.
+};
+
+/// The alignment that an alternative assumes of its `noalias_pointers`.
+inline constexpr std::uint32_t noalias_alignment = 16;
+
+/// Another build of a code, which is faster but correct only for some launches. It is called exactly as the code is.
+struct alternative {
+  std::uint32_t index = 0; ///< Into the table's `modules`.
+  std::vector<patch_site> patch_sites;
+  /// The condition on a launch: each of these is null or aligned, and none points into the same allocation as another
+  /// that is written.
+  std::vector<noalias_pointer> noalias_pointers;
+};
+
 /// One kernel, compiled for one target at one level.
 struct code {
   image::target target = image::target::host;
-  /// The least that a device must offer. host: a `host_level`. ptx: the compute capability, 75 for sm_75. spirv: the
-  /// version, 12 for 1.2. A device takes the highest level that it can.
+  /// Which devices can run it, in the target's own numbering. host: a `host_level`. ptx: the compute capability, 75 for
+  /// sm_75. spirv: the version, 12 for 1.2. The table implies no order among levels.
   std::uint32_t level = 0;
   /// ptx: the PTX ISA version that the driver must know, 78 for 7.8.
   std::uint32_t isa_version = 0;
@@ -43,6 +63,10 @@ struct code {
   std::uint64_t item_bytes = 0;
   /// Facts private to one target's lowering and its back end, defined in that target's `*_abi.hpp`.
   std::uint64_t flags = 0;
+  /// The places in the module that the back end may rewrite, in ascending order. CPU code has none.
+  std::vector<patch_site> patch_sites;
+  /// A launch runs the first of these whose condition it meets, and otherwise the code itself. CPU code has none.
+  std::vector<alternative> alternatives;
 };
 
 /// A target that was asked for and could not take the kernel.
@@ -60,7 +84,7 @@ struct binding {
 };
 
 struct kernel {
-  std::string name; ///< For people.
+  std::string name; ///< For messages and listings.
   kernel_kind kind = kernel_kind::single_task;
   std::uint8_t dimensions = 1;
   /// Indices into the unit's `addresses`: the kernel's `kernel_slot_v` and its `kernel_name_v`.
@@ -69,7 +93,7 @@ struct kernel {
   /// The arguments are the body's bytes, then a pointer for each binding.
   std::uint32_t argument_bytes = 0;
   std::uint32_t argument_alignment = 1;
-  /// What it uses and what `device_has` names.
+  /// The aspects that the kernel uses, and those that its `device_has` attribute names.
   aspect_mask aspects = 0;
   /// By axis (0 varies fastest), 1 on the axes that the kernel lacks; all 0 where none is required.
   std::array<std::uint32_t, 3> required_group_size{};
@@ -83,23 +107,18 @@ struct kernel {
 
 struct table {
   std::vector<kernel> kernels;
-  /// PTX texts and SPIR-V binaries. They point into the encoded bytes, where each is followed by a zero byte and starts
-  /// a multiple of 8 bytes from the table's start.
+  /// PTX texts and SPIR-V binaries. They point into the encoded bytes, where each is followed by a zero byte. Each
+  /// binary starts a multiple of 8 bytes from the table's start.
   std::vector<std::string_view> modules;
   /// The lengths of the unit's two arrays.
   std::uint32_t address_count = 0;
   std::uint32_t function_count = 0;
 };
 
-/// A damaged table, or one from a newer Falx.
-struct format_error : std::runtime_error {
-  using std::runtime_error::runtime_error;
-};
-
 std::string encode(const table& contents);
 
-/// Reads every table in `bytes`, which must outlive the result. Every index in the result is in range.
-/// Throws format_error.
+/// Reads every table in `bytes`, which must outlive the result. Older formats are converted to the current one.
+/// In the result, every index and offset is in range, and every patch site matches its module. Throws format_error.
 std::vector<table> decode(std::string_view bytes);
 
 } // namespace falx::image

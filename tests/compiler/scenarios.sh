@@ -99,9 +99,9 @@ ptx_fuses_across_statements_unless_a_flag_or_a_pragma_forbids_it() {
 ptx_is_marked_for_overlap_and_distinct_pointers_and_divides_in_32_bits() {
   FALX_TARGETS=cuda falx++ -O2 -c "$inputs/tuned.cpp"
   llvm-objcopy --dump-section .falx.images=images tuned.o
-  strings images | says '// falx-prelude'
-  strings images | says '// falx-await'
-  strings images | says '// falx-apart( [rw][0-9]+){2}$'
+  strings images | says '// falx-trigger'
+  strings images | says '// falx-wait'
+  [[ $(strings images | grep '^\.visible \.entry' | uniq -d) ]] # Some kernel has a noalias version.
   strings images | says 'ld\.global\.nc'
   [[ $(strings images) != *mul.hi.u64* ]]
 }

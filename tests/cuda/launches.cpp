@@ -3,6 +3,7 @@
 #include "backends/cuda/allocations.hpp"
 #include "fixture.hpp"
 
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 
 namespace falx::backends {
@@ -68,7 +69,8 @@ TEST_F(cuda_back_end, compiles_a_kernel_at_its_first_launch_and_not_again) {
 }
 
 TEST_F(cuda_back_end, declares_the_group_size_and_frees_the_registers_of_a_grid_that_leaves_room) {
-  const auto kernel = gpu().load({{.kind = kernel_kind::nd_range, .dimensions = 2}, {.symbol = "first"}, ptx});
+  const auto kernel =
+      gpu().load({{.kind = kernel_kind::nd_range, .dimensions = 2}, code_of(kernel_kind::nd_range, ptx), ptx});
   const std::uint64_t units = gpu().description().compute_units;
   const auto ptx_for = [&](std::uint64_t groups, std::uint64_t width) {
     return launches_of(*kernel, {groups * width, 2, 1}, {width, 2, 1}).at(0).ptx;
@@ -90,39 +92,38 @@ TEST_F(cuda_back_end, runs_the_code_whose_occupancy_it_has_reported) {
 }
 
 TEST_F(cuda_back_end, starts_a_kernel_early_only_where_its_code_then_waits) {
-  const auto launch_of = [&](std::string_view module) {
+  const auto launch_of = [&](const char* module) {
     return launches_of(*load(gpu(), kernel_kind::range, module), {1, 1, 1}).at(0);
   };
   EXPECT_FALSE(launch_of(ptx).early);
   EXPECT_TRUE(launch_of(waiting).early);
   EXPECT_EQ(launch_of(waiting).ptx, ".version 7.8\n.target sm_90\n.visible .entry first()\n{\ngriddepcontrol.wait;\n}");
-  EXPECT_THAT(launch_of(leading).ptx,
-              AllOf(HasSubstr(".version 8.1\n.target sm_90"), HasSubstr("launch_dependents"), Not(HasSubstr("falx-"))));
+  EXPECT_THAT(launch_of(triggering).ptx, AllOf(HasSubstr("launch_dependents"), Not(HasSubstr("//"))));
 
   for (const auto& [name, value] : {std::array{"STAND_IN_CUDA_LEVEL", "89"}, {"STAND_IN_CUDA_VERSION", "12020"}}) {
     setenv(name, value, 1);
     found = cuda::discover();
-    EXPECT_FALSE(launch_of(leading).early) << name;
-    EXPECT_EQ(launch_of(leading).ptx, leading) << name;
+    EXPECT_FALSE(launch_of(triggering).early) << name;
+    EXPECT_EQ(launch_of(triggering).ptx, triggering) << name;
     unsetenv(name);
   }
 }
 
 TEST_F(cuda_back_end, lets_neither_a_large_grid_nor_a_long_run_wait_on_the_gpu) {
-  const auto leader = load(gpu(), kernel_kind::nd_range, leading);
+  const auto trigger = load(gpu(), kernel_kind::nd_range, triggering);
   const auto stream = gpu().open_stream(0);
-  const auto run = [&](std::uint64_t groups) { stream->run({leader.get(), "", {groups, 1, 1}, {1, 1, 1}, 0}); };
+  const auto run = [&](std::uint64_t groups) { stream->run({trigger.get(), "", {groups, 1, 1}, {1, 1, 1}, 0}); };
   for (const std::uint64_t groups : {1000, 1000, 1, 1000}) run(groups);
   EXPECT_THAT(early_starts(), ElementsAre(true, true, true, false));
   for (int i = 0; i < 10; ++i) run(1);
   EXPECT_THAT(early_starts(), ElementsAre(true, true, true, true, true, true, true, true, false, true));
 }
 
-TEST_F(cuda_back_end, runs_the_second_version_only_for_whole_allocations_of_which_the_written_ones_are_distinct) {
-  const auto kernel = load(gpu(), kernel_kind::range, two_versions);
+TEST_F(cuda_back_end, runs_the_noalias_version_only_for_whole_allocations_of_which_the_written_ones_are_distinct) {
+  const auto kernel = load_with_noalias_version(gpu());
   const auto runs_second = [&](std::array<const void*, 3> pointers) {
     gpu().open_stream(0)->run({kernel.get(), static_cast<const void*>(pointers.data()), {1, 1, 1}, {}, 0});
-    return stand_in_cuda::take_launches().at(0).ptx.starts_with(image::ptx_apart_mark);
+    return stand_in_cuda::take_launches().at(0).ptx.starts_with("// noalias");
   };
   const auto a = allocate(gpu(), 1024);
   const auto b = allocate(gpu(1), 1024, memory_kind::shared);
@@ -140,27 +141,52 @@ TEST_F(cuda_back_end, runs_the_second_version_only_for_whole_allocations_of_whic
 }
 
 TEST_F(cuda_back_end, refuses_ptx_in_which_a_patch_does_not_find_its_place) {
-  const auto refused = [&](std::string_view module, const char* words) {
-    return test::throws(sycl::errc::build, words,
-                        [&] { launches_of(*load(gpu(), kernel_kind::nd_range, module), {1, 1, 1}, {1, 1, 1}); });
-  };
-  EXPECT_TRUE(refused(".version 7.7\n// .visible .entry first()\n{\n}", ".visible .entry"));
-  EXPECT_TRUE(refused(".version 7.7\n.visible .entry first() {\n}", "\"{\""));
-  EXPECT_TRUE(refused(".version 7.7\n// falx-await\n", ".target sm_"));
-  EXPECT_TRUE(refused(".version  7.7\n.target sm_70\n// falx-await\n", "no number"));
-  for (const char* mark :
-       {"// falx-steady 3 0 4 %r1", "// falx-steady 0 0 2 %r1", "// falx-steady 0 0 4", "// falx-steady x"})
-    EXPECT_TRUE(refused(mark, mark));
-  EXPECT_TRUE(refused("\0// falx-apart r0 w\n"sv, "r0 w"));
-  EXPECT_TRUE(refused("\0// falx-apart r0 x8\n"sv, "x8"));
-  EXPECT_TRUE(refused("\0.version 7.7"sv, "second version"));
+  image::code code = code_of(kernel_kind::nd_range, ptx);
+  ++code.patch_sites.back().offset;
+  const auto kernel = gpu().load({{.kind = kernel_kind::nd_range}, code, ptx});
+  EXPECT_TRUE(test::throws(sycl::errc::build, "placeholder", [&] { launches_of(*kernel, {1, 1, 1}, {1, 1, 1}); }));
 }
 
-TEST(apart_premise, takes_no_pointer_that_may_be_the_end_of_the_allocation_before) {
+TEST_F(cuda_back_end, patches_only_recorded_sites_and_lowers_no_version) {
+  constexpr const char* text = ".version 7.7\n.target sm_70\n.visible .entry first()\n{\n// wait\n// wait\n}";
+  image::code code = code_of(kernel_kind::range, text);
+  code.patch_sites.pop_back();
+  code.isa_version = 81;
+  EXPECT_EQ(launches_of(*gpu().load({{.kind = kernel_kind::range}, code, text}), {1, 1, 1}).at(0).ptx,
+            ".version 8.1\n.target sm_90\n.visible .entry first()\n{\ngriddepcontrol.wait;\n// wait\n}");
+}
+
+TEST_F(cuda_back_end, gives_inline_ptx_the_version_of_the_driver_and_shows_why_that_refuses_it) {
+  const auto launch_of = [&](const char* module) {
+    const image::code code = code_of(kernel_kind::range, module, {.has_inline_ptx = true});
+    return launches_of(*gpu().load({{.kind = kernel_kind::range}, code, module}), {1, 1, 1}).at(0);
+  };
+  for (const auto& [driver, version] :
+       {std::array{"11070", ".version 7.7"}, {"12040", ".version 8.4"}, {"15000", ".version 9.0"}}) {
+    setenv("STAND_IN_CUDA_VERSION", driver, 1);
+    found = cuda::discover();
+    EXPECT_THAT(launch_of(ptx).ptx, HasSubstr(version));
+    unsetenv("STAND_IN_CUDA_VERSION");
+  }
+  EXPECT_TRUE(test::throws(sycl::errc::build, "Missing .version directive\nThis kernel has inline PTX",
+                           [&] { launch_of("nonsense"); }));
+}
+
+TEST_F(cuda_back_end, specialises_sixteen_times_and_then_shares_general_code) {
+  constexpr const char* reading = ".version 7.7\n.visible .entry first()\n{\n// width\n}";
+  const auto kernel = load(gpu(), kernel_kind::nd_range, reading);
+  for (int round = 0; round < 2; ++round)
+    for (std::uint64_t width = 1; width <= 20; ++width)
+      EXPECT_THAT(launches_of(*kernel, {width, 1, 1}, {width, 1, 1}).at(0).ptx,
+                  HasSubstr(width <= 16 ? fmt::format("mov.b32 %r1, {:#x};", width) : reading));
+  EXPECT_EQ(stand_in_cuda::live().modules, 17);
+}
+
+TEST(noalias_condition, takes_no_pointer_that_may_be_the_end_of_the_allocation_before) {
   alignas(16) const char memory[96]{};
-  const cuda::apart_premise premise("// falx-apart w0 r8\n");
+  const cuda::noalias_condition condition(std::vector<image::noalias_pointer>{{0, true}, {8, false}});
   const auto holds = [&](std::array<const char*, 2> pointers) {
-    return premise.holds(static_cast<const void*>(pointers.data()));
+    return condition.holds(static_cast<const void*>(pointers.data()));
   };
   cuda::record_allocation(memory, 32);
   cuda::record_allocation(memory + 32, 31);

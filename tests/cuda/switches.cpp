@@ -23,23 +23,26 @@ struct cuda_switches : cuda_back_end {
     support::disable_optimisations("");
   }
 
-  stand_in_cuda::launch launch_of(kernel_kind kind, std::string_view module, std::uint8_t items_per_thread = 1) {
-    const auto kernel = load(gpu(), kind, module, items_per_thread);
+  stand_in_cuda::launch launch_of(kernel_kind kind, const char* module, std::uint8_t items_per_thread = 1) {
+    return launch_of(*load(gpu(), kind, module, items_per_thread));
+  }
+
+  stand_in_cuda::launch launch_of(loaded_kernel& kernel) {
     const void* const pointers[3] = {};
-    gpu().open_stream(0)->run({kernel.get(), static_cast<const void*>(pointers), {1 << 24, 1, 1}, {64, 1, 1}, 0});
+    gpu().open_stream(0)->run({&kernel, static_cast<const void*>(pointers), {1 << 24, 1, 1}, {64, 1, 1}, 0});
     return stand_in_cuda::take_launches().at(0);
   }
 
-  bool compiles(kernel_kind kind, std::string_view module, const char* text) {
+  bool compiles(kernel_kind kind, const char* module, const char* text) {
     return launch_of(kind, module).ptx.find(text) != std::string::npos;
   }
 };
 
 TEST_F(cuda_switches, turn_off_each_change_to_a_launch) {
-  constexpr auto reading = ".version 7.7\n.visible .entry first()\n{\n// falx-steady 2 0 4 %r1\n}"sv;
+  constexpr auto reading = ".version 7.7\n.visible .entry first()\n{\n// width\n}";
   expect_switch("launch-constants", [&] { return compiles(kernel_kind::nd_range, reading, "mov.b32 %r1, 0x40;"); });
   expect_switch("launch-bounds", [&] { return compiles(kernel_kind::nd_range, ptx, ".maxntid 64"); });
-  expect_switch("distinct-pointers", [&] { return compiles(kernel_kind::range, two_versions, "falx-apart"); });
+  expect_switch("distinct-pointers", [&] { return launch_of(*load_with_noalias_version(gpu())).ptx == noalias_ptx; });
   expect_switch("overlapped-launches", [&] { return compiles(kernel_kind::range, waiting, "griddepcontrol"); });
   expect_switch("overlapped-launches", [&] { return launch_of(kernel_kind::range, waiting).early; });
   expect_switch("thread-coarsening", [&] { return launch_of(kernel_kind::range, ptx, 4).geometry.wide_blocks != 0; });

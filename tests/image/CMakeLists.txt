@@ -1,5 +1,5 @@
 falx_add_unit_test(image_table SOURCES table.cpp LIBRARIES falx_image)
-target_compile_definitions(image_table PRIVATE FORMAT_1_SAMPLE="${CMAKE_CURRENT_SOURCE_DIR}/format_1.bin")
+target_compile_definitions(image_table PRIVATE SAMPLES="${CMAKE_CURRENT_SOURCE_DIR}")
 
 add_executable(image_validity validity.cpp)
 target_link_libraries(image_validity PRIVATE falx_cli falx_llvm GTest::gtest)

@@ -1,4 +1,6 @@
 #include "image/table.hpp"
+#include "image/patcher.hpp"
+#include "image/ptx_abi.hpp"
 
 #include <gmock/gmock.h>
 
@@ -28,9 +30,24 @@ table sample() {
   return {.kernels = {blur}, .modules = {"abc", "// PTX"}, .address_count = 3, .function_count = 1};
 }
 
-/// Written by the first release. It never changes: programs built then must still run.
-std::string released_bytes() {
-  std::ifstream file(FORMAT_1_SAMPLE, std::ios::binary);
+/// The sample, with every kind of record that format 2 added.
+table patched_sample() {
+  table contents = sample();
+  contents.modules = {"7.7 70 { wait", "7.8 75 { trigger const wait"};
+  code& ptx = contents.kernels[0].codes[1];
+  ptx.patch_sites = {{patch_kind::isa_version, 0, "7.8"},
+                     {patch_kind::level, 4, "75"},
+                     {patch_kind::launch_bounds, 7, "{"},
+                     {patch_kind::grid_dependency_trigger, 9, "trigger"},
+                     {patch_kind::launch_constant, 17, "const", {value_source::arguments, 24, 8}, "%rd1"},
+                     {patch_kind::grid_dependency_wait, 23, "wait"}};
+  ptx.alternatives = {{0, {{patch_kind::launch_bounds, 7, "{"}}, {{0, true}, {24, false}}}};
+  return contents;
+}
+
+/// The stored tables were written by the first release. They never change: programs built then must still run.
+std::string released_bytes(const std::string& name = "format_1.bin") {
+  std::ifstream file(SAMPLES "/" + name, std::ios::binary);
   return {std::istreambuf_iterator<char>(file), {}};
 }
 
@@ -58,10 +75,10 @@ TEST(image_table, a_newer_format_asks_for_a_newer_falx) {
 }
 
 TEST(image_table, every_cut_and_every_damaged_record_byte_is_refused) {
-  const std::string whole = encode(sample());
+  const std::string whole = encode(patched_sample());
   for (std::size_t size = 1; size < whole.size(); ++size)
     EXPECT_THROW(decode(whole.substr(0, size)), format_error) << size;
-  for (std::size_t position = 0; position + 8 < whole.find("abc"); ++position) {
+  for (std::size_t position = 0; position + 8 < whole.find("7.7 70"); ++position) {
     std::string damaged = whole;
     damaged[position] ^= 0x40;
     EXPECT_THROW(decode(damaged), format_error) << position;
@@ -72,6 +89,111 @@ TEST(image_table, an_index_out_of_range_is_refused) {
   table wrong = sample();
   wrong.modules.pop_back();
   EXPECT_THAT([&] { decode(encode(wrong)); }, ThrowsMessage<format_error>(HasSubstr("damaged")));
+}
+
+TEST(image_table, patch_sites_and_alternatives_are_stored_whole) {
+  const std::string bytes = encode(patched_sample());
+  const table read = decode(bytes).at(0);
+  const code& ptx = read.kernels.at(0).codes.at(1);
+  ASSERT_EQ(ptx.patch_sites.size(), 6U);
+  EXPECT_THAT(ptx.patch_sites[4],
+              FieldsAre(patch_kind::launch_constant, 17, "const", FieldsAre(value_source::arguments, 24, 8), "%rd1"));
+  EXPECT_THAT(ptx.alternatives,
+              ElementsAre(FieldsAre(0, SizeIs(1), ElementsAre(FieldsAre(0, true), FieldsAre(24, false)))));
+}
+
+TEST(image_table, a_record_that_does_not_fit_its_module_or_its_kernel_is_refused) {
+  const std::pair<const char*, void (*)(code&)> faults[] = {
+      {"placeholder", [](code& c) { c.patch_sites[3].placeholder = "trigged"; }},
+      {"placeholder", [](code& c) { c.patch_sites[3].placeholder = ""; }},
+      {"placeholder", [](code& c) { c.alternatives[0].patch_sites[0].offset = 8; }},
+      {"outside", [](code& c) { c.patch_sites[5].offset = UINT32_MAX; }},
+      {"overlap", [](code& c) { c.patch_sites[3].placeholder = "trigger c"; }},
+      {"out of order", [](code& c) { std::swap(c.patch_sites[0], c.patch_sites[1]); }},
+      {"unknown", [](code& c) { c.patch_sites[3].kind = patch_kind{99}; }},
+      {"launch constant", [](code& c) { c.patch_sites[4].value.offset = 25; }},
+      {"launch constant", [](code& c) { c.patch_sites[4].value.bytes = 2; }},
+      {"launch constant", [](code& c) { c.patch_sites[4].value.source = value_source::group_size; }},
+      {"launch constant", [](code& c) { c.patch_sites[4].value.source = value_source{3}; }},
+      {"no register", [](code& c) { c.patch_sites[4].destination = ""; }},
+      {"several sites", [](code& c) { c.patch_sites[3].kind = patch_kind::launch_bounds; }},
+      {"cannot be raised", [](code& c) { c.patch_sites.erase(c.patch_sites.begin()); }},
+      {"missing", [](code& c) { c.alternatives[0].index = 2; }},
+      {"noalias pointer", [](code& c) { c.alternatives[0].noalias_pointers[1].offset = 25; }},
+      {"CPU code", [](code& c) { c.target = target::host, c.index = 0; }}};
+  for (const auto& [words, damage] : faults) {
+    table wrong = patched_sample();
+    damage(wrong.kernels[0].codes[1]);
+    EXPECT_THAT([&] { decode(encode(wrong)); }, ThrowsMessage<format_error>(HasSubstr(words)));
+  }
+}
+
+TEST(patcher, replaces_each_site_and_nothing_else) {
+  const patch_site sites[] = {{patch_kind::level, 0, "a"}, {patch_kind::level, 4, "ab"}, {patch_kind::level, 6, "c"}};
+  const auto bracket = [](const patch_site& site) { return '<' + site.placeholder + '>'; };
+  EXPECT_EQ(apply_patches("ab, abc.", sites, bracket), "<a>b, <ab><c>.");
+  EXPECT_THROW(apply_patches("ab, abd.", sites, bracket), format_error);
+  EXPECT_THROW(apply_patches("ab, ab", sites, bracket), format_error);
+}
+
+// format_1_ptx.bin is the first release's table for tests/cuda/patched_kernels.cpp, built with -O2 for PTX.
+
+TEST(format_1, every_comment_becomes_a_record) {
+  const std::string bytes = released_bytes("format_1_ptx.bin");
+  const table read = decode(bytes).at(0);
+  std::string patched;
+  std::size_t alternatives = 0;
+  const auto describe = [](const patch_site& site) {
+    return '<' + std::to_string(static_cast<int>(site.kind)) + '>' + site.destination;
+  };
+  for (const kernel& each : read.kernels)
+    for (const code& built : each.codes) {
+      if (built.target != target::ptx) continue;
+      EXPECT_TRUE(ptx_flags::decode(built.flags).has_line_numbers);
+      const std::string plain = apply_patches(read.modules[built.index], built.patch_sites, describe);
+      EXPECT_THAT(plain, AllOf(HasSubstr("\n.version <4>\n.target sm_<5>\n"), Not(HasSubstr("// falx-"))));
+      EXPECT_EQ(plain.find("\n<1>\n") != std::string::npos, each.kind == kernel_kind::nd_range);
+      EXPECT_EQ(plain.find('\0'), std::string::npos);
+      patched += plain;
+      for (const alternative& other : built.alternatives) {
+        std::string first_line = "// falx-apart";
+        for (const auto [offset, written] : other.noalias_pointers)
+          first_line += (written ? " w" : " r") + std::to_string(offset);
+        const std::string second = apply_patches(read.modules[other.index], other.patch_sites, describe);
+        EXPECT_THAT(second, StartsWith(first_line + '\n'));
+        EXPECT_THAT(second.substr(first_line.size()), Not(HasSubstr("// falx-")));
+        ++alternatives;
+      }
+      for (const auto& [kind, offset, placeholder, value, destination] : built.patch_sites)
+        if (kind == patch_kind::launch_constant)
+          EXPECT_EQ(placeholder, "// falx-steady " + std::to_string(static_cast<int>(value.source)) + ' ' +
+                                     std::to_string(value.offset) + ' ' + std::to_string(value.bytes) + ' ' +
+                                     destination);
+    }
+  EXPECT_THAT(patched, AllOf(HasSubstr("%ntid.x; <0>%r"), HasSubstr("\t<2>\n"), HasSubstr("\t<3>\n")));
+  EXPECT_GT(alternatives, 0U);
+}
+
+TEST(format_1, a_comment_that_cannot_be_read_is_refused) {
+  const std::string whole = released_bytes("format_1_ptx.bin");
+  for (const auto& [good, bad] : {std::pair<std::string, std::string>{"falx-steady 2", "falx-steady 3"},
+                                  {"falx-steady 2", "falx-steady x"},
+                                  {"steady 2 0 4", "steady 2 0 2"},
+                                  {"falx-await", "falx-awake"},
+                                  {"falx-apart ", "falx-apartx"},
+                                  {".target sm_", ".target xx_"}}) {
+    const std::string damaged = std::string(whole).replace(whole.find(good), good.size(), bad);
+    EXPECT_THROW(decode(damaged), format_error) << bad;
+  }
+}
+
+TEST(format_1, may_share_a_section_with_format_2) {
+  const std::string old = released_bytes("format_1_ptx.bin");
+  const std::string section = old + encode(patched_sample()) + old;
+  const auto tables = decode(section);
+  ASSERT_EQ(tables.size(), 3U);
+  EXPECT_EQ(encode(tables[1]), encode(patched_sample()));
+  EXPECT_EQ(encode(tables[2]), encode(tables[0]));
 }
 
 } // namespace

@@ -4,11 +4,11 @@
 #include "image/table.hpp"
 
 #include <gtest/gtest.h>
-#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FileUtilities.h>
 #include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Program.h>
 
+#include <algorithm>
 #include <set>
 
 namespace falx::image {
@@ -25,10 +25,10 @@ void for_each_kernel(llvm::function_ref<void(const std::string&, const table&, c
   }
 }
 
-/// A PTX module may hold two versions of its kernel.
-llvm::SmallVector<llvm::StringRef, 2> texts_of(target which, llvm::StringRef module) {
-  if (which != target::ptx) return {module};
-  return llvm::to_vector<2>(llvm::split(module, '\0'));
+llvm::SmallVector<llvm::StringRef, 2> modules_of(const table& contents, const code& built) {
+  llvm::SmallVector<llvm::StringRef, 2> modules{contents.modules[built.index]};
+  for (const alternative& other : built.alternatives) modules.push_back(contents.modules[other.index]);
+  return modules;
 }
 
 /// Runs `tool FILE options...` on each distinct module that the suite has for the target.
@@ -44,7 +44,7 @@ void check_modules(target which, const char* tool, std::vector<llvm::StringRef> 
   for_each_kernel([&](const std::string& binary, const table& each, const kernel& built) {
     for (const code& version : built.codes) {
       if (version.target != which) continue;
-      for (const llvm::StringRef text : texts_of(which, each.modules[version.index])) {
+      for (const llvm::StringRef text : modules_of(each, version)) {
         if (!seen.emplace(text).second) continue;
         std::error_code error;
         llvm::raw_fd_ostream(path, error) << text;
@@ -60,6 +60,24 @@ TEST(images, llvm_makes_spirv_of_every_kernel_that_it_is_given) {
   for_each_kernel([](const std::string& binary, const table&, const kernel& built) {
     for (const omission& left_out : built.omissions)
       EXPECT_FALSE(left_out.reason.starts_with("LLVM")) << built.name << " in " << binary << ": " << left_out.reason;
+  });
+}
+
+// `decode` has checked each site against its module. This checks that the compiler leaves none out.
+TEST(images, all_ptx_has_the_sites_that_its_kind_of_kernel_needs) {
+  for_each_kernel([](const std::string& binary, const table&, const kernel& built) {
+    SCOPED_TRACE(built.name + " in " + binary);
+    const auto check = [&](const std::vector<patch_site>& sites) {
+      const auto count = [&](patch_kind kind) { return std::ranges::count(sites, kind, &patch_site::kind); };
+      EXPECT_EQ(count(patch_kind::isa_version), 1);
+      EXPECT_EQ(count(patch_kind::level), 1);
+      EXPECT_EQ(count(patch_kind::launch_bounds), built.kind == kernel_kind::nd_range ? 1 : 0);
+    };
+    for (const code& version : built.codes) {
+      if (version.target != target::ptx) continue;
+      check(version.patch_sites);
+      for (const alternative& other : version.alternatives) check(other.patch_sites);
+    }
   });
 }
 

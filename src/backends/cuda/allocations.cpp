@@ -1,29 +1,52 @@
 #include "backends/cuda/allocations.hpp"
 
-#include "backends/cuda/ptx_text.hpp"
-#include "image/ptx_abi.hpp"
 #include "support/check.hpp"
+#include "support/false_sharing.hpp"
 
+#include <atomic>
 #include <cstring>
 #include <map>
 #include <mutex>
-#include <sstream>
 
 namespace falx::backends::cuda {
 namespace {
 
+/// A reader-writer lock whose readers do not contend: each thread reads under one of several mutexes, which are dealt
+/// out in turn, and a writer takes them all. Every launch reads, and only an allocation from the driver writes.
+class read_mostly_mutex {
+public:
+  std::mutex& for_this_reader() {
+    thread_local const std::size_t own = m_readers++ % m_stripes.size();
+    return m_stripes[own].mutex;
+  }
+  void lock() {
+    for (stripe& each : m_stripes) each.mutex.lock();
+  }
+  void unlock() {
+    for (stripe& each : m_stripes) each.mutex.unlock();
+  }
+
+private:
+  struct alignas(support::false_sharing_bytes) stripe {
+    std::mutex mutex;
+  };
+
+  std::array<stripe, 32> m_stripes;
+  std::atomic<std::size_t> m_readers = 0;
+};
+
 struct allocation_map {
-  std::mutex mutex;
+  read_mostly_mutex mutex;
   std::map<std::uintptr_t, std::uintptr_t> ends; ///< By start.
 
-  /// A pointer to where one allocation starts and another ends may be meant for either.
+  /// Whether an allocation starts there and none ends there. A pointer to such an end could be meant for either.
   bool only_starts_at(std::uintptr_t address) const {
     const auto found = ends.find(address);
     return found != ends.end() && (found == ends.begin() || std::prev(found)->second != address);
   }
 };
 
-/// Never destroyed, since memory is freed while the process exits.
+/// The map is never destroyed, since memory is still freed while the process exits.
 allocation_map& allocations() {
   static auto& all = *new allocation_map;
   return all;
@@ -33,7 +56,7 @@ allocation_map& allocations() {
 
 void record_allocation(const void* start, std::size_t bytes) {
   const auto address = reinterpret_cast<std::uintptr_t>(start);
-  FALX_CHECK(address % image::ptx_apart_alignment == 0);
+  FALX_CHECK(address % image::noalias_alignment == 0);
   const std::scoped_lock lock(allocations().mutex);
   allocations().ends[address] = address + bytes;
 }
@@ -43,27 +66,21 @@ void forget_allocation(const void* start) {
   allocations().ends.erase(reinterpret_cast<std::uintptr_t>(start));
 }
 
-apart_premise::apart_premise(std::string_view ptx) {
-  const std::string_view mark = ptx.substr(0, ptx.find('\n'));
-  if (!mark.starts_with(image::ptx_apart_mark))
-    refuse_ptx("its second version does not start with", image::ptx_apart_mark);
-  std::istringstream fields{std::string(mark.substr(std::strlen(image::ptx_apart_mark)))};
-  for (char use = 0; fields >> use;) {
-    unsigned offset = 0;
-    if ((use != 'r' && use != 'w') || !(fields >> offset)) refuse_ptx("it cannot read the mark", mark);
-    m_offsets.insert(use == 'w' ? m_offsets.begin() : m_offsets.end(), offset);
-    m_written += use == 'w' ? 1 : 0;
+noalias_condition::noalias_condition(std::span<const image::noalias_pointer> pointers) {
+  for (const auto [offset, written] : pointers) {
+    m_offsets.insert(written ? m_offsets.begin() : m_offsets.end(), offset);
+    m_written += written ? 1 : 0;
   }
 }
 
-bool apart_premise::holds(const void* arguments) const {
+bool noalias_condition::holds(const void* arguments) const {
   const auto pointer = [&](std::size_t index) {
     std::uintptr_t address = 0;
     std::memcpy(&address, static_cast<const char*>(arguments) + m_offsets[index], sizeof address);
     return address;
   };
   allocation_map& known = allocations();
-  const std::scoped_lock lock(known.mutex);
+  const std::scoped_lock lock(known.mutex.for_this_reader());
   for (std::size_t i = 0; i < m_offsets.size(); ++i) {
     const std::uintptr_t address = pointer(i);
     if (address == 0) continue;

@@ -1,21 +1,22 @@
 #pragma once
 
-// Where this process's allocations lie, on all GPUs, which share one address space. A launch asks whether a kernel's
-// second version is right for its pointers: see `ptx_apart_mark`. Any thread may call these.
+// Tracks where this process's allocations lie, on all GPUs, which share one address space. Launches use that to decide
+// whether they may run a kernel's noalias version. Any thread may call these.
 
-#include <cstddef>
-#include <string_view>
-#include <vector>
+#include "image/table.hpp"
+
+#include <span>
 
 namespace falx::backends::cuda {
 
 void record_allocation(const void* start, std::size_t bytes);
 void forget_allocation(const void* start);
 
-class apart_premise {
+/// Tests the condition of an `image::alternative`. To stay cheap, it accepts only pointers that are null or the start
+/// of an allocation.
+class noalias_condition {
 public:
-  /// `ptx` starts with the mark.
-  explicit apart_premise(std::string_view ptx);
+  explicit noalias_condition(std::span<const image::noalias_pointer> pointers);
 
   bool holds(const void* arguments) const;
 

@@ -7,14 +7,14 @@ namespace falx::backends::cuda {
 kernel::kernel(context& where, const selection::device_description& device, const kernel_source& source)
     : m_context(where), m_device(device), m_kind(source.kernel.kind), m_argument_bytes(source.kernel.argument_bytes),
       m_flags(image::ptx_flags::decode(source.code.flags)),
-      m_code(where, device, source, source.module.substr(0, source.module.find('\0'))) {
+      m_code(where, device, source, source.module, source.code.patch_sites) {
   max_group_size = device.limits.max_group_size;
   sub_group_size = image::ptx_sub_group_size;
   static_local_bytes = source.code.static_local_bytes;
   if (!enabled(support::optimisation::thread_coarsening)) m_flags.items_per_thread = 1;
-  const std::size_t end = source.module.find('\0');
-  if (end != std::string_view::npos && enabled(support::optimisation::distinct_pointers))
-    m_apart.emplace(where, device, source, source.module.substr(end + 1));
+  if (enabled(support::optimisation::distinct_pointers))
+    for (const image::alternative& each : source.code.alternatives)
+      m_alternatives.emplace_back(where, device, source, each);
 }
 
 std::uint64_t kernel::query_private_bytes() {
@@ -24,14 +24,16 @@ std::uint64_t kernel::query_private_bytes() {
 
 std::uint64_t kernel::resident_blocks(std::uint64_t threads, std::uint64_t local_bytes) {
   const auto blocks_of = [&](kernel_code& code) {
-    // The program may count on this figure, and code with values written in could need more registers.
+    // The program may rely on this figure, and a later specialisation could need more registers.
     code.stay_general();
     int blocks = 0;
     FALX_CUDA(cuOccupancyMaxActiveBlocksPerMultiprocessor, &blocks, code.general_function(threads),
               static_cast<int>(threads), dynamic_shared_bytes(local_bytes));
     return blocks;
   };
-  return m_apart ? std::min(blocks_of(m_code), blocks_of(m_apart->code)) : blocks_of(m_code);
+  int fewest = blocks_of(m_code);
+  for (alternative& each : m_alternatives) fewest = std::min(fewest, blocks_of(each.code));
+  return fewest;
 }
 
 grid_plan kernel::plan_for(const launch& command) const {
@@ -41,19 +43,21 @@ grid_plan kernel::plan_for(const launch& command) const {
 }
 
 kernel_code& kernel::code_for(const launch& command) {
-  return m_apart && m_apart->premise.holds(command.arguments) ? m_apart->code : m_code;
+  for (alternative& each : m_alternatives)
+    if (each.condition.holds(command.arguments)) return each.code;
+  return m_code;
 }
 
 void kernel::compile(const launch& command) {
   kernel_code& code = code_for(command);
-  for_each_grid(plan_for(command), [&](const grid& each) { code.function_for(command.arguments, each, true); });
+  for_each_grid(plan_for(command), [&](const grid& each) { code.function_for({command.arguments, each}, true); });
 }
 
 bool kernel::is_compiled(const launch& command) {
   kernel_code& code = code_for(command);
   bool compiled = true;
   for_each_grid(plan_for(command),
-                [&](const grid& each) { compiled &= code.function_for(command.arguments, each, false) != nullptr; });
+                [&](const grid& each) { compiled &= code.function_for({command.arguments, each}, false) != nullptr; });
   return compiled;
 }
 
@@ -63,12 +67,13 @@ bool kernel::try_run(const launch& command, launcher& stream) {
   bool compiled = fits_one_grid(plan) || is_compiled(command);
   bool started = false;
   for_each_grid(plan, [&](grid each) {
-    // Another thread may change the choice of code at any time, and a command that has started must go on.
-    CUfunction function = compiled ? code.function_for(command.arguments, each, started) : nullptr;
+    // Another thread may change the choice of code at any time, so once a command has started, it compiles what it
+    // lacks.
+    CUfunction function = compiled ? code.function_for({command.arguments, each}, started) : nullptr;
     compiled = function != nullptr;
     if (!compiled) return;
     void* parameters[] = {const_cast<void*>(command.arguments), &each.geometry};
-    stream.launch(function, code.overlaps(), each, dynamic_shared_bytes(command.local_bytes), parameters);
+    stream.launch(function, code.dependence(), each, dynamic_shared_bytes(command.local_bytes), parameters);
     started = true;
   });
   return compiled;

@@ -3,30 +3,33 @@
 #include "backends/cuda/allocations.hpp"
 #include "backends/cuda/kernel_code.hpp"
 
-#include <optional>
+#include <list>
 
 namespace falx::backends::cuda {
 
+/// A kernel on one GPU. It turns a command into grids, and chooses the version of the kernel that each launch runs.
 class kernel final : public loaded_kernel {
 public:
   kernel(context& where, const selection::device_description& device, const kernel_source& source);
 
-  /// False, with nothing done, if `compile` must be called first. The context must be current for both.
+  /// Launches the command, or returns false with nothing done if `compile` must be called first. The context must be
+  /// current for both.
   bool try_run(const launch& command, launcher& stream);
   void compile(const launch& command);
   bool is_compiled(const launch& command);
   std::size_t argument_bytes() const { return m_argument_bytes; }
-  /// On one multiprocessor, for the code that takes any values. The context must be current.
+  /// How many such blocks fit on one multiprocessor at once. The context must be current.
   std::uint64_t resident_blocks(std::uint64_t threads, std::uint64_t local_bytes);
   std::uint64_t query_private_bytes() override;
 
 private:
-  struct second_version {
-    second_version(context& where, const selection::device_description& device, const kernel_source& source,
-                   std::string_view ptx)
-        : premise(ptx), code(where, device, source, ptx) {}
+  struct alternative {
+    alternative(context& where, const selection::device_description& device, const kernel_source& source,
+                const image::alternative& built)
+        : condition(built.noalias_pointers),
+          code(where, device, source, source.modules[built.index], built.patch_sites) {}
 
-    apart_premise premise;
+    noalias_condition condition;
     kernel_code code;
   };
 
@@ -42,7 +45,7 @@ private:
   std::size_t m_argument_bytes;
   image::ptx_flags m_flags;
   kernel_code m_code;
-  std::optional<second_version> m_apart;
+  std::list<alternative> m_alternatives;
 };
 
 } // namespace falx::backends::cuda

@@ -2,6 +2,7 @@
 
 #include "backends/cuda/context.hpp"
 
+#include <string>
 #include <string_view>
 
 namespace falx::backends::cuda {
@@ -9,8 +10,14 @@ namespace falx::backends::cuda {
 /// PTX that the driver has compiled for one GPU.
 class module {
 public:
-  /// `ptx` is followed by a zero byte. A `register_limit` of 0 leaves the choice to the driver.
-  module(context& where, std::string_view ptx, unsigned register_limit = 0);
+  struct options {
+    unsigned register_limit; ///< 0 leaves the choice to the driver.
+    bool keep_line_numbers;
+    std::string advice; ///< Follows the driver's log, if it refuses the PTX.
+  };
+
+  /// `ptx` must be followed by a zero byte. If the driver refuses it, the exception holds the driver's log.
+  module(context& where, std::string_view ptx, const options& settings = {});
   module(const module&) = delete;
   module& operator=(const module&) = delete;
   /// Waits for the GPU, which may still be running this code.

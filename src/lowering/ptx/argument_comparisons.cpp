@@ -1,4 +1,7 @@
-#include "lowering/ptx/steps.hpp"
+#include "lowering/ptx/argument_comparisons.hpp"
+
+#include "lowering/editing.hpp"
+#include "lowering/ptx/common.hpp"
 
 #include <llvm/Analysis/ValueTracking.h>
 

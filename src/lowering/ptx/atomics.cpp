@@ -1,8 +1,9 @@
-// LLVM 22 makes every read-modify-write that the GPU has an instruction for relaxed, with the device's scope.
+#include "lowering/ptx/atomics.hpp"
 
+#include "lowering/analysis/accesses.hpp"
 #include "lowering/builtins.hpp"
-#include "lowering/ptx/accesses.hpp"
-#include "lowering/ptx/steps.hpp"
+#include "lowering/editing.hpp"
+#include "lowering/ptx/common.hpp"
 #include "lowering/transforms/private_atomics.hpp"
 
 #include <llvm/Analysis/ValueTracking.h>
@@ -21,7 +22,7 @@ using llvm::AtomicRMWInst;
 /// half of the gap to either neighbour, and a number that nearly cancels it leaves zero or a multiple of 2^-125.
 constexpr std::uint32_t smallest_safe_addend = (127 - 101) << 23;
 
-/// The instruction's name and the letter of its type; null where it takes a loop.
+/// Returns the PTX instruction's name and the letter of its type, or null if the operation needs a loop.
 const char* instruction_for(const AtomicRMWInst& change) {
   if (change.getDataLayout().getTypeSizeInBits(change.getType()) < 32 || change.getType()->isVectorTy()) return nullptr;
   switch (change.getOperation()) {
@@ -143,7 +144,8 @@ AtomicOrdering order_of(const llvm::Instruction& access) {
   return llvm::cast<llvm::AtomicCmpXchgInst>(access).getMergedOrdering();
 }
 
-/// Programs that ask for the strongest order often share the memory with the host, though they name the device's scope.
+/// Returns the scope for the back end. A sequentially consistent access gets the system's in place of the device's,
+/// because programs that ask for that order often share the memory with the host.
 llvm::SyncScope::ID scope_for(llvm::Instruction& atomic) {
   llvm::LLVMContext& context = atomic.getContext();
   const llvm::SyncScope::ID scope = *llvm::getAtomicSyncScopeID(&atomic);
@@ -161,7 +163,8 @@ bool is_private(const llvm::Value* address) {
   return llvm::all_of(origins, llvm::IsaPred<llvm::AllocaInst>);
 }
 
-/// A fence for one thread has done its work once the optimiser has run, unless it stands for a pause.
+/// Removes a single-thread fence, which only had to restrain the optimiser. One that stands for a pause becomes a
+/// sleep.
 void remove_thread_fence(llvm::FenceInst& fence) {
   if (const llvm::MDNode* pause = fence.getMetadata(pause_mark))
     if (auto* time = llvm::mdconst::extract<llvm::ConstantInt>(pause->getOperand(0)); !time->isZero())

@@ -1,5 +1,7 @@
+#include "lowering/ptx/circular_constants.hpp"
+
 #include "lowering/analysis/reachability.hpp"
-#include "lowering/ptx/steps.hpp"
+#include "lowering/ptx/common.hpp"
 
 namespace falx::lowering::ptx {
 

@@ -1,4 +1,6 @@
-#include "lowering/ptx/steps.hpp"
+#include "lowering/ptx/contraction.hpp"
+
+#include "lowering/editing.hpp"
 
 namespace falx::lowering::ptx {
 

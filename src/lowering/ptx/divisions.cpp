@@ -1,4 +1,7 @@
-#include "lowering/ptx/steps.hpp"
+#include "lowering/ptx/divisions.hpp"
+
+#include "lowering/editing.hpp"
+#include "lowering/ptx/common.hpp"
 
 namespace falx::lowering::ptx {
 

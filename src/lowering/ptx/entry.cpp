@@ -1,8 +1,12 @@
-// The entry point: which work-items a thread runs, and the answers to their questions about where they are.
+#include "lowering/ptx/entry.hpp"
 
+#include "image/ptx_abi.hpp"
 #include "lowering/builtins.hpp"
-#include "lowering/ptx/steady.hpp"
-#include "lowering/ptx/steps.hpp"
+#include "lowering/editing.hpp"
+#include "lowering/ptx/coarsening.hpp"
+#include "lowering/ptx/collectives.hpp"
+#include "lowering/ptx/common.hpp"
+#include "lowering/ptx/launch_constants.hpp"
 #include "lowering/steps.hpp"
 
 #include <llvm/ADT/PostOrderIterator.h>
@@ -24,35 +28,12 @@ constexpr registers block_sizes{intrinsic::nvvm_read_ptx_sreg_ntid_x, intrinsic:
 constexpr registers block_ids{intrinsic::nvvm_read_ptx_sreg_ctaid_x, intrinsic::nvvm_read_ptx_sreg_ctaid_y,
                               intrinsic::nvvm_read_ptx_sreg_ctaid_z};
 
-/// A thread of a short range kernel runs this many work-items in step, so that their loads are in flight together.
-/// By the longest body that has so many.
-constexpr std::pair<std::uint64_t, unsigned> wide_items[] = {{96, 4}, {320, 2}};
-
-unsigned items_per_thread(const kernel& source) {
-  const llvm::Function& body = *source.function;
-  if (source.description.kind != image::kernel_kind::range || body.size() != 1 ||
-      !llvm::isa<llvm::ReturnInst>(body.front().getTerminator()))
-    return 1;
-  std::uint64_t size = 0;
-  for (const llvm::Instruction& instruction : body.front()) {
-    const auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
-    if (call != nullptr
-            ? !call->doesNotAccessMemory()
-            : instruction.isAtomic() || instruction.isVolatile() || llvm::isa<llvm::AllocaInst>(instruction))
-      return 1;
-    size += size_of(instruction);
-  }
-  for (const auto [longest, items] : wide_items)
-    if (size <= longest) return items;
-  return 1;
-}
-
 class entry_builder {
 public:
   entry_builder(const kernel& source, const options& settings)
       : m_kernel(source.description), m_settings(settings), m_out(source.function->getContext()),
         m_items(settings.optimisation >= 2 && is_enabled(settings, "coarsen-threads") ? items_per_thread(source) : 1),
-        m_entry(take_body(*source.function)), m_steady(*m_entry) {}
+        m_entry(take_body(*source.function)), m_constants(*m_entry) {}
 
   entry_point build() && {
     if (m_kernel.kind == image::kernel_kind::range) guard_range();
@@ -102,7 +83,7 @@ private:
     return m_kernel.kind == image::kernel_kind::nd_range && m_kernel.required_group_size[0] != 0;
   }
 
-  /// The value is at most `largest`.
+  /// Loads a member of the geometry, whose value is at most `largest`.
   Value* geometry(std::size_t offset, unsigned axis, std::uint64_t largest) {
     Value* place = m_out.CreateConstInBoundsGEP1_64(m_out.getInt8Ty(), m_entry->getArg(1), offset + 8 * axis);
     const bool narrow = largest <= INT32_MAX;
@@ -120,13 +101,13 @@ private:
 
   Value* size(unsigned axis) { return geometry(offsetof(image::ptx_geometry, size), axis, largest_size()); }
   Value* first(unsigned axis) {
-    return m_steady.read(image::ptx_source::geometry, offsetof(image::ptx_geometry, first) + 8 * axis, 8, 0,
-                         largest_size());
+    return m_constants.read(image::value_source::ptx_geometry, offsetof(image::ptx_geometry, first) + 8 * axis, 8, 0,
+                            largest_size());
   }
-  /// Lets the driver drop the upper half of the arithmetic.
+  /// Applies the id mask. Where the launch makes that 32 bits wide, the driver drops the upper half of the arithmetic.
   Value* masked(Value* id) {
     if (m_settings.ids_fit_in_int) return id;
-    Value* mask = m_steady.read(image::ptx_source::geometry, offsetof(image::ptx_geometry, id_mask), 8);
+    Value* mask = m_constants.read(image::value_source::ptx_geometry, offsetof(image::ptx_geometry, id_mask), 8);
     return m_out.CreateAnd(id, mask);
   }
   Value* read(const registers& which, unsigned axis) { return m_out.CreateIntrinsic(which[axis], {}); }
@@ -138,21 +119,21 @@ private:
   Value* block_size(unsigned axis) {
     if (has_fixed_groups()) return m_out.getInt32(m_kernel.required_group_size[axis]);
     if (m_kernel.kind != image::kernel_kind::nd_range) return read(block_sizes, axis);
-    return m_steady.read(image::ptx_source::block_size, 4 * axis, 4, 1, image::ptx_max_group_size);
+    return m_constants.read(image::value_source::group_size, 4 * axis, 4, 1, image::ptx_max_group_size);
   }
 
   Value* group_id(unsigned axis) {
     return axis == 0 ? read(block_ids, 0) : add(narrow(first(axis)), read(block_ids, axis));
   }
 
-  /// Of the thread, where `block` blocks come before its own.
+  /// The thread's index along an axis, if `block` blocks come before its own.
   Value* position(Value* block, unsigned axis) {
     if (m_settings.ids_fit_in_int)
       return wide(m_out.CreateNUWAdd(m_out.CreateNUWMul(narrow(block), block_size(axis)), read(thread_ids, axis)));
     return add(times(wide(block), wide(block_size(axis))), wide(read(thread_ids, axis)));
   }
 
-  /// Threads past the end of the range return at once.
+  /// Computes a range kernel's ids, and makes the threads past the end of the range return at once.
   void guard_range() {
     llvm::BasicBlock& body = m_entry->getEntryBlock();
     const auto new_block = [&] { return llvm::BasicBlock::Create(m_out.getContext(), "", m_entry, &body); };
@@ -189,7 +170,8 @@ private:
     m_out.CreateBr(&body);
   }
 
-  /// Work-items cannot rely on one another's order, so each instruction may be run for all before the next.
+  /// Emits the body for `m_items` work-items, each instruction for all of them before the next. That is allowed because
+  /// work-items cannot rely on one another's order.
   void copy_in_step(llvm::BasicBlock& body, Value* first_id) {
     std::vector<llvm::ValueToValueMapTy> copies(m_items);
     for (llvm::Instruction& original : llvm::drop_end(body))
@@ -257,7 +239,7 @@ private:
   builder m_out;
   unsigned m_items;
   llvm::Function* m_entry;
-  steady_values m_steady;
+  launch_constant_reader m_constants;
   std::array<Value*, 3> m_range_ids{};
 };
 

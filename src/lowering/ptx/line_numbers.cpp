@@ -1,4 +1,4 @@
-#include "lowering/ptx/steps.hpp"
+#include "lowering/ptx/line_numbers.hpp"
 
 #include <llvm/IR/DIBuilder.h>
 #include <llvm/IR/DebugInfo.h>

@@ -1,4 +1,8 @@
-#include "lowering/ptx/steps.hpp"
+#include "lowering/ptx/local_memory.hpp"
+
+#include "image/ptx_abi.hpp"
+#include "lowering/ptx/common.hpp"
+#include "lowering/target.hpp"
 
 namespace falx::lowering::ptx {
 namespace {
@@ -13,7 +17,7 @@ local_memory_layout place_local_memory(llvm::Module& module) {
   llvm::Align strictest(image::ptx_local_memory_alignment);
   for (llvm::GlobalVariable& variable : module.globals()) {
     if (variable.getAddressSpace() != local_address_space || variable.isDeclaration()) continue;
-    // Four floats that start an array can then be read at once.
+    // This lets the GPU read the first four floats of an array in one access.
     variable.setAlignment(std::max(variable.getAlign().valueOrOne(), llvm::Align(16)));
     strictest = std::max(strictest, *variable.getAlign());
     places.emplace_back(&variable, llvm::alignTo(end, *variable.getAlign()));

@@ -1,9 +1,9 @@
-// The library is NVIDIA's libdevice or LLVM's libclc, whichever Falx was built with. Where libclc misses SYCL's
-// bounds, a kernel calls the correction in src/builtins/ptx/libclc.cpp.
+#include "lowering/ptx/maths.hpp"
 
 #include "lowering/builtins.hpp"
 #include "lowering/c_maths.hpp"
-#include "lowering/ptx/steps.hpp"
+#include "lowering/editing.hpp"
+#include "lowering/ptx/common.hpp"
 #include "lowering/transforms/libraries.hpp"
 
 #include <llvm/ADT/SmallVectorExtras.h>
@@ -17,7 +17,8 @@ namespace intrinsic = llvm::Intrinsic;
 using llvm::Value;
 using values = llvm::SmallVector<Value*, 3>;
 
-/// The C name, in its `double` spelling, of what a call computes; empty if that is no maths or is an instruction.
+/// The C name of the function that a call computes, as spelt for `double`. It is empty if the call is not maths, or if
+/// the GPU has an instruction for it.
 llvm::StringRef function_of(const llvm::CallInst& call) {
   const llvm::Function* callee = call.getCalledFunction();
   if (callee == nullptr || !callee->isDeclaration()) return {};
@@ -29,7 +30,7 @@ llvm::StringRef function_of(const llvm::CallInst& call) {
   return !is_instruction && c_maths_function(name) == std::string_view(name) ? name : "";
 }
 
-/// The special function unit's version, or null.
+/// Computes the function on the GPU's special function unit. Returns null if that cannot do it.
 Value* approximate(builder& out, llvm::StringRef name, const values& operands) {
   using namespace std::numbers;
   Value* x = operands[0];
@@ -108,7 +109,7 @@ private:
       return out.CreateFPTrunc(compute(out, name, out.getFloatTy(), operands), real);
     }
     if (name == "powi") {
-      // A large exponent loses its parity as a float, so the sign is set apart.
+      // A large exponent loses its parity as a float, so the sign is computed separately.
       Value* power = compute(out, "pow", result, {operands[0], out.CreateSIToFP(operands[1], real)});
       return out.CreateSelect(out.CreateTrunc(operands[1], out.getInt1Ty()), out.CreateCopySign(power, operands[0]),
                               power);

@@ -1,5 +1,8 @@
-#include "lowering/ptx/accesses.hpp"
-#include "lowering/ptx/steps.hpp"
+#include "lowering/ptx/null_pointers.hpp"
+
+#include "lowering/analysis/accesses.hpp"
+#include "lowering/editing.hpp"
+#include "lowering/ptx/common.hpp"
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InlineAsm.h>
@@ -14,7 +17,7 @@ bool may_be_on_chip(const llvm::Value* operand) {
   return llvm::any_of(origins, is_on_chip);
 }
 
-/// Null, or a number that was cast to a pointer.
+/// Whether the value is null, or a number that was cast to a pointer.
 bool is_fixed_address(const llvm::Value* value) {
   return llvm::isa<llvm::Constant>(value) && value->getType() == llvm::PointerType::getUnqual(value->getContext()) &&
          !llvm::isa<llvm::GlobalValue, llvm::UndefValue>(llvm::getUnderlyingObject(value, 0));

@@ -1,4 +1,6 @@
-#include "lowering/ptx/steps.hpp"
+#include "lowering/ptx/odd_variables.hpp"
+
+#include <llvm/IR/Constants.h>
 
 namespace falx::lowering::ptx {
 

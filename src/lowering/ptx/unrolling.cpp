@@ -1,4 +1,7 @@
-#include "lowering/ptx/steps.hpp"
+#include "lowering/ptx/unrolling.hpp"
+
+#include "lowering/ptx/instruction_size.hpp"
+#include "lowering/ptx/launch_constants.hpp"
 
 #include <llvm/Analysis/AssumptionCache.h>
 #include <llvm/Analysis/LoopInfo.h>
@@ -10,16 +13,15 @@
 namespace falx::lowering::ptx {
 namespace {
 
-// In instructions.
+/// Sizes are in instructions.
 constexpr std::uint64_t largest_unrolled_loop = 1500;
-constexpr std::uint64_t size_of_a_call = 30;
-/// A short loop of unknown length is unrolled so often that several of its loads are in flight at once.
+/// A short loop of unknown length is unrolled, so that several of its loads are in flight at once.
 constexpr std::uint64_t largest_short_loop = 64;
 constexpr unsigned short_loop_copies = 4;
 
 constexpr const char* left_to_driver = "llvm.loop.unroll.runtime.disable";
 
-/// Finding the length of a loop whose step is a variable takes a division.
+/// Whether finding the trip count takes a division, as it does when the step is a variable.
 bool has_costly_length(const llvm::Loop& loop, llvm::ScalarEvolution& evolution) {
   return llvm::SCEVExprContains(evolution.getBackedgeTakenCount(&loop), [](const llvm::SCEV* part) {
     const auto* division = llvm::dyn_cast<llvm::SCEVUDivExpr>(part);
@@ -27,19 +29,18 @@ bool has_costly_length(const llvm::Loop& loop, llvm::ScalarEvolution& evolution)
   });
 }
 
-/// The driver knows such a length, and unrolls the loop without a remainder.
-bool has_steady_length(const llvm::Loop& loop, llvm::ScalarEvolution& evolution) {
-  const auto depends_on = [&](bool steady) {
+/// Whether the trip count depends on launch constants alone. The driver then unrolls the loop without a remainder.
+bool has_launch_constant_length(const llvm::Loop& loop, llvm::ScalarEvolution& evolution) {
+  const auto depends_on = [&](bool constant) {
     return llvm::SCEVExprContains(evolution.getBackedgeTakenCount(&loop), [&](const llvm::SCEV* part) {
       const auto* leaf = llvm::dyn_cast<llvm::SCEVUnknown>(part);
-      const auto* call = leaf != nullptr ? llvm::dyn_cast<llvm::CallInst>(leaf->getValue()) : nullptr;
-      return leaf != nullptr && (call != nullptr && call->isInlineAsm()) == steady;
+      return leaf != nullptr && is_launch_constant(*leaf->getValue()) == constant;
     });
   };
   return depends_on(true) && !depends_on(false);
 }
 
-/// LLVM would otherwise mark the loop that it has unrolled with "nounroll".
+/// Stops LLVM from marking the loop with "nounroll" once it has unrolled it.
 void let_driver_unroll_further(llvm::Loop& loop) {
   llvm::LLVMContext& context = loop.getHeader()->getContext();
   auto* progress = llvm::MDNode::get(context, llvm::MDString::get(context, "llvm.loop.mustprogress"));
@@ -48,7 +49,7 @@ void let_driver_unroll_further(llvm::Loop& loop) {
   loop.setLoopID(llvm::makePostTransformationMetadata(context, loop.getLoopID(), {}, {after}));
 }
 
-/// Returns the size that the loop will have.
+/// Makes the requests for a loop and those inside it. Returns the size that it will then have.
 std::uint64_t consider(llvm::Loop& loop, const llvm::LoopInfo& loops, llvm::ScalarEvolution& evolution) {
   std::uint64_t size = 0;
   for (llvm::Loop* inner : loop) size += consider(*inner, loops, evolution);
@@ -63,7 +64,7 @@ std::uint64_t consider(llvm::Loop& loop, const llvm::LoopInfo& loops, llvm::Scal
     return trips * size;
   }
   if (llvm::isa<llvm::SCEVCouldNotCompute>(evolution.getBackedgeTakenCount(&loop))) return size;
-  if (has_steady_length(loop, evolution)) {
+  if (has_launch_constant_length(loop, evolution)) {
     llvm::addStringMetadataToLoop(&loop, left_to_driver, 1);
   } else if (loop.isInnermost() && size <= largest_short_loop && !has_costly_length(loop, evolution)) {
     llvm::addStringMetadataToLoop(&loop, "llvm.loop.unroll.count", short_loop_copies);
@@ -73,14 +74,6 @@ std::uint64_t consider(llvm::Loop& loop, const llvm::LoopInfo& loops, llvm::Scal
 }
 
 } // namespace
-
-std::uint64_t size_of(const llvm::Instruction& instruction) {
-  const auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
-  const bool is_long = call != nullptr ? !call->getCalledFunction() || !call->getCalledFunction()->isIntrinsic() ||
-                                             needs_maths_library(*call)
-                                       : instruction.getOpcode() == llvm::Instruction::FDiv;
-  return is_long ? size_of_a_call : 1;
-}
 
 bool is_left_to_driver(const llvm::BasicBlock& latch) {
   llvm::MDNode* loop = latch.getTerminator()->getMetadata(llvm::LLVMContext::MD_loop);

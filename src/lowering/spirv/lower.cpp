@@ -1,12 +1,10 @@
 // Runs falx-spirv on the module, and collects its results. The work is done in a child process because LLVM's SPIR-V
 // back end aborts on some input. translator/translate.cpp lists the passes.
 
+#include "lowering/scratch_file.hpp"
 #include "lowering/spirv/outcome.hpp"
 #include "lowering/target.hpp"
 
-#include <llvm/Bitcode/BitcodeWriter.h>
-#include <llvm/Support/FileUtilities.h>
-#include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Program.h>
 
 #include <cstring>
@@ -15,31 +13,6 @@ namespace falx::lowering {
 namespace {
 
 using spirv::outcome;
-
-/// A temporary file, which the destructor deletes.
-class scratch_file {
-public:
-  llvm::Error create(llvm::StringRef suffix) {
-    if (const auto error = llvm::sys::fs::createTemporaryFile("falx-spirv", suffix, m_path))
-      return llvm::createStringError("no temporary file could be made: " + error.message());
-    m_remover.setFile(m_path);
-    return llvm::Error::success();
-  }
-
-  llvm::StringRef path() const { return m_path; }
-
-  /// Returns the file's contents, and deletes it.
-  std::string take() const {
-    std::string text;
-    if (const auto buffer = llvm::MemoryBuffer::getFile(m_path)) text = (*buffer)->getBuffer();
-    llvm::sys::fs::remove(m_path);
-    return text;
-  }
-
-private:
-  llvm::SmallString<128> m_path;
-  llvm::FileRemover m_remover;
-};
 
 class translation {
 public:
@@ -60,13 +33,7 @@ private:
   llvm::Error translate_all() {
     for (auto [file, suffix] : {std::pair{&m_input, "bc"}, {&m_output, "out"}, {&m_errors, "txt"}})
       if (llvm::Error error = file->create(suffix)) return error;
-    std::error_code error;
-    llvm::raw_fd_ostream out(m_input.path(), error);
-    if (!error) llvm::WriteBitcodeToFile(m_module, out);
-    if (!error) out.close();
-    if (out.has_error()) error = out.error();
-    out.clear_error();
-    if (error) return llvm::createStringError("a temporary file could not be written: " + error.message());
+    if (llvm::Error error = m_input.write_bitcode(m_module)) return error;
     while (!done())
       if (llvm::Error failure = run_child()) return failure;
     return llvm::Error::success();

@@ -54,6 +54,30 @@ bool finish(const std::string& program, const std::string& object, const std::st
   return true;
 }
 
+void print(llvm::ArrayRef<falx::image::patch_site> sites) {
+  constexpr const char* kinds[] = {"launch_constant", "launch_bounds", "wait", "trigger", "isa_version", "level"};
+  for (const auto& [kind, offset, placeholder, value, destination] : sites) {
+    llvm::outs() << "//   " << kinds[static_cast<unsigned>(kind)] << " at " << offset << " '" << placeholder << "'";
+    if (kind == falx::image::patch_kind::launch_constant)
+      llvm::outs() << ": " << destination << " from source " << static_cast<unsigned>(value.source) << ", offset "
+                   << value.offset << ", " << unsigned{value.bytes} << " bytes";
+    llvm::outs() << '\n';
+  }
+}
+
+/// Prints what the image table would record about a code's patch sites and alternatives, if it has any.
+void print_records(const falx::image::code& code) {
+  if (code.patch_sites.empty()) return;
+  llvm::outs() << "// records of " << code.symbol << ", level " << code.level << ", ISA " << code.isa_version << '\n';
+  print(code.patch_sites);
+  for (const falx::image::alternative& other : code.alternatives) {
+    llvm::outs() << "// alternative for noalias";
+    for (const auto [offset, written] : other.noalias_pointers) llvm::outs() << (written ? " w" : " r") << offset;
+    llvm::outs() << '\n';
+    print(other.patch_sites);
+  }
+}
+
 bool show(llvm::StringRef step, const std::string& file, const options& settings) {
   llvm::LLVMContext context;
   llvm::SMDiagnostic error;
@@ -77,6 +101,7 @@ bool show(llvm::StringRef step, const std::string& file, const options& settings
   if (settings.show.empty()) {
     if (step == "host") llvm::outs() << *module;
     for (const std::string& bytes : lowered.modules) llvm::outs() << bytes;
+    for (const lowered_kernel& kernel : lowered.kernels) llvm::for_each(kernel.codes, print_records);
   }
   return print(lowered.diagnostics, true);
 }

@@ -94,6 +94,7 @@ private:
       image::kernel& described = m_unit.kernels[position];
       for (image::code& code : lowered.codes) {
         code.index = which == image::target::host ? m_unit.host_functions.size() : m_unit.modules.size() + code.index;
+        for (image::alternative& other : code.alternatives) other.index += m_unit.modules.size();
         if (which == image::target::host) m_unit.host_functions.push_back(code.symbol);
         described.codes.push_back(std::move(code));
       }

@@ -1,4 +1,4 @@
-; Only pointers that may lead into the arguments are compared as integers.
+; Only pointers that may point into the arguments are compared as integers.
 ; RUN: lower ptx show=argument-comparisons disabled=simplify-ptx | check
 
 ; CHECK-LABEL: define {{.*}}compares(

@@ -3,10 +3,10 @@
 ; RUN: lower ptx show=dependent-launch disabled=noalias-version disabled=simplify-ptx disabled=dependent-launch | check --check-prefix=OFF
 
 ; CHECK-LABEL: define {{.*}}at_once(
-; CHECK: falx-await
+; CHECK: falx-wait
 ; CHECK-NOT: !invariant.load
 ; CHECK: ret void
-; OFF-NOT: falx-await
+; OFF-NOT: falx-wait
 ; OFF: ret void
 define void @at_once(ptr %args) #91 {
   %p = load ptr, ptr %args
@@ -17,14 +17,14 @@ define void @at_once(ptr %args) #91 {
   ret void
 }
 
-; CHECK-LABEL: define {{.*}}irreducible_prelude(
-; CHECK: falx-prelude
+; CHECK-LABEL: define {{.*}}irreducible_prologue(
+; CHECK: falx-trigger
 ; CHECK: %half = lshr
-; CHECK: falx-await
+; CHECK: falx-wait
 ; CHECK: store i64
-; CHECK: falx-await
+; CHECK: falx-wait
 ; CHECK: ret void
-define void @irreducible_prelude(ptr %args) #91 {
+define void @irreducible_prologue(ptr %args) #91 {
 entry:
   %p = load ptr, ptr %args
   %i = call i64 @__falx_global_id(i32 0)
@@ -48,7 +48,7 @@ end:
 }
 
 ; CHECK-LABEL: define {{.*}}keeps_loads(
-; CHECK-NOT: falx-await
+; CHECK-NOT: falx-wait
 ; CHECK: ret void
 define void @keeps_loads(ptr %args) #91 {
   %p = load ptr, ptr %args

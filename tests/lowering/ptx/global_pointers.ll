@@ -1,4 +1,4 @@
-; A captured pointer leads to global memory. One that is loaded from memory may lead anywhere.
+; A captured pointer points to global memory. One that is loaded from memory may point anywhere.
 ; RUN: lower ptx show=global-pointers | check
 ; RUN: lower ptx show=global-pointers disabled=global-pointers | check --check-prefix=OFF
 

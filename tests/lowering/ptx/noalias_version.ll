@@ -1,7 +1,7 @@
-; The second version sets apart only accesses that come from captured pointers alone.
+; The noalias version gives alias scopes only to accesses that come from captured pointers alone.
 ; RUN: lower ptx show=noalias-version | check
 ; RUN: lower ptx show=noalias-version disabled=noalias-version | check --check-prefix=OFF
-; RUN: lower ptx | tr "\0" "\n" | check --check-prefix=TEXT
+; RUN: lower ptx | check --check-prefix=TEXT
 
 ; CHECK-LABEL: define {{.*}}traced(
 ; CHECK: store i32 1, {{.*}} !noalias
@@ -9,8 +9,8 @@
 ; CHECK: store i32 %x, ptr %hidden, align 4{{$}}
 ; OFF-NOT: !noalias
 ; OFF: ret void
-; TEXT: // falx-apart w0 r8 r16
 ; TEXT-NOT: ld.global.nc
+; TEXT: // alternative for noalias w0 r8 r16
 define void @traced(ptr %args) #91 {
   %p = load ptr, ptr %args
   %second = getelementptr i8, ptr %args, i64 8
@@ -27,7 +27,7 @@ define void @traced(ptr %args) #91 {
 ; CHECK-LABEL: define {{.*}}no_gain(
 ; CHECK-NOT: !noalias
 ; CHECK: ret void
-; TEXT-NOT: // falx-apart
+; TEXT-NOT: // alternative
 define void @no_gain(ptr %args) #91 {
   %p = load ptr, ptr %args
   %second = getelementptr i8, ptr %args, i64 8

@@ -1,0 +1,64 @@
+#include "backends/cuda/ptx_template.hpp"
+
+#include "errors/fail.hpp"
+#include "image/patcher.hpp"
+#include "support/check.hpp"
+#include "support/optimisations.hpp"
+
+namespace falx::backends::cuda {
+
+using image::patch_kind;
+
+ptx_template::ptx_template(std::string_view text, std::vector<image::patch_site> sites, const kernel_source& source,
+                           const selection::device_description& device)
+    : m_text(text), m_sites(std::move(sites)), m_multiprocessors(device.compute_units),
+      m_dimensions(source.kernel.dimensions), m_states_group_size(source.kernel.required_group_size[0] != 0),
+      m_takes_constants(enabled(support::optimisation::launch_constants)),
+      m_takes_bounds(enabled(support::optimisation::launch_bounds) && has(patch_kind::launch_bounds)),
+      m_level(source.code.level), m_isa_version(source.code.isa_version) {
+  if (has(patch_kind::grid_dependency_wait) && allows_dependent_launch(device)) {
+    m_dependence = has(patch_kind::grid_dependency_trigger) ? dependent_launch::triggers : dependent_launch::waits;
+    m_level = std::max(m_level, dependent_launch_level);
+    m_isa_version = std::max(m_isa_version, dependent_launch_isa_version);
+  }
+  // Nothing tells which version the user's instructions need. So they get the driver's, as under the matching toolkit.
+  if (image::ptx_flags::decode(source.code.flags).has_inline_ptx)
+    m_isa_version = std::max(m_isa_version, std::min(device.isa_version, image::ptx_newest_isa_version));
+}
+
+bool ptx_template::has(patch_kind kind) const {
+  return std::ranges::find(m_sites, kind, &image::patch_site::kind) != m_sites.end();
+}
+
+launch_constants ptx_template::constants_of(const launch_inputs& launch) const {
+  return m_takes_constants ? launch_constants(m_sites, launch) : launch_constants();
+}
+
+std::string ptx_template::fill(const launch_inputs* launch) const try {
+  return apply_patches(m_text, m_sites, [&](const image::patch_site& site) { return replacement(site, launch); });
+} catch (const image::format_error& error) {
+  fail(sycl::errc::build, "cannot fit a kernel's PTX to its launch: {}", error.what());
+}
+
+std::string ptx_template::replacement(const image::patch_site& site, const launch_inputs* launch) const {
+  switch (site.kind) {
+  case patch_kind::launch_constant:
+    return launch != nullptr && m_takes_constants ? constant_instruction(site, *launch) : site.placeholder;
+  case patch_kind::launch_bounds:
+    return launch != nullptr && m_takes_bounds ? bounds_directives(launch->shape) + site.placeholder : site.placeholder;
+  case patch_kind::grid_dependency_wait:
+    return m_dependence != dependent_launch::none ? wait_instruction : site.placeholder;
+  case patch_kind::grid_dependency_trigger:
+    return m_dependence == dependent_launch::triggers ? trigger_instructions(m_multiprocessors) : site.placeholder;
+  case patch_kind::isa_version: return fmt::format("{}.{}", m_isa_version / 10, m_isa_version % 10);
+  case patch_kind::level: return std::to_string(m_level);
+  }
+  FALX_UNREACHABLE();
+}
+
+std::string ptx_template::bounds_directives(const grid& shape) const {
+  const launch_bounds bounds(shape, m_multiprocessors);
+  return (m_states_group_size ? "" : bounds.size_directive(m_dimensions)) + bounds.occupancy_directive();
+}
+
+} // namespace falx::backends::cuda

@@ -1,0 +1,54 @@
+#pragma once
+
+#include "backends/backend.hpp"
+#include "backends/cuda/dependent_launch.hpp"
+#include "backends/cuda/launch_bounds.hpp"
+#include "backends/cuda/launch_constants.hpp"
+
+#include <optional>
+
+namespace falx::backends::cuda {
+
+/// One PTX module and its patch sites, on one device. It decides what goes into each site, and has the image's patcher
+/// write it. The text that the driver compiles always comes from here.
+class ptx_template {
+public:
+  /// `text` is the module of `source.code` or of one of its alternatives, and must outlive this.
+  ptx_template(std::string_view text, std::vector<image::patch_site> sites, const kernel_source& source,
+               const selection::device_description& device);
+
+  dependent_launch dependence() const { return m_dependence; }
+
+  // What a specialisation for this launch would depend on.
+  launch_constants constants_of(const launch_inputs& launch) const;
+  std::optional<launch_bounds> bounds_of(const grid& shape) const {
+    return m_takes_bounds ? std::optional(launch_bounds(shape, m_multiprocessors)) : std::nullopt;
+  }
+
+  // Both throw errc::build if a site does not match the text.
+
+  /// PTX that is correct for any launch.
+  std::string general() const { return fill(nullptr); }
+  /// PTX that is correct for launches that match this one's constants and are covered by its bounds.
+  std::string specialised(const launch_inputs& launch) const { return fill(&launch); }
+
+private:
+  bool has(image::patch_kind kind) const;
+  std::string fill(const launch_inputs* launch) const;
+  std::string replacement(const image::patch_site& site, const launch_inputs* launch) const;
+  std::string bounds_directives(const grid& shape) const;
+
+  std::string_view m_text;
+  std::vector<image::patch_site> m_sites;
+  unsigned m_multiprocessors;
+  unsigned m_dimensions;
+  bool m_states_group_size; ///< The kernel requires one size of work-group, which its PTX already declares.
+  bool m_takes_constants;
+  bool m_takes_bounds;
+  dependent_launch m_dependence = dependent_launch::none;
+  // What the patched text declares.
+  std::uint32_t m_level;
+  std::uint32_t m_isa_version;
+};
+
+} // namespace falx::backends::cuda

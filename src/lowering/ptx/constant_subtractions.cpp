@@ -1,0 +1,55 @@
+#include "lowering/ptx/constant_subtractions.hpp"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/ADT/StringSet.h>
+#include <llvm/Support/FormatVariadic.h>
+
+namespace falx::lowering::ptx {
+namespace {
+
+bool is_register(llvm::StringRef word) { return word.starts_with("%"); }
+
+bool has_launch_constant(const ptx_line& line) {
+  return line.site && line.site->kind == image::patch_kind::launch_constant;
+}
+
+/// `constants` holds the registers of the earlier lines that depend on launch constants alone. This adds to it.
+void respell(ptx_line& line, llvm::StringSet<>& constants) {
+  llvm::SmallVector<llvm::StringRef, 8> words;
+  llvm::SplitString(line.text, words, " \t,;");
+  if (words.size() < 3 || !is_register(words[1])) return;
+  const auto sources = llvm::ArrayRef(words).drop_front(2);
+  const auto is_constant = [&](llvm::StringRef word) { return constants.contains(word); };
+  const auto varies = [&](llvm::StringRef word) { return is_register(word) && !is_constant(word); };
+  if (has_launch_constant(line) || (llvm::any_of(sources, is_constant) && llvm::none_of(sources, varies)))
+    constants.insert(words[1]);
+  llvm::StringRef bits = words[0];
+  if (!bits.consume_front("sub.s") || sources.size() != 2 || !is_constant(sources[0]) || !varies(sources[1])) return;
+  line.text =
+      llvm::formatv("\t{{ .reg .b{0} %sum; not.b{0} %sum, {3}; add.s{0} %sum, %sum, {2}; add.s{0} {1}, %sum, 1; }",
+                    bits, words[1], sources[0], sources[1])
+          .str();
+}
+
+bool names_any(llvm::StringRef text, const llvm::StringSet<>& registers) {
+  return llvm::any_of(llvm::drop_begin(llvm::split(text, '%')), [&](llvm::StringRef after) {
+    return registers.contains("%" + after.take_while(llvm::isAlnum).str());
+  });
+}
+
+} // namespace
+
+void respell_constant_subtractions(listing& lines) {
+  llvm::StringSet<> constants;
+  bool reaches_users_text = false;
+  for (ptx_line& line : lines)
+    if (line.is_users)
+      reaches_users_text |= names_any(line.text, constants);
+    else
+      respell(line, constants);
+  if (!reaches_users_text) return;
+  for (ptx_line& line : lines)
+    if (has_launch_constant(line)) line.site.reset();
+}
+
+} // namespace falx::lowering::ptx

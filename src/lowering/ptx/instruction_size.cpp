@@ -1,0 +1,20 @@
+#include "lowering/ptx/instruction_size.hpp"
+
+#include "lowering/ptx/maths.hpp"
+
+namespace falx::lowering::ptx {
+namespace {
+
+constexpr std::uint64_t size_of_a_call = 30;
+
+} // namespace
+
+std::uint64_t size_of(const llvm::Instruction& instruction) {
+  const auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
+  const bool is_long = call != nullptr ? !call->getCalledFunction() || !call->getCalledFunction()->isIntrinsic() ||
+                                             needs_maths_library(*call)
+                                       : instruction.getOpcode() == llvm::Instruction::FDiv;
+  return is_long ? size_of_a_call : 1;
+}
+
+} // namespace falx::lowering::ptx
