@@ -5,7 +5,7 @@
 namespace falx::cli {
 
 struct binary {
-  /// With links followed.
+  /// The folder that holds the program, after following symbolic links.
   std::string folder;
   /// Its own kernels and those of the libraries that it links.
   selection::program images;

@@ -12,7 +12,7 @@
 namespace falx::cli {
 namespace {
 
-/// Laid out as the kernel's masks are, and as wide as the largest kernel's.
+/// Has the layout of Linux's affinity masks, and room for as many cores as Linux supports.
 using core_mask = std::bitset<8192>;
 
 core_mask affinity() {
@@ -52,7 +52,7 @@ std::set<unsigned> cores_near(const std::vector<const selection::listed_device*>
 }
 
 void bind_unless_bound(const std::set<unsigned>& cores) {
-  // Asked for every core, the kernel grants those of the cgroup.
+  // To learn which cores the cgroup allows, ask for all of them: Linux grants just those.
   const core_mask present = affinity();
   set_affinity(core_mask().set());
   const bool bound = affinity() != present;

@@ -8,7 +8,7 @@
 
 namespace falx::cli {
 
-/// The cores that are local to any of the devices, by the files under `sysfs`; none where it does not say.
+/// The cores that are local to any of the devices, according to the files under `sysfs`. Empty if they do not say.
 std::set<unsigned> cores_near(const std::vector<const selection::listed_device*>& devices, const std::string& sysfs);
 
 /// Keeps the calling thread, and its children, to those of `cores` that it may use. Does nothing if there are none, or

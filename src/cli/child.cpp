@@ -88,7 +88,7 @@ std::string output_of(const std::vector<std::string>& command, const variable_li
 }
 
 void supervise(const std::vector<std::string>& command, const variable_list& variables) {
-  // Signals wait until there is a handler that knows where to send them.
+  // Block the signals until there is a handler that can forward them to the child.
   sigset_t held;
   sigset_t before;
   sigemptyset(&held);

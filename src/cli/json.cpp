@@ -18,10 +18,11 @@ constexpr unsigned format_version = 1;
 /// Masks reach three levels of an id.
 constexpr int sub_device_levels = 2;
 constexpr std::size_t max_devices = 4096;
-/// Sub-devices inherit texts, reasons quote them and tables pad to them, so one text is copied for every device.
+/// Texts are cut to this length, because one text can be copied for every device: sub-devices inherit it, reasons quote
+/// it and tables pad to it.
 constexpr std::size_t max_text_bytes = 1024;
 
-/// The facts that are stored as they are, for both directions.
+/// Visits the facts that JSON stores unchanged. Reading and writing both use it.
 void plain_facts(auto& device, const auto& visit) {
   visit("name", device.name);
   visit("vendor", device.vendor);
@@ -98,7 +99,8 @@ json heading(std::string_view format, const explanation& record) {
 
 std::string dump(const json& document) { return document.dump(2, ' ', false, json::error_handler_t::replace) + "\n"; }
 
-/// Cuts a long text at the start of a UTF-8 character. The file may be a stranger's, and its texts go to a terminal.
+/// Cuts a long text at the start of a UTF-8 character. It also blanks control characters, because the file may be
+/// untrusted and its texts go to a terminal.
 std::string printable(std::string_view whole) {
   std::size_t kept = std::min(whole.size(), max_text_bytes);
   while (kept > 0 && kept < whole.size() && (whole[kept] & 0xC0) == 0x80) --kept;
@@ -127,7 +129,7 @@ struct node {
     return *found;
   }
 
-  /// None where the key is absent.
+  /// Returns the elements of an array, or none if the key is absent.
   std::vector<node> items(const char* key) const {
     std::vector<node> found;
     const auto list = find(key);

@@ -48,7 +48,7 @@ device_list take(inventory& devices, const request& wanted, std::uint32_t count,
   return taken;
 }
 
-/// A line for each device, which for a claimed one names the holder.
+/// Returns a line for each device, for an error message. A claimed device's line names the holder.
 std::string account_of(inventory& devices, const request& wanted) {
   const program any_program;
   observed_claims board;
@@ -85,12 +85,12 @@ device_list claim(inventory& devices, request wanted, const run_options& options
     if (first)
       fmt::print(stderr, "falx: waiting for {} free of {}{}\n", options.count, wanted.label,
                  account_of(devices, wanted));
-    // Rivals that keep different periods do not collide for long.
+    // The period varies by process, so that two waiting processes do not keep colliding.
     std::this_thread::sleep_for(std::chrono::milliseconds(100 + getpid() % 97));
   }
 }
 
-/// Nothing where nobody names a device and there is no GPU.
+/// Returns nothing if neither --device nor a setting names a device, and there is no GPU.
 std::optional<request> request_of(inventory& devices, const run_options& options) {
   if (auto named = parse_device_request(setting("--device", options.device), devices.settings.known)) return named;
   if (devices.settings.steering) return devices.settings.steering;
@@ -98,7 +98,7 @@ std::optional<request> request_of(inventory& devices, const run_options& options
   return devices_matching("\"gpu\"", {.type = device_type::gpu});
 }
 
-/// With no GPU to hand out, the command shares the CPU with everyone else.
+/// Runs the command without a claim. With no GPU to hand out, it shares the CPU with every other process.
 [[noreturn]] void run_unclaimed(inventory& devices, const run_options& options) {
   const program any_program;
   claims none;

@@ -35,7 +35,7 @@ public:
 } // namespace
 
 const std::error_category& sycl_category() noexcept {
-  // Static destructors throw and catch exceptions too.
+  // It is never destroyed, because static destructors throw and catch exceptions too.
   [[clang::no_destroy]] static const category instance;
   return instance;
 }

@@ -7,7 +7,7 @@
 
 namespace falx::selection {
 
-/// The claims that a decision sees. As it stands, every device is free and nothing is recorded.
+/// The claims that a decision sees. In this base class, every device is free and nothing is recorded.
 class claims {
 public:
   virtual ~claims() = default;

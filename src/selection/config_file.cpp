@@ -15,7 +15,8 @@
 namespace falx::selection {
 namespace {
 
-/// Empty in a privileged program, which must not be made to read and quote any file.
+/// Returns the variable, or nothing in a privileged program, which must not be made to read and quote an arbitrary
+/// file.
 std::string path_variable(const char* name) {
   const char* const value = secure_getenv(name);
   return value == nullptr ? "" : setting(name, value).value;

@@ -1,6 +1,6 @@
 #pragma once
 
-// How the facts about a device are written and read.
+// The text forms of a device's type, aspects, UUID and PCI address.
 
 #include "selection/device_description.hpp"
 

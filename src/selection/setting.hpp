@@ -1,6 +1,6 @@
 #pragma once
 
-// One piece of a user's text, with where it came from, and what every grammar needs in order to read or refuse it.
+// The value of one variable or argument, with its origin, and the helpers that the grammars use to read or reject it.
 
 #include <cstdint>
 #include <span>

@@ -133,11 +133,11 @@ TEST(host_partition, splits_equally_and_by_counts_keeping_neighbours_together) {
     EXPECT_THROW(split({eight, 8}, bad), sycl::exception);
 }
 
-TEST(host_topology, keeps_each_seat_to_a_numa_node) {
+TEST(host_topology, keeps_each_slot_to_a_numa_node) {
   const cpu_list cpus{0, 1, 2};
-  EXPECT_EQ(seat_homes({cpus, 3}, locate_on_two_sockets(cpus)), (std::vector<cpu_list>{{0, 1}, {0, 1}, {2}}));
-  EXPECT_EQ(seat_homes({cpus, 2}, locate_on_two_sockets(cpus)), (std::vector{cpus, cpus}));
-  EXPECT_EQ(seat_homes({cpus, 3}, {}), (std::vector{cpus, cpus, cpus}));
+  EXPECT_EQ(slot_homes({cpus, 3}, locate_on_two_sockets(cpus)), (std::vector<cpu_list>{{0, 1}, {0, 1}, {2}}));
+  EXPECT_EQ(slot_homes({cpus, 2}, locate_on_two_sockets(cpus)), (std::vector{cpus, cpus}));
+  EXPECT_EQ(slot_homes({cpus, 3}, {}), (std::vector{cpus, cpus, cpus}));
 }
 
 } // namespace

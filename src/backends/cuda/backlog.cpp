@@ -11,20 +11,21 @@ namespace {
 
 /// The driver's own queue of launches blocks at about this length too.
 constexpr backlog::position capacity = 1024;
-/// Most programs wait right after a copy. Giving it themselves then saves them the time that a thread takes to wake.
+/// How long the backlog's thread holds back. Most programs wait right after a copy, and a waiting thread that issues
+/// the copy itself saves the time that it would take to be woken.
 constexpr std::chrono::microseconds head_start{50};
 
 } // namespace
 
 void backlog::add(std::function<void()> command) {
   std::unique_lock lock(m_mutex);
-  if (end() - m_given >= capacity) give_until(end() - capacity / 2, lock);
+  if (end() - m_issued >= capacity) issue_until(end() - capacity / 2, lock);
   m_commands.push_back(std::move(command));
   ++m_added;
   try {
     if (!m_thread.joinable()) m_thread = std::thread([this] { serve(); });
   } catch (const std::system_error&) {
-    return give_until(end(), lock);
+    return issue_until(end(), lock);
   }
   lock.unlock();
   m_arrived.notify_one();
@@ -38,23 +39,23 @@ void backlog::serve() {
     lock.unlock();
     std::this_thread::sleep_for(head_start);
     lock.lock();
-    while (!m_commands.empty()) give_until(end(), lock);
+    while (!m_commands.empty()) issue_until(end(), lock);
   }
 }
 
-void backlog::give_until(position point) {
-  if (has_given(point)) return;
+void backlog::issue_until(position point) {
+  if (has_issued(point)) return;
   std::unique_lock lock(m_mutex);
-  give_until(point, lock);
+  issue_until(point, lock);
 }
 
-void backlog::give_until(position point, std::unique_lock<std::mutex>& lock) {
+void backlog::issue_until(position point, std::unique_lock<std::mutex>& lock) {
   for (;;) {
-    m_progressed.wait(lock, [&] { return has_given(point) || !m_giving; });
-    if (has_given(point)) return;
+    m_progressed.wait(lock, [&] { return has_issued(point) || !m_issuing; });
+    if (has_issued(point)) return;
     std::function<void()> command = std::move(m_commands.front());
     m_commands.pop_front();
-    m_giving = true;
+    m_issuing = true;
     lock.unlock();
     std::exception_ptr failure;
     try {
@@ -65,17 +66,17 @@ void backlog::give_until(position point, std::unique_lock<std::mutex>& lock) {
     lock.lock();
     if (failure && !m_failure) {
       m_failure = std::move(failure);
-      m_failed_at = m_given;
+      m_failed_at = m_issued;
     }
-    m_giving = false;
-    ++m_given;
+    m_issuing = false;
+    ++m_issued;
     m_progressed.notify_all();
   }
 }
 
 void backlog::close() {
   std::unique_lock lock(m_mutex);
-  give_until(end(), lock);
+  issue_until(end(), lock);
   m_closed = true;
   lock.unlock();
   m_arrived.notify_one();

@@ -1,7 +1,7 @@
 #pragma once
 
-// The commands of one stream that have yet to reach the driver, because it would block the caller on the first of them.
-// They are given in order, by a thread that waits for them or else by the backlog's own.
+// The deferred commands of one stream. The driver would block the caller on the first of them, so they are issued to it
+// later and in order, either by a thread that waits for them or by the backlog's own thread.
 
 #include "support/false_sharing.hpp"
 
@@ -23,14 +23,14 @@ public:
   using position = std::uint64_t;
 
   position end() const { return m_added.load(std::memory_order_acquire); }
-  bool has_given(position point) const { return m_given.load(std::memory_order_acquire) >= point; }
-  bool empty() const { return has_given(end()); }
+  bool has_issued(position point) const { return m_issued.load(std::memory_order_acquire) >= point; }
+  bool empty() const { return has_issued(end()); }
 
   /// Waits only if the backlog is full, or if the system has no thread to spare.
   void add(std::function<void()> command);
-  /// Returns once all commands before that point have been given.
-  void give_until(position point);
-  /// Gives all commands, and ends the thread. It must be called before the backlog is destroyed.
+  /// Returns once all commands before that point have been issued.
+  void issue_until(position point);
+  /// Issues all commands, and ends the thread. It must be called before the backlog is destroyed.
   void close();
 
   /// Throws what a command before that point threw. The failure stays until `take_failure` reports it.
@@ -39,17 +39,17 @@ public:
 
 private:
   void serve();
-  void give_until(position point, std::unique_lock<std::mutex>& lock);
+  void issue_until(position point, std::unique_lock<std::mutex>& lock);
 
   std::atomic<position> m_added = 0;
-  std::atomic<position> m_given = 0;
+  std::atomic<position> m_issued = 0;
   std::mutex m_mutex;
   std::condition_variable m_arrived;
   std::condition_variable m_progressed;
   std::deque<std::function<void()>> m_commands;
-  bool m_giving = false;
+  bool m_issuing = false;
   bool m_closed = false;
-  std::exception_ptr m_failure; ///< The first.
+  std::exception_ptr m_failure; ///< Only the first failure is kept.
   position m_failed_at = 0;
   std::thread m_thread;
 };

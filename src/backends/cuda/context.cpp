@@ -26,7 +26,7 @@ open_contexts& registry() {
   return *contexts;
 }
 
-/// Without this, the driver copies between the two through host memory.
+/// Enables peer access where it is possible. Without it, the driver copies between the two through host memory.
 void allow_access(const open_context& from, const open_context& to) {
   if (!can_access(from.device, to.device, false)) return;
   const context_scope scope(from.handle);

@@ -16,7 +16,7 @@ public:
   ~context();
 
   CUdevice device() const { return m_device; }
-  /// Throws in the child of a fork.
+  /// Opens the context if need be. Throws in the child of a fork.
   CUcontext handle();
 
 private:
@@ -46,8 +46,8 @@ private:
   CUcontext m_displaced = nullptr;
 };
 
-/// While any thread captures a stream, the driver takes a wait or a query on another stream for a mistake, and spoils
-/// the capture. This exempts the calling thread.
+/// While any thread captures a stream, the driver treats a wait or a query on another stream as an error, and
+/// invalidates the capture. This exempts the calling thread.
 class relaxed_capture_scope {
 public:
   relaxed_capture_scope() { FALX_CUDA(cuThreadExchangeStreamCaptureMode, &m_mode); }
@@ -59,7 +59,7 @@ private:
   CUstreamCaptureMode m_mode = CU_STREAM_CAPTURE_MODE_RELAXED;
 };
 
-/// Gives a handle back to the driver. A failure has nobody to be told to, and the child of a fork owns nothing.
+/// A deleter for driver handles. It ignores failures, and does nothing in the child of a fork, which owns no handles.
 template <auto Destroy> struct destroy_with {
   void operator()(auto* handle) const noexcept {
     if (!forked()) (driver().*Destroy)(handle);
@@ -71,7 +71,7 @@ using owned_stream = std::unique_ptr<CUstream_st, destroy_with<&api::cuStreamDes
 
 // Each works in the current context.
 owned_event make_event(bool timed);
-/// It never waits for the program's own work on CUDA's default stream.
+/// The stream is non-blocking, so it never waits for the program's own work on CUDA's default stream.
 owned_stream make_stream();
 /// Whether all of its work has finished. Throws if that failed.
 bool is_idle(CUstream stream);

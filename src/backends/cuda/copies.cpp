@@ -21,7 +21,7 @@ CUDA_MEMCPY3D::side side_of(const transfer& box, const void* start, const std::a
 
 bool is_one_row(const transfer& box) { return box.extent[1] == 1 && box.extent[2] == 1; }
 
-/// Each slice, or each row, by itself.
+/// Copies each slice (axis 2) or each row (axis 1) separately.
 void copy_layers(const transfer& box, unsigned axis, CUstream stream, staging* stages) {
   transfer layer = box;
   layer.extent[axis] = 1;

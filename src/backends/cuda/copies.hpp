@@ -21,7 +21,8 @@ bool waits_for_stream(const transfer& box);
 /// such a copy without blocking, so it runs right behind the kernel ahead, which saves 5 µs on an H200.
 class download_buffer {
 public:
-  /// Starts to copy the box's source here, and returns where it will be. Null, with nothing done, for any other copy.
+  /// Starts to copy the box's source here, and returns where it will be. Returns null, having done nothing, for any
+  /// other kind of copy.
   const void* start(const transfer& box, CUstream stream);
 
 private:

@@ -20,9 +20,9 @@ struct system_facts {
 /// `root` is the folder that holds sys/, proc/ and dev/.
 system_facts inspect_system(const std::string& root);
 
-/// `reason` is the dynamic linker's.
+/// Explains why libcuda.so.1 could not be loaded. `reason` is the dynamic linker's message.
 selection::driver_problem diagnose_library(std::string_view reason, const system_facts& system);
-/// `description` is the driver's own for the result of cuInit.
+/// Explains why cuInit failed. `description` is the driver's text for the result.
 selection::driver_problem diagnose_start(CUresult result, std::string_view description, const system_facts& system);
 
 inline constexpr std::string_view newer_driver_remedy = "install NVIDIA driver 515 (CUDA 11.7) or newer";

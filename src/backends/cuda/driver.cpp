@@ -10,7 +10,7 @@ namespace {
 /// Written only in a new child, which has one thread.
 bool is_forked_child = false;
 
-/// What a kernel did to earn this result; empty for a result that is no kernel's fault.
+/// Says what a kernel did to cause this result. Returns an empty text for a result that no kernel causes.
 std::string_view fault_of(CUresult result) {
   switch (result) {
   case CUDA_ERROR_ASSERT: return "failed an assertion (its text is on standard error)";

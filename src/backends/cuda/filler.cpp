@@ -42,7 +42,7 @@ constexpr std::uint64_t pair_bytes = 16;
 constexpr unsigned fill_block_size = 512;
 constexpr std::uint64_t seed_bytes = largest_asynchronous_upload;
 
-/// The first 1, 2, 4, 8 or 16 bytes, where the pattern only repeats those; otherwise all of it.
+/// Returns the first 1, 2, 4, 8 or 16 bytes if the pattern only repeats those, and otherwise the whole pattern.
 std::span<const std::byte> shortest_unit(std::span<const std::byte> pattern) {
   if (!enabled(support::optimisation::short_patterns)) return pattern;
   for (std::size_t size = 1; size <= pair_bytes && pattern.size() % size == 0; size *= 2)
@@ -85,7 +85,8 @@ std::uint64_t upload_seed(const fill_plan& plan, CUstream stream) {
   return seed.size();
 }
 
-/// Writes a start, and then doubles what is there. A captured copy would read its source again at each replay.
+/// Writes the first units, and then doubles them with device copies. During a capture the first unit is written by
+/// value, because a captured upload would read its source again at each replay.
 void fill_by_copies(const fill_plan& plan, CUstream stream, bool capturing) {
   const CUdeviceptr start = address_of(plan.destination);
   std::uint64_t done = capturing ? write_by_value(start, plan.unit, stream) : upload_seed(plan, stream);

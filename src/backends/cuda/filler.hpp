@@ -15,11 +15,11 @@ struct fill_plan {
 
   fill_plan(void* start, std::span<const std::byte> pattern, std::uint64_t count);
 
-  /// As for a copy. The context must be current.
+  /// Whether the driver may block until the stream's earlier work has finished. The context must be current.
   bool waits_for_stream() const;
 
   void* destination;
-  std::span<const std::byte> unit; ///< What the pattern repeats.
+  std::span<const std::byte> unit; ///< The shortest run of bytes that the pattern repeats.
   std::uint64_t bytes;
   method how;
 };

@@ -9,8 +9,9 @@ namespace {
 
 constexpr std::uint64_t warp = image::ptx_sub_group_size;
 constexpr std::uint64_t max_block_depth = 64;
-constexpr std::uint64_t resident_threads = 2048; ///< Of one multiprocessor, at most.
-/// With several rows to a block, the rows that a stencil or a transposition shares stay in the first-level cache.
+constexpr std::uint64_t resident_threads = 2048; ///< The most that one multiprocessor holds.
+/// Blocks are at most this wide and span several rows, so that the rows that a stencil or a transposition shares stay
+/// in the first-level cache.
 constexpr std::uint64_t widest_tile = 64;
 
 std::uint64_t divide_up(std::uint64_t count, std::uint64_t part) { return (count - 1) / part + 1; }
@@ -21,7 +22,7 @@ std::uint64_t threads_per_block(std::uint64_t items, unsigned multiprocessors) {
                                    image::ptx_max_range_block_size);
 }
 
-/// Whole warps along x, the fewest that cover the row in as many blocks as `limit` would.
+/// Returns the smallest width, in whole warps, that covers the row in as many blocks as a width of `limit` would.
 std::uint64_t block_width(std::uint64_t row, std::uint64_t limit) {
   if (row <= limit) return row;
   return divide_up(divide_up(row, divide_up(row, limit)), warp) * warp;
@@ -54,7 +55,7 @@ grid_plan plan_range(const extents& global_size, unsigned items_per_thread, unsi
 
 grid grid_at(const grid_plan& plan, const extents& first) {
   grid result{.block_size = plan.block_size};
-  // With room for the threads that lie past the end.
+  // The ids must fit in 32 bits even for the threads that lie past the end.
   const bool fits = std::ranges::max(plan.size) < UINT32_MAX - image::ptx_max_range_block_size;
   result.geometry.id_mask = fits && enabled(support::optimisation::narrow_ids) ? UINT32_MAX : UINT64_MAX;
   extents covered{};

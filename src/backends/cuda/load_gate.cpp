@@ -82,7 +82,7 @@ void load_gate::expect_load(std::shared_ptr<backlog> commands) {
 std::optional<pending_load> load_gate::pending() {
   if (!m_has_pending) return {};
   const std::scoped_lock lock(m_pending_mutex);
-  if (m_pending && m_pending->commands->has_given(m_pending->position)) m_pending.reset();
+  if (m_pending && m_pending->commands->has_issued(m_pending->position)) m_pending.reset();
   m_has_pending = m_pending.has_value();
   return m_pending;
 }

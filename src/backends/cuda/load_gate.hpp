@@ -21,7 +21,7 @@ using shared_stream = std::shared_ptr<CUstream_st>;
 
 /// A deferred command that will load a module.
 struct pending_load {
-  void wait() const { commands->give_until(position); }
+  void wait() const { commands->issue_until(position); }
 
   std::shared_ptr<backlog> commands;
   backlog::position position;

@@ -27,7 +27,7 @@ bool is_recent(const std::shared_ptr<const time_anchor>& anchor) {
 
 CUevent event_marker::recorded_event() const {
   refuse_after_fork();
-  m_backlog->give_until(m_position);
+  m_backlog->issue_until(m_position);
   return m_event->handle.get();
 }
 
@@ -37,7 +37,7 @@ bool event_marker::reached() {
   const CUresult result = driver().cuEventQuery(m_event->handle.get());
   if (result == CUDA_ERROR_NOT_READY) return false;
   check(result, "cuEventQuery");
-  // A query does not make the driver write out what kernels have printed, and nobody will wait for this work again.
+  // Wait as well: only a wait makes the driver flush its printf buffer, and nobody will wait for this work again.
   wait();
   return true;
 }

@@ -71,7 +71,7 @@ public:
   std::uint64_t time() override;
   native_handle native() override { return reinterpret_cast<native_handle>(recorded_event()); }
 
-  bool is_recorded() const { return m_backlog->has_given(m_position); }
+  bool is_recorded() const { return m_backlog->has_issued(m_position); }
   /// Waits until the event has been recorded, and returns it.
   CUevent recorded_event() const;
 

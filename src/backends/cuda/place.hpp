@@ -1,6 +1,6 @@
 #pragma once
 
-// What kind of memory a pointer leads to, as the driver sees it.
+// What kind of memory a pointer points to, as the driver sees it.
 
 #include "backends/cuda/context.hpp"
 

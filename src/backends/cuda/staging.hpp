@@ -14,10 +14,10 @@ class staging {
 public:
   explicit staging(context& where) : m_context(where) {}
 
-  /// False, with nothing done, for a copy that is better left to the driver. Otherwise it has finished with the host's
-  /// memory when it returns. The context must be current.
+  /// Returns false, having done nothing, for a copy that is better left to the driver, or while another thread is using
+  /// the buffers. Otherwise it has finished with the host's memory when it returns. The context must be current.
   bool copy(void* destination, const void* source, std::uint64_t bytes, CUstream stream);
-  /// Allocates now what such a copy would. The context must be current.
+  /// Allocates the buffers that such a copy will need. The context must be current.
   void prepare(const void* destination, const void* source, std::uint64_t bytes);
 
 private:

@@ -1,5 +1,5 @@
-// A command goes to the driver at once, unless the driver would hold the caller until running work has finished. That
-// command, and all after it, then go through the stream's backlog.
+// A command goes to the driver at once, unless that would block the caller until running work or another thread's
+// module load has finished. That command, and all after it, then go through the stream's backlog.
 
 #include "backends/cuda/stream.hpp"
 
@@ -19,11 +19,11 @@ namespace {
 using support::optimisation;
 
 /// Work that ends within this time is waited for on the spot, which is cheaper than handing commands to another thread.
-constexpr std::chrono::microseconds patience{100};
+constexpr std::chrono::microseconds longest_inline_wait{100};
 
 class alignas(support::false_sharing_bytes) cuda_stream final : public stream {
 public:
-  /// `owned` is null where the stream is the user's.
+  /// `owned` is null where the CUDA stream is the user's.
   cuda_stream(gpu& where, CUstream stream, shared_stream owned)
       : m_gpu(where), m_stream(stream), m_launcher(stream, where.description), m_owned(std::move(owned)),
         m_exposed(m_owned == nullptr) {
@@ -32,7 +32,7 @@ public:
 
   ~cuda_stream() override {
     if (forked()) {
-      // The child has no such thread to join, and the parent's threads may have held the locks.
+      // Leak the backlog. The child has no such thread to join, and the parent's threads may have held its locks.
       static_cast<void>(new auto(std::move(m_backlog)));
       return;
     }
@@ -101,14 +101,14 @@ public:
   void finish() override {
     const context_scope scope(m_gpu.primary);
     const backlog::position end = m_backlog->end();
-    m_backlog->give_until(end);
+    m_backlog->issue_until(end);
     FALX_CUDA(cuStreamSynchronize, m_stream);
     m_backlog->take_failure(end);
   }
 
   native_handle native() override {
     refuse_after_fork();
-    m_backlog->give_until(m_backlog->end());
+    m_backlog->issue_until(m_backlog->end());
     m_gpu.loads.watch(*m_entrance, nullptr);
     m_exposed = true;
     return reinterpret_cast<native_handle>(m_stream);
@@ -129,7 +129,8 @@ public:
   }
 
 private:
-  /// A user who has the stream relies on finding each command there once it has been submitted.
+  /// Whether commands may be deferred. A user who has the CUDA stream relies on each command being there once
+  /// submitted.
   bool defers() const { return !m_exposed && enabled(optimisation::deferred_commands); }
 
   void defer(auto command) {
@@ -140,7 +141,7 @@ private:
     });
   }
 
-  /// For a command that the driver never holds the caller for.
+  /// Issues a command on which the driver never blocks, or defers it if earlier commands are deferred.
   void in_order(const auto& command) {
     const context_scope scope(m_gpu.primary);
     m_backlog->empty() ? command() : defer(command);
@@ -156,7 +157,7 @@ private:
     return std::make_unique<event_marker>(std::move(event), m_backlog);
   }
 
-  /// Moves the start of the present command past the set-up that it has needed.
+  /// Records the present command's start event again, so that its profiled time leaves out the set-up just done.
   void restart_clock() {
     if (m_start != nullptr) FALX_CUDA(cuEventRecord, m_start->handle.get(), m_stream);
   }
@@ -173,14 +174,15 @@ private:
     return true;
   }
 
-  /// A thread that the driver holds in a copy keeps others from making events and allocations, so the wait comes first.
+  /// Waits until the stream is idle. This comes before a blocking copy, because a thread that is blocked inside a copy
+  /// keeps other threads from creating events and allocations.
   bool try_drain(bool may_wait) {
     const relaxed_capture_scope relaxed;
     if (may_wait) {
       FALX_CUDA(cuStreamSynchronize, m_stream);
       return true;
     }
-    const auto deadline = std::chrono::steady_clock::now() + patience;
+    const auto deadline = std::chrono::steady_clock::now() + longest_inline_wait;
     while (!is_idle(m_stream))
       if (std::chrono::steady_clock::now() > deadline) return false;
     return true;
@@ -225,7 +227,8 @@ private:
     return true;
   }
 
-  /// False, with nothing done, unless the copy suits the buffer. That is free again once the backlog is empty.
+  /// Copies through the download buffer, which is free whenever the backlog is empty. Returns false, having done
+  /// nothing, for a copy that does not suit it.
   bool download(const transfer& box) {
     const void* const landed = m_downloads.start(box, m_stream);
     if (landed == nullptr) return false;
@@ -238,7 +241,8 @@ private:
     return true;
   }
 
-  /// The host has usually touched a reduction's variable last. Faulting on it would add 0.1 ms to the kernel's end.
+  /// Prefetches a reduction's variable while the kernel runs. The host has usually touched it last, and a page fault on
+  /// it would add 0.1 ms to the kernel's end.
   void fetch_meanwhile(const void* result) {
     if (place_of(result) != place::managed) return;
     if (m_side_stream == nullptr) m_side_stream = make_stream();
@@ -249,7 +253,7 @@ private:
   CUstream m_stream;
   launcher m_launcher;
   shared_stream m_owned;
-  bool m_exposed; ///< The user has the stream.
+  bool m_exposed; ///< The user has the CUDA stream.
   owned_stream m_side_stream;
   download_buffer m_downloads;
   std::shared_ptr<backlog> m_backlog = std::make_shared<backlog>();

@@ -60,7 +60,7 @@ float_mode exchange_float_mode(float_mode mode) noexcept {
   constexpr std::uint32_t raised_flags = 0x3f;
   const std::uint32_t before = __builtin_ia32_stmxcsr();
   const auto after = static_cast<std::uint32_t>(mode);
-  if (((before ^ after) & ~raised_flags) != 0) __builtin_ia32_ldmxcsr(after); // Loading stalls the pipeline.
+  if (((before ^ after) & ~raised_flags) != 0) __builtin_ia32_ldmxcsr(after); // Only if it differs: a load is slow.
   return float_mode{before};
 }
 

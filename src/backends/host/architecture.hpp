@@ -1,6 +1,6 @@
 #pragma once
 
-// All that the host back end knows of x86-64.
+// The parts of the host back end that are specific to x86-64.
 
 #include "image/host_abi.hpp"
 
@@ -24,7 +24,7 @@ processor_model identify_processor();
 
 std::uint32_t vector_bytes(image::host_level level);
 
-/// One turn of a spinning loop.
+/// Call this in each iteration of a spin loop.
 inline void relax() noexcept { __builtin_ia32_pause(); }
 
 /// Makes earlier non-temporal stores visible before later stores.

@@ -32,16 +32,16 @@ bool channel::start(std::uint64_t number, const runner& self) {
   const command& work = ring_[number];
   if (work.awaited.in != nullptr) return pass_or_hold(work.awaited);
   if (!reserve_scratch(number, self)) return true;
-  const std::uint64_t done = run_while_small(work, seats_, self.scratch.begin());
+  const std::uint64_t done = run_while_small(work, slots_, self.scratch.begin());
   if (done == work.units) return true;
   job_.open(work, number, done);
   return take_part(number, self, true);
 }
 
 bool channel::take_part(std::uint64_t number, const runner& self, bool opener) {
-  bell_.ring_for_seats(job_.share_count());
+  bell_.ring_for_slots(job_.share_count());
   if (reserve_scratch(number, self))
-    job_.work(self.seat, self.scratch.begin(), opener);
+    job_.work(self.slot, self.scratch.begin(), opener);
   else
     job_.abandon();
   return job_.leave();
@@ -92,7 +92,7 @@ std::optional<position> channel::holder() const {
 
 channel* channel::take_released_follower() {
   const std::lock_guard lock(slow_path_mutex());
-  if (first_follower_ != nullptr) watched_.store(1); // Before looking, or the next completion could go unheard.
+  if (first_follower_ != nullptr) watched_.store(1); // Set it before looking, or a completion could be missed.
   for (channel** link = &first_follower_; *link != nullptr; link = &(*link)->next_follower_) {
     if (!is_reached((*link)->awaited_)) continue;
     (*link)->held_.store(false);

@@ -9,25 +9,26 @@
 
 namespace falx::backends::host {
 
-/// Guards all that is rare in this back end, so that a fork has one lock to hold.
+/// Guards every rare operation of this back end, so that a fork has only one lock to take. It is never held while a
+/// command runs.
 std::mutex& slow_path_mutex();
 
 /// A thread that offers to run commands.
 struct runner {
-  unsigned seat;
+  unsigned slot;
   guarded_pages& scratch;
   std::uint64_t limit; ///< It touches only commands numbered below this.
 };
 
-/// A stream's commands, and how far they have got. No thread is its own: whichever finds the next command ready starts
-/// it, and whichever finishes last completes it.
+/// The command queue behind a stream. It has no thread of its own: whichever thread finds the next command ready starts
+/// it, and the last one to finish its part completes it.
 ///
 /// A channel is never destroyed, and its numbering carries on from stream to stream, so a `position` is valid for ever.
 class channel {
 public:
-  channel(doorbell& bell, unsigned seats) : bell_(bell), seats_(seats), job_(seats) {}
+  channel(doorbell& bell, unsigned slots) : bell_(bell), slots_(slots), job_(slots) {}
 
-  /// One thread at a time. The arguments are those of `command_ring::store`.
+  /// One thread at a time may push. The arguments are those of `command_ring::store`.
   template <typename Command, typename Wait>
   void push(Command made, std::span<const std::byte> payload, std::size_t alignment, Wait make_room) {
     ring_.store(pushed_, std::move(made), payload, alignment, make_room);
@@ -45,7 +46,7 @@ public:
   /// Joins the running command or starts the next, and goes on for as long as it is the last to finish.
   void serve(const runner& self) noexcept;
 
-  /// What the current command waits for, if it does.
+  /// Whether the current command is waiting for another channel, and for which position there.
   bool is_held() const { return held_.load(); }
   std::optional<position> holder() const;
   /// Wakes the threads that sleep here, and releases the channels that waited for commands now complete.
@@ -53,9 +54,9 @@ public:
   /// Unless `count` commands are complete, sleeps until one more is. May return early.
   void sleep_before(std::uint64_t count);
 
-  /// Why one of the first `count` commands was not run in full; null if all were.
+  /// Returns why one of the first `count` commands did not run in full, or null if all did.
   const char* failure_before(std::uint64_t count) const { return failed_.load() < count ? failure_.load() : nullptr; }
-  /// For the child of a fork, where the threads that ran this channel are gone.
+  /// Fails the unfinished commands in the child of a fork, where the threads that ran them are gone.
   void drop_unfinished();
 
 private:
@@ -72,7 +73,7 @@ private:
   channel* take_released_follower();
 
   doorbell& bell_;
-  const unsigned seats_;
+  const unsigned slots_;
   std::atomic<std::uint64_t> failed_{UINT64_MAX};
   std::atomic<const char*> failure_{nullptr};
   command_ring ring_;

@@ -15,15 +15,15 @@ struct position {
   std::uint64_t count = 0;
 };
 
-/// How long one item of some kind of work took lately. Only ever a hint.
-class pace {
+/// The recent time for one item of some kind of work. It is only a hint for splitting commands.
+class cost_estimate {
 public:
   /// 0 until something is recorded.
   float nanoseconds_per_item() const { return latest_.load(std::memory_order_relaxed); }
 
   void record(float nanoseconds_per_item) {
     const float before = this->nanoseconds_per_item();
-    // Leaving out small changes lets every core keep the cache line.
+    // Small changes are not stored, so that every core can keep its copy of the cache line.
     if (nanoseconds_per_item > before * 1.25F || nanoseconds_per_item < before * 0.8F)
       latest_.store(nanoseconds_per_item, std::memory_order_relaxed);
   }
@@ -32,7 +32,7 @@ private:
   std::atomic<float> latest_{0};
 };
 
-/// Work that falls into `units` parts, which any threads may run in any order.
+/// Work that is divided into `units` parts, which any threads may run in any order.
 class command {
 public:
   command() = default;
@@ -48,9 +48,9 @@ public:
   /// Whether programs may count on a few units running at the same time.
   bool units_may_cooperate = false;
   float items_per_unit = 1;
-  host::pace* pace = nullptr; ///< Needed where there are several units.
+  cost_estimate* cost = nullptr; ///< Needed where there are several units.
   std::size_t scratch_bytes = 0;
-  /// Where `in` is set, the command does nothing but hold its channel back until then.
+  /// Where `in` is set, the command does nothing but hold its channel back until that position is reached.
   position awaited;
 
   /// The command's copy of the bytes that came with it.

@@ -10,18 +10,18 @@ namespace falx::backends::host {
 namespace {
 
 constexpr std::uint32_t page_bytes = 4096;
-/// A command that touches this much would only push its own start out of the caches, so it goes around them.
+/// A command of at least this size uses non-temporal stores, since it would only evict its own data from the caches.
 constexpr std::uint64_t streaming_bytes = 24 << 20;
 
-constinit pace copy_pace;
-constinit pace fill_pace;
+constinit cost_estimate copy_cost;
+constinit cost_estimate fill_cost;
 
 bool is_streamed(std::uint64_t bytes) {
   return bytes >= streaming_bytes && enabled(support::optimisation::streaming_stores);
 }
 
-/// The C library does this only within one large call, and each thread's calls are small.
-void stream(std::byte* to, const std::byte* from, std::size_t bytes) {
+/// Copies with non-temporal stores. memcpy uses those only in one large call, and each thread's calls are small.
+void copy_non_temporal(std::byte* to, const std::byte* from, std::size_t bytes) {
   using line = char __attribute__((vector_size(cache_line)));
   const std::size_t head = std::min<std::size_t>(bytes, __builtin_align_up(to, cache_line) - to);
   std::memcpy(to, from, head);
@@ -36,7 +36,7 @@ void stream(std::byte* to, const std::byte* from, std::size_t bytes) {
 
 void move_bytes(std::byte* to, const std::byte* from, std::size_t bytes, bool streaming) {
   if (streaming)
-    stream(to, from, bytes);
+    copy_non_temporal(to, from, bytes);
   else
     std::memcpy(to, from, bytes);
 }
@@ -46,7 +46,7 @@ void move_bytes(std::byte* to, const std::byte* from, std::size_t bytes, bool st
 copy_command::copy_command(const transfer& box) : box_(box) {
   units = box.extent[0] * box.extent[1] * box.extent[2];
   granule = page_bytes;
-  pace = &copy_pace;
+  cost = &copy_cost;
 }
 
 void copy_command::run(std::uint64_t first, std::uint64_t last, std::byte* /*scratch*/) const noexcept {
@@ -69,7 +69,7 @@ fill_command::fill_command(void* destination, std::span<const std::byte> pattern
   units = count;
   granule = pattern_bytes_ < cache_line ? page_bytes : cache_line;
   items_per_unit = static_cast<float>(pattern_bytes_);
-  pace = &fill_pace;
+  cost = &fill_cost;
 }
 
 void fill_command::run(std::uint64_t first, std::uint64_t last, std::byte* /*scratch*/) const noexcept {

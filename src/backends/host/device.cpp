@@ -20,7 +20,7 @@ public:
   const selection::device_description& description() const override { return description_; }
 
   void* allocate(memory_kind /*kind*/, std::size_t bytes, std::size_t alignment) override {
-    // The system would promise more than it has, and kill the process on using it.
+    // Refuse more than the machine has: the system would overcommit, and kill the process when it used the memory.
     return bytes <= description_.limits.max_allocation_bytes ? allocate_memory(bytes, alignment) : nullptr;
   }
 
@@ -31,7 +31,7 @@ public:
     return std::make_unique<kernel>(source);
   }
 
-  /// A sub-device's work must stay on its cores, so there a waiting thread does not help.
+  /// A sub-device's work must stay on its own cores, so its pool lets no external thread run commands.
   std::unique_ptr<stream> open_stream(native_handle /*adopted*/) override {
     return make_stream(pool_for(cores_, whole_));
   }

@@ -3,23 +3,23 @@
 namespace falx::backends::host {
 
 void doorbell::ring_for_one() {
-  wake(deputy_);
+  wake(standby_);
   if (sleepers_.load() == 0) return;
-  for (const seat_state& seat : seats_)
-    if (seat.now.load() == state::searching) return;
-  for (seat_state& seat : seats_)
-    if (wake(seat)) return;
+  for (const slot_state& slot : slots_)
+    if (slot.now.load() == state::searching) return;
+  for (slot_state& slot : slots_)
+    if (wake(slot)) return;
 }
 
-void doorbell::ring_for_seats(unsigned count) {
-  wake(deputy_);
-  for (unsigned seat = 0; seat < count && seat < seats_.size() && sleepers_.load() != 0; ++seat) wake(seats_[seat]);
+void doorbell::ring_for_slots(unsigned count) {
+  wake(standby_);
+  for (unsigned slot = 0; slot < count && slot < slots_.size() && sleepers_.load() != 0; ++slot) wake(slots_[slot]);
 }
 
 void doorbell::reset() {
-  for (seat_state& seat : seats_) seat.now = state::busy;
+  for (slot_state& slot : slots_) slot.now = state::busy;
   sleepers_ = 0;
-  deputy_ = state::busy;
+  standby_ = state::busy;
 }
 
 bool doorbell::wake(std::atomic<state>& word) {
@@ -29,8 +29,8 @@ bool doorbell::wake(std::atomic<state>& word) {
   return true;
 }
 
-bool doorbell::wake(seat_state& seat) {
-  if (!wake(seat.now)) return false;
+bool doorbell::wake(slot_state& slot) {
+  if (!wake(slot.now)) return false;
   --sleepers_;
   return true;
 }

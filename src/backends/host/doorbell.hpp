@@ -12,37 +12,37 @@ namespace falx::backends::host {
 /// and then looks for sleepers; the other says that it sleeps, or is busy, and then looks for work.
 class alignas(cache_line) doorbell {
 public:
-  explicit doorbell(unsigned seats) : seats_(seats) {}
+  explicit doorbell(unsigned slots) : slots_(slots) {}
 
-  bool anyone_asleep() const { return sleepers_.load() != 0 || deputy_.load() == state::asleep; }
+  bool anyone_asleep() const { return sleepers_.load() != 0 || standby_.load() == state::asleep; }
 
-  /// Sees that some thread will come for a command that is ready to start.
+  /// Makes sure that some thread will pick up a command that is ready to start.
   void ring_for_one();
-  /// Wakes the deputy, and the workers of the first `count` seats.
-  void ring_for_seats(unsigned count);
+  /// Wakes the standby thread, and the workers of the first `count` slots.
+  void ring_for_slots(unsigned count);
 
-  void set_busy(unsigned seat) { seats_[seat].now.store(state::busy); }
-  void set_searching(unsigned seat) { seats_[seat].now.store(state::searching, std::memory_order_release); }
+  void set_busy(unsigned slot) { slots_[slot].now.store(state::busy); }
+  void set_searching(unsigned slot) { slots_[slot].now.store(state::searching, std::memory_order_release); }
 
-  template <typename Predicate> void sleep_unless(unsigned seat, Predicate has_work) {
+  template <typename Predicate> void sleep_unless(unsigned slot, Predicate has_work) {
     ++sleepers_;
-    sleep(seats_[seat].now, [&] {
-      if (has_work()) wake(seats_[seat]);
+    sleep(slots_[slot].now, [&] {
+      if (has_work()) wake(slots_[slot]);
     });
   }
 
-  template <typename Predicate> void park_deputy_unless(Predicate has_work) {
-    sleep(deputy_, [&] {
-      if (has_work()) deputy_.store(state::searching);
+  template <typename Predicate> void park_standby_unless(Predicate has_work) {
+    sleep(standby_, [&] {
+      if (has_work()) standby_.store(state::searching);
     });
   }
 
-  /// For the child of a fork, which has none of the threads.
+  /// Forgets all sleepers, for the child of a fork, which has none of the threads.
   void reset();
 
 private:
   enum class state : std::uint32_t { busy, searching, asleep };
-  struct alignas(cache_line) seat_state {
+  struct alignas(cache_line) slot_state {
     std::atomic<state> now{state::busy};
   };
 
@@ -53,11 +53,11 @@ private:
   }
 
   static bool wake(std::atomic<state>& word);
-  bool wake(seat_state& seat);
+  bool wake(slot_state& slot);
 
-  std::vector<seat_state> seats_;
+  std::vector<slot_state> slots_;
   std::atomic<unsigned> sleepers_{0};
-  std::atomic<state> deputy_{state::busy};
+  std::atomic<state> standby_{state::busy};
 };
 
 } // namespace falx::backends::host

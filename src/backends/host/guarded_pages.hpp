@@ -4,7 +4,7 @@
 
 namespace falx::backends::host {
 
-/// Fresh pages between two that fault, mapped when first asked for.
+/// Anonymous memory with a guard region at each end. It is mapped when first reserved.
 class guarded_pages {
 public:
   guarded_pages() = default;
@@ -12,7 +12,7 @@ public:
   guarded_pages& operator=(const guarded_pages&) = delete;
   ~guarded_pages() { unmap(); }
 
-  /// False where there is not enough memory. Growing loses the contents.
+  /// Returns false if there is not enough memory. Growing loses the contents.
   bool reserve(std::size_t bytes) noexcept { return bytes <= bytes_ || grow(bytes); }
 
   std::byte* begin() const noexcept { return begin_; }

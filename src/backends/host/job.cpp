@@ -6,19 +6,19 @@
 namespace falx::backends::host {
 namespace {
 
-/// Sharing a command costs a dozen cache misses, about as much as this.
+/// A command that is shorter than this runs on one thread, since sharing it costs as much: a dozen cache misses.
 constexpr nanoseconds small_command{3000};
-/// Long enough to hide the cost of taking a chunk, short enough that threads finish together.
+/// A chunk should take long enough to hide the cost of taking it, and be short enough that threads finish together.
 constexpr nanoseconds ideal_chunk{25000};
 constexpr std::uint64_t fewest_chunks = 8;
 constexpr std::uint64_t most_chunks = 2048;
 
 float expected_nanoseconds(const command& work, std::uint64_t units) {
-  return work.pace->nanoseconds_per_item() * work.items_per_unit * static_cast<float>(units);
+  return work.cost->nanoseconds_per_item() * work.items_per_unit * static_cast<float>(units);
 }
 
-void record_pace(const command& work, nanoseconds taken, std::uint64_t units) {
-  work.pace->record(static_cast<float>(taken.count() + 1) / (work.items_per_unit * static_cast<float>(units)));
+void record_cost(const command& work, nanoseconds taken, std::uint64_t units) {
+  work.cost->record(static_cast<float>(taken.count() + 1) / (work.items_per_unit * static_cast<float>(units)));
 }
 
 std::uint64_t divide_up(std::uint64_t value, std::uint64_t divisor) { return value / divisor + (value % divisor != 0); }
@@ -27,8 +27,8 @@ std::uint64_t round_up(std::uint64_t value, std::uint64_t power_of_two) {
   return (value + power_of_two - 1) & ~(power_of_two - 1);
 }
 
-std::uint64_t granule_for(const command& work, std::uint64_t units_per_seat) {
-  return std::clamp<std::uint64_t>(std::bit_floor(units_per_seat), 1, work.granule);
+std::uint64_t granule_for(const command& work, std::uint64_t units_per_slot) {
+  return std::clamp<std::uint64_t>(std::bit_floor(units_per_slot), 1, work.granule);
 }
 
 std::uint64_t chunks_per_share(const command& work, std::uint64_t share_units) {
@@ -39,26 +39,26 @@ std::uint64_t chunks_per_share(const command& work, std::uint64_t share_units) {
 
 } // namespace
 
-std::uint64_t run_while_small(const command& work, unsigned seats, std::byte* scratch) {
-  if (work.units == 1 || seats == 1) {
+std::uint64_t run_while_small(const command& work, unsigned slots, std::byte* scratch) {
+  if (work.units == 1 || slots == 1) {
     work.run(0, work.units, scratch);
     return work.units;
   }
   const float expected = expected_nanoseconds(work, work.units);
-  if (expected == 0 || expected > small_command.count() || (work.units_may_cooperate && work.units <= seats)) return 0;
+  if (expected == 0 || expected > small_command.count() || (work.units_may_cooperate && work.units <= slots)) return 0;
 
   // The same kernel may cost far more with other arguments, so go in growing slices and watch the clock.
   const auto start = clock::now();
   nanoseconds taken{0};
   std::uint64_t done = 0;
-  std::uint64_t slice = round_up(divide_up(work.units, 4 * seats), granule_for(work, work.units / seats));
+  std::uint64_t slice = round_up(divide_up(work.units, 4 * slots), granule_for(work, work.units / slots));
   for (; done < work.units && taken <= 2 * small_command; slice *= 4) {
     const std::uint64_t last = std::min(done + slice, work.units);
     work.run(done, last, scratch);
     done = last;
     taken = clock::now() - start;
   }
-  record_pace(work, taken, done);
+  record_cost(work, taken, done);
   return done;
 }
 
@@ -71,10 +71,10 @@ void job::open(const command& work, std::uint64_t number, std::uint64_t first) {
   const std::uint64_t each = granules / share_count_;
   const std::uint64_t spare = granules % share_count_;
   chunk_ = divide_up(each, chunks_per_share(work, each * granule)) * granule;
-  for (unsigned seat = 0; seat < share_count_; ++seat) {
-    shares_[seat].next.store(first, std::memory_order_relaxed);
-    first = std::min(first + (each + (seat < spare)) * granule, work.units);
-    shares_[seat].end = first;
+  for (unsigned slot = 0; slot < share_count_; ++slot) {
+    shares_[slot].next.store(first, std::memory_order_relaxed);
+    first = std::min(first + (each + (slot < spare)) * granule, work.units);
+    shares_[slot].end = first;
   }
   entry_.store(number << number_shift | open_bit | 1);
 }
@@ -98,33 +98,33 @@ std::uint64_t job::drain(share& from, std::byte* scratch) const {
   return done;
 }
 
-void job::work(unsigned seat, std::byte* scratch, bool opener) {
+void job::work(unsigned slot, std::byte* scratch, bool opener) {
   if (opener) started_ = clock::now();
   bool timing = opener;
-  // Seats that differ in their low bits are near each other: they share a cache or a NUMA node.
+  // Slots that differ in their low bits are near each other: they share a cache or a NUMA node.
   const unsigned span = std::bit_ceil(shares_.size());
   for (unsigned distance = 0; distance < span && (distance == 0 || is_open()); ++distance) {
-    if ((seat ^ distance) >= share_count_) continue;
-    const std::uint64_t done = drain(shares_[seat ^ distance], scratch);
+    if ((slot ^ distance) >= share_count_) continue;
+    const std::uint64_t done = drain(shares_[slot ^ distance], scratch);
     if (timing && done != 0) {
-      record_pace(*work_, clock::now() - started_, done);
+      record_cost(*work_, clock::now() - started_, done);
       timing = false;
     }
   }
 }
 
 void job::abandon() {
-  for (unsigned seat = 0; seat < share_count_; ++seat)
-    shares_[seat].next.store(shares_[seat].end, std::memory_order_relaxed);
+  for (unsigned slot = 0; slot < share_count_; ++slot)
+    shares_[slot].next.store(shares_[slot].end, std::memory_order_relaxed);
 }
 
 bool job::leave() {
   if (is_open()) entry_.fetch_and(~open_bit, std::memory_order_relaxed);
   if ((entry_.fetch_sub(1, std::memory_order_acq_rel) & member_mask) != 1) return false;
-  // The share that was timed may have been the one cheap part.
+  // Correct the estimate if the whole command took longer, since the share that was timed may have been the cheap one.
   const nanoseconds taken = clock::now() - started_;
   if (taken > ideal_chunk && expected_nanoseconds(*work_, work_->units) < static_cast<float>(taken.count()))
-    record_pace(*work_, taken, work_->units);
+    record_cost(*work_, taken, work_->units);
   return true;
 }
 

@@ -10,13 +10,13 @@ namespace falx::backends::host {
 
 /// Runs a command on the calling thread for as long as that is quicker than sharing it would be.
 /// Returns how many of its units are done.
-std::uint64_t run_while_small(const command& work, unsigned seats, std::byte* scratch);
+std::uint64_t run_while_small(const command& work, unsigned slots, std::byte* scratch);
 
-/// One command at a time, shared among threads. Each seat has the same share of a range from launch to launch, so
-/// that it finds the data in its cache; a thread that has finished its own takes from its neighbours'.
+/// Shares one command at a time among threads, by work stealing. Each slot has the same share of a range from launch to
+/// launch, so that it finds the data in its cache; a thread that has finished its own takes from its neighbours'.
 class job {
 public:
-  explicit job(unsigned seats) : shares_(seats) {}
+  explicit job(unsigned slots) : shares_(slots) {}
 
   /// Offers the units from `first` on. The caller has joined.
   void open(const command& work, std::uint64_t number, std::uint64_t first);
@@ -24,16 +24,16 @@ public:
   /// Joins a command that is open and numbered below `limit`, and returns its number.
   std::optional<std::uint64_t> join(std::uint64_t limit);
 
-  // For those who have joined.
+  // Only a thread that has joined may call the next four.
   unsigned share_count() const { return share_count_; }
   /// Returns when no unit is left to start. The thread that opened the job also times it.
-  void work(unsigned seat, std::byte* scratch, bool opener);
+  void work(unsigned slot, std::byte* scratch, bool opener);
   /// Drops every unit that has not started.
   void abandon();
-  /// True for the last to leave, after which every unit's effects are visible to it.
+  /// Returns true to the last thread that leaves, which can then see the effects of every unit.
   bool leave();
 
-  /// For the child of a fork.
+  /// Closes the job in the child of a fork.
   void reset() { entry_ = 0; }
 
 private:

@@ -3,15 +3,15 @@
 namespace falx::backends::host {
 namespace {
 
-/// Whole vectors, and whole cache lines even of bytes.
+/// Ranges are split at multiples of this, which gives each thread whole vectors and whole cache lines, even of bytes.
 constexpr std::uint32_t range_granule = 64;
 
-/// Commands outlive their kernels, so paces are kept here. Kernels that collide only spoil each other's hint.
-pace& pace_of(image::host_function function) {
+/// Commands outlive their kernels, so the estimates are kept in a hash table here. A collision only spoils a hint.
+cost_estimate& cost_of(image::host_function function) {
   constexpr int bits = 12;
   constexpr std::uint64_t golden_ratio = 0x9e3779b97f4a7c15;
-  static constinit std::array<pace, 1 << bits> paces;
-  return paces[reinterpret_cast<std::uintptr_t>(function) * golden_ratio >> (64 - bits)];
+  static constinit std::array<cost_estimate, 1 << bits> estimates;
+  return estimates[reinterpret_cast<std::uintptr_t>(function) * golden_ratio >> (64 - bits)];
 }
 
 } // namespace
@@ -38,7 +38,7 @@ kernel_command::kernel_command(const kernel& code, const launch& shape) : functi
   granule = grouped ? 1 : range_granule;
   units_may_cooperate = grouped;
   items_per_unit = static_cast<float>(group_size);
-  pace = &pace_of(function_);
+  cost = &cost_of(function_);
   geometry_.local_bytes = code.static_local_bytes + shape.local_bytes;
   item_memory_offset_ = __builtin_align_up(geometry_.local_bytes, image::host_memory_alignment);
   scratch_bytes = item_memory_offset_ + code.item_bytes * __builtin_align_up(group_size, image::host_item_granule);

@@ -42,7 +42,8 @@ constexpr form forms[] = {{"f1", "purecfma"}, {"f8", "avx2"}, {"f16", "avx512f"}
                           {"d1", "purecfma"}, {"d4", "avx2"}, {"d8", "avx512f"}};
 enum class form_id : std::uint8_t { f1, f8, f16, d1, d4, d8 };
 
-/// The file is never closed: the dynamic linker would take the next one with its number for the same library.
+/// Loads SLEEF from a file in memory. The file is never closed, because the dynamic linker would mistake the next file
+/// with the same descriptor number for this library.
 support::shared_library open_sleef() {
   const std::string_view bytes(falx_sleef_begin, falx_sleef_end);
   // Writing past the limit would end the program with SIGXFSZ, and no message.
@@ -50,13 +51,13 @@ support::shared_library open_sleef() {
     throw std::runtime_error(fmt::format("the limit on a file's size (ulimit -f) is below {} bytes", bytes.size()));
   const int file = memfd_create("falx-sleef", MFD_CLOEXEC);
   if (file < 0) throw std::system_error(errno, std::generic_category(), "memfd_create");
-  // Under its own soname, this copy would also serve a later library that needs another version of SLEEF.
+  // Rename it. Under its own soname, this copy would also serve a later library that needs another version of SLEEF.
   constexpr std::string_view soname = "libsleef.so", private_name = "falxmath.so";
   const std::size_t at = bytes.find(soname);
   for (const std::string_view part : {bytes.substr(0, at), private_name, bytes.substr(at + soname.size())})
     if (write(file, part.data(), part.size()) != std::ssize(part))
       throw std::system_error(errno, std::generic_category(), "write");
-  // To a debugger, /proc/self would mean the debugger.
+  // Resolve /proc/self now, because a debugger that opens this path would get its own process.
   return support::shared_library((std::filesystem::canonical("/proc/self/fd") / std::to_string(file)).c_str());
 }
 
@@ -67,7 +68,7 @@ std::string symbol_of(const function& which, const form& shape, bool fused) {
 }
 
 [[gnu::used]] void* addresses[std::size(functions)][std::size(forms)] asm("falx_maths_addresses");
-/// Never freed, for a static destructor may run kernels.
+/// Why SLEEF could not be loaded. It is never freed, because a static destructor may run kernels.
 const std::string* failure = nullptr;
 
 constexpr std::size_t offset_of(function_id which, form_id shape) {

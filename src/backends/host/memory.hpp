@@ -6,10 +6,10 @@
 
 namespace falx::backends::host {
 
-/// Null where there is not enough. `alignment` is 0 or a power of two.
+/// Returns null if there is not enough memory. `alignment` is 0 or a power of two.
 void* allocate_memory(std::size_t bytes, std::size_t alignment);
 
-/// `bytes` is what was asked for.
+/// `bytes` is the size that was passed to `allocate_memory`.
 void release_memory(void* memory, std::size_t bytes);
 
 } // namespace falx::backends::host

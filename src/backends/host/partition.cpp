@@ -25,7 +25,7 @@ std::vector<core_set> split_by_counts(const core_set& cores, const topology& lay
   return parts;
 }
 
-/// Each domain has one unit, and its proportion of the others.
+/// Each domain gets one compute unit, and then its proportion of the remaining units.
 std::vector<core_set> split_by_domain(const core_set& cores, const std::vector<cpu_list>& domains) {
   if (!splits_by(cores, domains))
     fail(sycl::errc::feature_not_supported, "the host device does not split by that affinity domain");

@@ -9,7 +9,7 @@ namespace falx::backends::host {
 
 partition_support supported_partitions(const core_set& cores, const topology& layout);
 
-/// The parts share no processor, and each is as compact as can be. Throws where the cores do not split so.
+/// The parts share no processor, and each keeps neighbouring processors together. Throws if the request cannot be met.
 std::vector<core_set> split_cores(const core_set& cores, const topology& layout, const partition& request);
 
 } // namespace falx::backends::host

@@ -7,26 +7,26 @@
 
 namespace falx::backends::host {
 
-/// The threads of one device: a seat for each compute unit.
+/// The threads of one device. It has a slot for each compute unit, and a worker thread in each slot.
 ///
-/// A pool of the whole CPU keeps seat 0 for guests: the program's own threads, which run their stream's commands while
-/// they wait for them. So a launch and its wait need no other thread, and no core has two. A deputy thread looks in
-/// from time to time, and takes that seat while there is work and no guest.
+/// The pool of the whole CPU keeps slot 0 for external threads. Those are the program's own threads, which run their
+/// stream's commands while they wait for them. So a launch and its wait need no other thread, and no core has two. A
+/// standby thread polls from time to time, and takes slot 0 while there is work and no external thread.
 ///
 /// Pools are never destroyed, which keeps them safe to use while the program exits.
 class pool {
 public:
-  pool(core_set cores, bool takes_guests);
+  pool(core_set cores, bool takes_external_threads);
 
-  bool matches(const core_set& cores, bool takes_guests) const {
-    return cores == cores_ && takes_guests == takes_guests_;
+  bool matches(const core_set& cores, bool takes_external_threads) const {
+    return cores == cores_ && takes_external_threads == takes_external_threads_;
   }
 
   channel& open_channel();
-  /// Its commands still run.
+  /// Lets a later stream reuse the channel. The commands that are in it still run.
   void close_channel(channel& closed);
 
-  /// Call before each push. Throws where a thread cannot be made.
+  /// Call before each push. Throws if a thread cannot be created.
   void start() {
     if (!started_.load(std::memory_order_acquire)) start_threads();
   }
@@ -36,24 +36,27 @@ public:
     if (auto& node = static_cast<channel_node&>(pushed_to); !node.listed.load()) link(node);
   }
 
-  /// For a position in one of this pool's channels. Runs no command that the position does not depend on.
+  /// Waits for a position in one of this pool's channels. The caller may run commands meanwhile, but only those that
+  /// the position depends on.
   void wait(position target);
 
-  /// Where each channel ends now. The caller holds `slow_path_mutex`.
+  /// Returns the present end of each channel. The caller holds `slow_path_mutex`.
   std::vector<position> ends();
-  /// For the child of a fork. The threads start again when they are next needed.
+  /// Resets the pool in the child of a fork. The threads start again when they are next needed.
   void forget_threads();
 
 private:
   struct channel_node : channel {
     using channel::channel;
-    /// Written under `slow_path_mutex`. A node that leaves the list keeps it, so a thread that stands there can go on.
+    /// Written under `slow_path_mutex`. A node that leaves the list keeps it, so that a thread which is visiting that
+    /// node can go on.
     std::atomic<channel_node*> next{nullptr};
     std::atomic<bool> listed{false};
-    std::uint64_t unstarted = UINT64_MAX; ///< The deputy's note of a command that it found ready.
+    std::uint64_t unstarted = UINT64_MAX; ///< The command that the standby thread last found ready to start.
   };
 
-  struct alignas(cache_line) guest_desk {
+  /// The memory on which one external thread runs kernels.
+  struct alignas(cache_line) external_context {
     std::atomic<bool> taken{false};
     guarded_pages stack;
     guarded_pages scratch;
@@ -67,17 +70,17 @@ private:
   void shorten_list();
 
   void start_threads();
-  [[noreturn]] void run_worker(unsigned seat);
-  [[noreturn]] void run_deputy();
-  void stand_in(guarded_pages& scratch);
+  [[noreturn]] void run_worker(unsigned slot);
+  [[noreturn]] void run_standby();
+  void serve_slot_zero(guarded_pages& scratch);
   void serve_neglected(guarded_pages& scratch);
 
-  guest_desk* take_desk();
-  bool has_guest() const;
-  void help(position target, guest_desk& desk);
+  external_context* take_context();
+  bool has_external_thread() const;
+  void help(position target, external_context& context);
 
   const core_set cores_;
-  const bool takes_guests_;
+  const bool takes_external_threads_;
   const float_mode float_mode_ = kernel_float_mode();
   std::atomic<channel_node*> first_listed_{nullptr};
   std::atomic<std::size_t> listed_count_{0};
@@ -87,8 +90,8 @@ private:
   std::atomic<bool> started_{false};
   unsigned thread_count_ = 0; ///< Under `slow_path_mutex`.
   doorbell bell_;
-  std::atomic<bool> visited_{false}; ///< Whether a guest has come since the deputy last looked.
-  std::array<guest_desk, 8> desks_;
+  std::atomic<bool> visited_{false}; ///< Whether an external thread has helped since the last poll.
+  std::array<external_context, 8> contexts_;
 };
 
 } // namespace falx::backends::host

@@ -9,7 +9,7 @@ namespace falx::backends::host {
 namespace {
 
 /// A fork lets submitted work finish, so that the child sees its results. But a kernel may be waiting for the child.
-constexpr std::chrono::seconds fork_patience{2};
+constexpr std::chrono::seconds fork_timeout{2};
 
 std::list<pool>* pools = nullptr; // Under `slow_path_mutex`.
 
@@ -22,7 +22,7 @@ std::vector<position> all_ends() {
 }
 
 void before_fork() {
-  const auto deadline = clock::now() + fork_patience;
+  const auto deadline = clock::now() + fork_timeout;
   for (position end : all_ends())
     while (!is_reached(end) && clock::now() < deadline) std::this_thread::sleep_for(microseconds{100});
   slow_path_mutex().lock();
@@ -37,15 +37,15 @@ void after_fork_in_child() {
 
 } // namespace
 
-pool& pool_for(const core_set& cores, bool takes_guests) {
+pool& pool_for(const core_set& cores, bool takes_external_threads) {
   [[maybe_unused]] static const int registered = [] {
     pools = new std::list<pool>;
     return pthread_atfork(before_fork, after_fork_in_parent, after_fork_in_child);
   }();
   const std::lock_guard lock(slow_path_mutex());
   for (pool& each : *pools)
-    if (each.matches(cores, takes_guests)) return each;
-  return pools->emplace_back(cores, takes_guests);
+    if (each.matches(cores, takes_external_threads)) return each;
+  return pools->emplace_back(cores, takes_external_threads);
 }
 
 } // namespace falx::backends::host

@@ -14,7 +14,7 @@ using cpu_list = std::vector<unsigned>;
 
 struct core_set {
   cpu_list cpus;
-  /// How many threads to run on them: fewer than there are where a quota says so.
+  /// How many threads to run on them. A CPU quota can make this fewer than the processors.
   unsigned units = 0;
 
   bool operator==(const core_set&) const = default;
@@ -29,7 +29,7 @@ struct cgroup_limits {
 /// Reads version 1 and version 2 groups. `root` is put before every path.
 cgroup_limits read_cgroup_limits(const std::string& root = "");
 
-/// The main thread's affinity mask, with no more units than the quota rounded up.
+/// Returns the processors in the main thread's affinity mask, with no more units than the CPU quota, rounded up.
 core_set available_cores(const cgroup_limits& limits);
 
 std::uint64_t available_memory_bytes(const cgroup_limits& limits);

@@ -73,7 +73,7 @@ public:
     if (count != 0 && !pattern.empty()) push(fill_command(destination, pattern, count), pattern);
   }
 
-  void prefetch(const void* /*memory*/, std::uint64_t /*bytes*/) override {} // It is here already.
+  void prefetch(const void* /*memory*/, std::uint64_t /*bytes*/) override {} // There is only one memory.
 
   std::unique_ptr<marker> mark(bool timed) override {
     timestamp time;

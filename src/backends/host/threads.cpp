@@ -19,7 +19,7 @@ void* run_thread(void* argument) {
   return nullptr;
 }
 
-/// All but those that a thread's own faults, or a profiler, raise in it.
+/// Returns every signal except those that a thread's own faults, or a profiler, raise in it.
 sigset_t asynchronous_signals() {
   sigset_t signals;
   sigfillset(&signals);

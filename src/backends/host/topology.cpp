@@ -25,7 +25,8 @@ struct hwloc_api {
 constexpr std::array<hwloc_obj_type_t, affinity_domains.size()> domain_types{
     HWLOC_OBJ_NUMANODE, HWLOC_OBJ_L4CACHE, HWLOC_OBJ_L3CACHE, HWLOC_OBJ_L2CACHE, HWLOC_OBJ_L1CACHE};
 
-/// Empty unless every processor is in such an object. One that two objects cover belongs to the first.
+/// Groups processors by the hwloc objects of one type. Returns nothing unless every processor is in such an object. A
+/// processor that two objects cover belongs to the first.
 std::vector<cpu_list> group_by(const hwloc_api& api, hwloc_topology_t machine, hwloc_obj_type_t type, cpu_list rest) {
   std::vector<cpu_list> groups;
   const int depth = api.hwloc_get_type_depth(machine, type);
@@ -73,13 +74,13 @@ bool has_several_numa_nodes() {
   return nodes.find_first_of(",-") != std::string::npos;
 }
 
-std::vector<cpu_list> seat_homes(const core_set& cores, const topology& layout) {
+std::vector<cpu_list> slot_homes(const core_set& cores, const topology& layout) {
   const std::vector<cpu_list>& nodes = layout[selection::affinity_domain::numa];
   std::vector<cpu_list> homes(cores.units, cores.cpus);
   // Under a quota the processors are shared with others, and the system knows better which are free.
   if (cores.units < cores.cpus.size()) return homes;
-  auto seat = homes.begin();
-  for (const cpu_list& node : nodes) seat = std::fill_n(seat, node.size(), node);
+  auto slot = homes.begin();
+  for (const cpu_list& node : nodes) slot = std::fill_n(slot, node.size(), node);
   return homes;
 }
 

@@ -13,9 +13,9 @@ inline constexpr std::array affinity_domains{selection::affinity_domain::numa, s
                                              selection::affinity_domain::l3_cache, selection::affinity_domain::l2_cache,
                                              selection::affinity_domain::l1_cache};
 
-/// Of some set of processors. A list is empty where the machine has no such thing, or it is not known.
+/// The layout of a set of processors. A list is empty if the machine lacks that kind of domain, or it is not known.
 struct topology {
-  /// All of them, with neighbours next to each other.
+  /// All of the processors, with neighbours next to each other.
   cpu_list ordered;
   /// For each kind of domain, the processors in each one that has any.
   std::array<std::vector<cpu_list>, affinity_domains.size()> domains;
@@ -25,13 +25,13 @@ struct topology {
   }
 };
 
-/// Opens hwloc, which takes milliseconds. Knows nothing where that is not installed.
+/// Opens hwloc, which takes milliseconds. If hwloc is not installed, the result has no domains.
 topology locate(const cpu_list& cpus);
 
-/// Quick: it does not open hwloc.
+/// This is quick, because it does not open hwloc.
 bool has_several_numa_nodes();
 
 /// For each of the set's units, the processors that its thread may use: those of one NUMA node.
-std::vector<cpu_list> seat_homes(const core_set& cores, const topology& layout);
+std::vector<cpu_list> slot_homes(const core_set& cores, const topology& layout);
 
 } // namespace falx::backends::host

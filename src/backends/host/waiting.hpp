@@ -21,8 +21,8 @@ using clock = std::chrono::steady_clock;
 using std::chrono::microseconds;
 using std::chrono::nanoseconds;
 
-/// False if `patience` ran out first. All but the shortest waits offer the core to other threads.
-template <typename Predicate> bool spin_until(nanoseconds patience, Predicate ready) {
+/// Spins until `ready`, and returns false if `spin_time` runs out first. After a short while it also yields the core.
+template <typename Predicate> bool spin_until(nanoseconds spin_time, Predicate ready) {
   constexpr microseconds selfish{20};
   const auto poll = [&] {
     for (int turn = 0; turn < 64; ++turn, relax())
@@ -32,7 +32,7 @@ template <typename Predicate> bool spin_until(nanoseconds patience, Predicate re
   if (poll()) return true;
   for (const auto start = clock::now(); !poll();) {
     const nanoseconds waited = clock::now() - start;
-    if (waited > patience) return false;
+    if (waited > spin_time) return false;
     if (waited > selfish) sched_yield();
   }
   return true;

@@ -14,13 +14,13 @@ class platform_context {
 public:
   explicit platform_context(cl_platform_id platform) : m_platform(platform) {}
 
-  /// Only during discovery.
+  /// Adds a device to the context. Call this only during discovery.
   void include(cl_device_id device, const device_facts& facts);
 
   cl_platform_id id() const { return m_platform; }
   cl_context get() { return open().context.get(); }
   opencl::memory& memory() { return *open().memory; }
-  /// A new context for a device that the driver does not count into this one.
+  /// Creates a separate context, for a sub-device that the driver does not accept in this one.
   owned_context open_for(std::span<const cl_device_id> devices) const;
 
 private:
@@ -39,7 +39,7 @@ private:
   std::atomic<bool> m_is_open = false; ///< Lets launches read `m_opened` without the lock.
 };
 
-/// An in-order queue that records times.
+/// Creates an in-order queue with profiling enabled.
 owned_queue make_queue(cl_context context, cl_device_id device);
 
 owned_context retain(cl_context context);

@@ -32,8 +32,8 @@ property_list properties_of(const partition& request) {
 device::device(std::shared_ptr<platform_context> platform, cl_device_id id, device_facts facts)
     : m_platform(std::move(platform)), m_id(id), m_facts(std::move(facts)) {}
 
-// The drivers of CPUs take only the very devices that a context was made with. Memory is the same everywhere on them,
-// so a context apart loses nothing.
+// A CPU's sub-device gets a context of its own, because those drivers accept only the exact devices that a context was
+// created with. Nothing is lost by that, since their kernels reach all of the process's memory.
 cl_context device::context() {
   if (m_sub_device == nullptr || !m_facts.shares_process_memory) return m_platform->get();
   const std::scoped_lock lock(m_mutex);

@@ -12,10 +12,10 @@
 #include <type_traits>
 
 // clang-format off
-/// Enough to list devices: every loader has them.
+/// The functions that listing devices needs. Every loader has them.
 #define FALX_OPENCL_LISTING(X) X(clGetPlatformIDs) X(clGetPlatformInfo) X(clGetDeviceIDs) X(clGetDeviceInfo)
 
-/// Up to OpenCL 2.1. An older loader, such as some CUDA toolkits bring, lacks a few.
+/// The functions that running kernels needs, from OpenCL 2.1 and earlier. An older loader, such as some CUDA toolkits bring, lacks a few.
 #define FALX_OPENCL_RUNNING(X)                                                                                         \
   X(clGetExtensionFunctionAddressForPlatform) X(clCreateSubDevices) X(clReleaseDevice)                                 \
   X(clCreateContext) X(clRetainContext) X(clReleaseContext)                                                            \
@@ -36,7 +36,7 @@ struct api {
   FALX_OPENCL_LISTING(FALX_REQUIRED_SYMBOL)
   FALX_OPENCL_RUNNING(FALX_OPTIONAL_SYMBOL)
 
-  /// The first function that the loader lacks, or empty. No device is used where there is one.
+  /// Returns the first function that the loader lacks, or an empty text. If one is missing, no device is usable.
   std::string_view missing() const;
 };
 
@@ -74,7 +74,7 @@ using owned_kernel = owned<cl_kernel, &api::clReleaseKernel>;
 using owned_program = owned<cl_program, &api::clReleaseProgram>;
 using owned_queue = owned<cl_command_queue, &api::clReleaseCommandQueue>;
 
-/// Calls a function that returns a handle and takes the place for its result last.
+/// Calls a function that returns a handle, and whose last parameter receives the error code.
 template <typename Function, typename... Arguments>
 auto create(Function function, std::string_view call, Arguments... arguments) {
   cl_int result = CL_SUCCESS;

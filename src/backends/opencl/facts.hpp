@@ -1,6 +1,6 @@
 #pragma once
 
-// What a driver says of a device.
+// What the driver reports about a device.
 
 #include "backends/backend.hpp"
 #include "backends/opencl/driver.hpp"
@@ -9,7 +9,7 @@ namespace falx::backends::opencl {
 
 struct device_facts {
   selection::device_description description;
-  bool intel_usm = false; ///< Else memory is SVM.
+  bool intel_usm = false; ///< If false, memory is SVM.
   /// A CPU whose kernels reach all of the process's memory, whichever context made it.
   bool shares_process_memory = false;
   bool has_sub_groups = false;
@@ -18,7 +18,7 @@ struct device_facts {
   std::uint32_t imposed_sub_group_size = 0;
   bool has_collectives = false; ///< Reductions and scans over work-groups and sub-groups.
   bool has_float_atomics = false;
-  bool rounds_division_correctly = false; ///< And `sqrt`, of floats, when the build asks for it.
+  bool rounds_division_correctly = false; ///< Division and `sqrt` of floats, when the build asks for it.
   bool takes_wrap_decorations = false;
   bool is_pocl_cpu = false;
 };

@@ -10,7 +10,7 @@ namespace falx::backends::opencl {
 struct filler {
   opencl::memory& memory;
   cl_command_queue queue;
-  bool driver_can_fill;             ///< It fills only memory of the queue's own context.
+  bool driver_can_fill;             ///< The driver fills only memory of the queue's own context.
   std::function<void()> keep_order; ///< Called between two commands of which the second needs the first.
 
   /// The pattern is not read after the call returns.

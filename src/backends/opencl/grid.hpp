@@ -1,6 +1,6 @@
 #pragma once
 
-// The sizes that a launch is given to the driver with.
+// The global and local sizes that the driver gets for a launch.
 
 #include "selection/machine.hpp"
 
@@ -20,7 +20,7 @@ struct grid {
 /// sizes are powers of two, since a driver may compile the kernel again for each one that it meets.
 grid cover(const extent& range, std::uint64_t max_group_size, const selection::device_description& device);
 
-/// The same groups, each laid out along axis 0.
+/// Returns the same work-groups, with the items of each laid out along axis 0.
 grid flatten(const extent& global, const extent& local);
 
 } // namespace falx::backends::opencl

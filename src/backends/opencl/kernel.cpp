@@ -21,7 +21,7 @@ public:
 
   template <typename T> void number(T value) { set(value, sizeof value, &value); }
   void local(std::size_t bytes) { set(bytes, bytes, nullptr); }
-  /// A new buffer may have the handle of an old one.
+  /// Always sets the parameter, because a new buffer may have the handle of an old one.
   void buffer(cl_mem handle) { set(std::nullopt, sizeof handle, &handle); }
 
 private:
@@ -72,7 +72,8 @@ bool kernel::is_usual(const launch& command, const grid& sizes) const {
                              [](char byte) { return byte == 0; });
 }
 
-// PoCL takes a place that is never reached for a return, and its collectives for more barriers.
+// PoCL gets neither the `usual` form nor its own collectives. It treats an unreachable instruction as a return, and
+// its collectives as further barriers.
 switch_set kernel::switches_for(bool flat, bool usual) const {
   const device_facts& facts = m_device.facts();
   return switch_set()

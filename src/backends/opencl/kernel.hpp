@@ -23,7 +23,7 @@ struct launch_site {
 
 class kernel final : public loaded_kernel {
 public:
-  /// Builds it. Throws errc::build with the driver's log, or errc::kernel_not_supported.
+  /// Builds the kernel for the usual launch. Throws errc::build with the driver's log, or errc::kernel_not_supported.
   kernel(device& where, const kernel_source& source);
 
   void enqueue(const launch& command, const launch_site& site);
@@ -43,7 +43,7 @@ private:
     owned_program program;
     owned_kernel kernel; ///< Null until it is built.
     std::uint64_t announced = 0;
-    std::vector<std::optional<std::uint64_t>> parameters; ///< As last set, since setting one is not free.
+    std::vector<std::optional<std::uint64_t>> parameters; ///< Their last values, to skip setting them again.
   };
 
   bool is_usual(const launch& command, const grid& sizes) const;

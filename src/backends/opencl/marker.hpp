@@ -22,7 +22,8 @@ struct time_span {
 /// Turns a device's time stamps into the host's time.
 class device_clock {
 public:
-  /// The host's time for a stamp that is near the event, given the span within which the event's command was queued.
+  /// Converts a device time stamp that is close to `event`. `queued` brackets the call that enqueued the event's
+  /// command.
   std::uint64_t host_time(std::int64_t stamp, cl_event event, time_span queued);
 
 private:
@@ -41,7 +42,7 @@ public:
   std::uint64_t time() override;
   native_handle native() override { return reinterpret_cast<native_handle>(m_event.get()); }
 
-  /// If the caller puts a launch's event there, `time` is the start of that launch.
+  /// Returns a place for an event. If the caller puts a launch's event there, `time` is the start of that launch.
   std::shared_ptr<owned_event> time_by_launch() { return m_launch = std::make_shared<owned_event>(); }
   cl_event event() const { return m_event.get(); }
   cl_context context() const { return m_context; }
@@ -50,7 +51,7 @@ private:
   cl_context m_context;
   device_clock& m_clock;
   std::shared_ptr<printf_buffer> m_output;
-  std::uint64_t m_launches; ///< Of `m_output`, before this.
+  std::uint64_t m_launches; ///< How many launches `m_output` had seen when this was made.
   owned_event m_event;
   std::shared_ptr<owned_event> m_launch;
   time_span m_queued;

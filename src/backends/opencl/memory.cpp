@@ -21,7 +21,7 @@ public:
           "clEnqueueMemFillINTEL");
   }
 
-  // A driver may refuse the hint for memory that cannot move, which leaves nothing wrong.
+  // The result is ignored: a driver may refuse the hint for memory that cannot move, and that does no harm.
   void prefetch(cl_command_queue queue, const void* pointer, std::size_t bytes) override {
     if (!m_traits.reached_unannounced) m_migrate(queue, pointer, bytes, 0, 0, nullptr, nullptr);
   }

@@ -10,7 +10,7 @@
 
 namespace falx::backends::opencl {
 
-/// What holds for every device of a context.
+/// Each is true only if it holds for every device of a context.
 struct memory_traits {
   bool intel_usm = true;
   bool reached_unannounced = true; ///< Kernels may use memory that the driver has not been told of.
@@ -24,7 +24,7 @@ public:
 
   virtual ~memory() = default;
 
-  /// Null where there is not enough.
+  /// Returns null if there is not enough memory.
   void* allocate(cl_device_id device, memory_kind kind, std::size_t bytes, std::size_t alignment);
   void release(void* pointer);
 
@@ -39,12 +39,12 @@ public:
   virtual void announce(cl_kernel kernel, std::uint64_t& state) = 0;
 
 private:
-  /// Aligned to `largest_type`. Null where there is not enough.
+  /// Aligned to `largest_type`. Returns null if there is not enough memory.
   virtual void* obtain(cl_device_id device, memory_kind kind, std::size_t bytes) = 0;
   virtual void give_back(void* pointer) = 0;
 
   std::mutex m_mutex;
-  std::unordered_map<void*, void*> m_origins; ///< Of the allocations that were moved up to a larger alignment.
+  std::unordered_map<void*, void*> m_origins; ///< The driver's pointer for each over-aligned allocation.
 };
 
 std::unique_ptr<memory> make_memory(cl_platform_id platform, cl_context context, memory_traits traits);

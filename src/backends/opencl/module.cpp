@@ -63,7 +63,7 @@ public:
       return append(m_out, op_copy_object, words[1], words[2], words[6]); // It is never reached.
     if (opcode_of(words) >= op_group_first && opcode_of(words) <= op_group_last && words.size() == 6 &&
         !is_on(image::spirv_switch::collectives))
-      return append(m_out, op_copy_object, words[1], words[2], words[5]); // Nor is this.
+      return append(m_out, op_copy_object, words[1], words[2], words[5]); // It is never reached either.
     m_out.insert(m_out.end(), words.begin(), words.end());
     if (words.size() < 4) return;
     if (opcode_of(words) == op_entry_point && m_fit.sub_group_size != 0)

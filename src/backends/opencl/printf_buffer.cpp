@@ -34,7 +34,7 @@ printf_buffer::~printf_buffer() {
     try {
       print_oldest();
     } catch (const sycl::exception& error) {
-      // The driver may yet write the snapshot, so it must stay.
+      // The driver may still write to the snapshots, so they are leaked.
       std::fprintf(stderr, "falx: the output of kernel %s is lost: %s\n", m_pending.front().kernel.c_str(),
                    error.what());
       static_cast<void>(new auto(std::move(m_pending)));

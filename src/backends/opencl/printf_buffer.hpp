@@ -1,7 +1,8 @@
 #pragma once
 
-// What a stream's kernels print, and their failed assertions. OpenCL's own printf takes only literal strings and its
-// own formats, and a kernel has no way to fail, so kernels write records and the host prints them.
+// A stream's printf buffer: a ring in device memory, to which kernels write records of what they print and of failed
+// assertions, for the host to format. OpenCL's own printf takes only literal strings and its own formats, and gives a
+// kernel no way to fail.
 
 #include "backends/opencl/driver.hpp"
 #include "image/spirv_abi.hpp"
@@ -50,12 +51,12 @@ private:
   std::vector<std::uint64_t> fetch(std::uint32_t first, std::uint32_t count);
 
   device& m_device;
-  owned_queue m_reader; ///< Apart from the stream, so that reading waits for no later command.
+  owned_queue m_reader; ///< A queue of its own, so that reading waits for no later command of the stream.
   std::unique_ptr<image::spirv_reports, ring_releaser> m_ring;
   std::atomic<std::uint64_t> m_launches = 0; ///< Read without the lock, which is held while output is copied back.
   std::mutex m_mutex;
   std::deque<snapshot> m_pending;
-  std::uint64_t m_printed = 0; ///< Launches.
+  std::uint64_t m_printed = 0; ///< How many launches have had their output printed.
   image::spirv_report_counters m_seen{};
   std::deque<failure> m_failures;
 };

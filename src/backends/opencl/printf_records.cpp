@@ -48,7 +48,7 @@ private:
 
   bool next_is_float() { return (std::exchange(m_floats, m_floats >> 1) & 1) != 0; }
 
-  /// The conversion with the next arguments written in the place of its stars.
+  /// Replaces each `*` in a conversion specification with the next argument.
   std::string with_numbers(std::string text) {
     for (std::size_t star = 0; (star = text.find('*')) < text.size() - 1;) {
       next_is_float();

@@ -21,7 +21,7 @@ public:
     return value;
   }
 
-  /// For a key that only some drivers know.
+  /// Returns `otherwise` if the driver does not know the key.
   template <typename T> T get_or(cl_uint key, T otherwise) const {
     T value{};
     return known(m_ask(key, sizeof(T), &value, nullptr)) ? value : otherwise;

@@ -19,7 +19,7 @@ cl_command_queue stream::ordered() {
   return m_queue.get();
 }
 
-// A driver may hold commands back until it is flushed, and the program may never ask for them.
+// A driver may hold commands back until the queue is flushed, and the program may never wait for them.
 void stream::start() { FALX_OPENCL(clFlush, m_queue.get()); }
 
 std::shared_ptr<printf_buffer> stream::output(bool create) {
@@ -76,7 +76,7 @@ std::unique_ptr<backends::marker> stream::mark(bool timed) {
   return std::make_unique<marker>(m_queue.get(), m_context, m_device.clock(), timed, output(false));
 }
 
-// A driver may build a kernel after the marker, as late as the launch's turn, so only the launch's event has its start.
+// The start is taken from the launch's own event, because a driver may still be building the kernel after the marker.
 std::unique_ptr<backends::marker> stream::mark_start() {
   auto made = std::make_unique<marker>(m_queue.get(), m_context, m_device.clock(), true, nullptr);
   m_start = made->time_by_launch();

@@ -13,7 +13,7 @@ class printf_buffer;
 
 class stream final : public backends::stream {
 public:
-  /// Only a queue of the user's can be other than `in_order`.
+  /// `in_order` is false only for an out-of-order queue that the user made.
   stream(device& where, cl_context context, owned_queue queue, bool in_order = true);
 
   void run(const launch& command) override;
@@ -27,7 +27,7 @@ public:
   native_handle native() override { return reinterpret_cast<native_handle>(m_queue.get()); }
 
 private:
-  /// The queue, ready for a command that must follow all before it.
+  /// Returns the queue, with a barrier added if it is out of order, so that the next command follows all before it.
   cl_command_queue ordered();
   void start();
   std::shared_ptr<printf_buffer> output(bool create);

@@ -41,7 +41,7 @@ catalogue& catalogue::instance() {
 
 catalogue::catalogue() : m_settings(settings_of_process()) {
   read_disabled_optimisations();
-  // Claims belong to the process that made them. The lock may have been held by a thread that the child lacks.
+  // In the child of a fork, drop the parent's claims, and renew the lock, which a thread that is gone may have held.
   pthread_atfork(nullptr, nullptr, [] {
     catalogue& self = instance();
     std::construct_at(&self.m_mutex);

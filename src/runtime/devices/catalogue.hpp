@@ -29,7 +29,7 @@ public:
 
   int score(const selection::request* wanted, device_impl& device);
   explanation explain(const selection::request* wanted);
-  /// With nothing, the settings steer the default again.
+  /// Overrides the default request. With nothing, the settings steer the default again.
   void set_default(std::optional<selection::request> wanted);
 
 private:
@@ -40,7 +40,7 @@ private:
 
   catalogue();
 
-  /// With the program's images as they are now.
+  /// Returns the inputs of a decision, with the program's images as they are now.
   selection::situation situation();
   const selection::request& resolve(const selection::request* wanted) const;
   device_impl& impl_for(const selection::listed_device& listed);

@@ -20,7 +20,7 @@ public:
   platform_impl(const selection::backend_descriptor& of, const selection::platform_description& described)
       : backend(of), description(described) {}
 
-  /// Holds all of `devices`, and opens none.
+  /// Returns the context that holds all of `devices`. Creating it opens no vendor context.
   const sycl::context& default_context();
 
   const selection::backend_descriptor& backend;
@@ -49,7 +49,7 @@ public:
   platform_impl& platform;
   /// As in "cuda:1" or "opencl:1.0".
   const std::string id;
-  /// The description's, and those that follow from its other facts.
+  /// The aspects in the description, and those that follow from its other facts.
   const image::aspect_mask aspects;
 
   /// What it was split from, and how. Null for a root device, which a sub-device becomes when a mask names it.
