@@ -30,9 +30,10 @@ private:
   std::size_t m_count;
 };
 
-template <typename Allocator>
-std::unique_ptr<host_allocator> bind_allocator([[maybe_unused]] const Allocator& allocator,
-                                               [[maybe_unused]] std::size_t bytes) {
+/// `Erased` is a parameter only so that programs without buffers do not instantiate the unique_ptr.
+template <typename Allocator, typename Erased = host_allocator>
+std::unique_ptr<Erased> bind_allocator([[maybe_unused]] const Allocator& allocator,
+                                       [[maybe_unused]] std::size_t bytes) {
   if constexpr (std::is_same_v<Allocator, sycl::buffer_allocator<typename Allocator::value_type>>)
     return nullptr;
   else

@@ -146,7 +146,8 @@ public:
     using task = falx::detail::host_function_of<std::decay_t<F>>;
     begin_host_task(task::interoperates);
     const falx::detail::command_group::capture scope(m_group);
-    set_host_task(std::unique_ptr<falx::detail::host_function>(new task(std::forward<F>(function))));
+    // Naming the base through `task` spares programs without host tasks from instantiating this unique_ptr.
+    set_host_task(std::unique_ptr<typename task::host_function>(new task(std::forward<F>(function))));
   }
 
   void memcpy(void* destination, const void* source, std::size_t bytes) {

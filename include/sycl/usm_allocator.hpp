@@ -35,10 +35,11 @@ public:
 
   T* allocate(std::size_t count) {
     T* memory = falx::detail::allocate_usm<T>(Kind, Alignment, count, m_context, &m_device);
-    if (memory == nullptr && count != 0)
-      falx::detail::raise(errc::memory_allocation, ("usm_allocator could not allocate " + std::to_string(count) +
-                                                    " elements of " + std::to_string(sizeof(T)) + " bytes")
-                                                       .c_str());
+    if (memory == nullptr && count != 0) {
+      std::string text = "usm_allocator could not allocate ";
+      text.append(std::to_string(count)).append(" elements of ").append(std::to_string(sizeof(T))).append(" bytes");
+      falx::detail::raise(errc::memory_allocation, text.c_str());
+    }
     return memory;
   }
   void deallocate(T* memory, std::size_t /*count*/) { sycl::free(memory, m_context); }

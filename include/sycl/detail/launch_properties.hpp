@@ -122,10 +122,11 @@ template <typename Properties, int Dimensions> sycl::range<Dimensions> default_g
 
 template <typename Size> void check_maximum(Size asked, Size most, const char* property, int dimension = -1) {
   if (asked <= most) return;
+  std::string text = "the work-group has " + std::to_string(asked) + " work-items";
+  if (dimension >= 0) text.append(" in dimension ").append(std::to_string(dimension));
   throw sycl::exception(sycl::errc::nd_range,
-                        "the work-group has " + std::to_string(asked) + " work-items" +
-                            (dimension < 0 ? std::string() : " in dimension " + std::to_string(dimension)) +
-                            ", but the kernel's " + property + " allows at most " + std::to_string(most));
+                        text.append(", but the kernel's ").append(property).append(" allows at most ") +
+                            std::to_string(most));
 }
 
 template <typename Properties, int Dimensions> void check_maximum_sizes(const sycl::range<Dimensions>& group_size) {

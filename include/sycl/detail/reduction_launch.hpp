@@ -10,7 +10,6 @@
 #include <sycl/reducer.hpp>
 
 #include <cstddef>
-#include <tuple>
 #include <utility>
 
 namespace falx::detail {
@@ -69,17 +68,23 @@ void launch_reduction_of(command_group& commands, const Space& space, const F& f
   if (detail::item_count(space) >= long_launch_items) (detail::expect_result(commands, variables.target), ...);
 }
 
+/// References to a call's arguments, by position. It compiles much faster than std::tie.
+template <typename Indices, typename... Arguments> struct argument_list;
+template <std::size_t... Index, typename... Arguments>
+struct argument_list<std::index_sequence<Index...>, Arguments...> : indexed<Index, Arguments&>... {};
+
 template <typename Name, typename Space, typename Arguments, std::size_t... Index>
-void launch_reduction_from(command_group& commands, const Space& space, const Arguments& arguments,
+void launch_reduction_from(command_group& commands, const Space& space, Arguments arguments,
                            std::index_sequence<Index...>) {
-  detail::launch_reduction_of<Name>(commands, space, std::get<sizeof...(Index)>(arguments),
-                                    std::get<Index>(arguments)...);
+  detail::launch_reduction_of<Name>(commands, space, detail::get_indexed<sizeof...(Index)>(arguments),
+                                    detail::get_indexed<Index>(arguments)...);
 }
 
 /// `space` is a range or an nd_range. The arguments are reductions, and then the kernel. `Name` may be void.
 template <typename Name, typename Space, typename... Arguments>
 void launch_reduction(sycl::handler& handler, const Space& space, Arguments&&... arguments) {
-  detail::launch_reduction_from<Name>(commands_of(handler), space, std::tie(arguments...),
+  using list = argument_list<std::index_sequence_for<Arguments...>, Arguments...>;
+  detail::launch_reduction_from<Name>(commands_of(handler), space, list{{arguments}...},
                                       std::make_index_sequence<sizeof...(Arguments) - 1>());
 }
 
