@@ -1,4 +1,4 @@
-// The operations that gangs compute in their own way.
+// Checks the operations that vector code computes differently from scalar code.
 
 #include "cpu/compiled_module.hpp"
 
@@ -33,7 +33,7 @@ define void @kernel(ptr %arguments) "falx.kernel"="range" "falx.arguments"="16,8
 }})",
                                type, code)) {}
 
-  /// The results of each level.
+  /// Runs the code for each CPU level, and returns the results of each.
   std::vector<std::vector<T>> operator()(const std::vector<T>& inputs, T shared = {}) const {
     std::vector<std::vector<T>> results;
     for (const image::code& code : m_compiled.codes()) {

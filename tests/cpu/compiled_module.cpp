@@ -42,7 +42,7 @@ std::vector<unsigned> levels_here() {
   return levels;
 }
 
-/// Filled with a pattern, and followed by bytes that must keep it.
+/// Memory that starts filled with a pattern, and is followed by guard bytes that must keep it.
 class scratch_memory {
 public:
   explicit scratch_memory(std::size_t bytes) : m_bytes(bytes), m_storage(bytes + 4096, pattern) {}

@@ -12,7 +12,7 @@
 
 namespace falx::test {
 
-/// By axis. Only an nd_range kernel has groups of more than one.
+/// The sizes are indexed by axis. Only an nd_range kernel has groups of more than one work-item.
 struct launch_shape {
   std::array<std::uint64_t, 3> group_size{1, 1, 1};
   std::array<std::uint64_t, 3> group_count{1, 1, 1};
@@ -28,7 +28,7 @@ public:
   explicit compiled_module(const std::string& text, const std::string& passes = "function(sroa)");
   ~compiled_module();
 
-  /// One for each level that this processor can run, the scalar baseline first.
+  /// One code for each level that this processor can run, the scalar baseline first.
   const std::vector<image::code>& codes() const { return m_codes; }
   const std::string& remark() const { return m_remark; }
 

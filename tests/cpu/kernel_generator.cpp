@@ -171,7 +171,7 @@ private:
                 "i32");
   }
 
-  /// Mostly the arithmetic of indices.
+  /// Emits a random operation, most often of a kind that indices use.
   string expression(int depth) {
     if (depth == 0) return chance(45) ? id() : chance(75) ? get(below(variable_count)) : uniform();
     const string a = expression(depth - 1);
@@ -204,7 +204,7 @@ private:
     return sum;
   }
 
-  /// Narrow indices wrap within a gang.
+  /// An index that is narrow enough to wrap within a gang.
   string read(const string& index) {
     const string narrow = one_of<string>({"i8", "i16"});
     const string wide = cast(one_of<string>({"sext", "zext"}), narrow, cast("trunc", "i32", index, narrow), "i64");
@@ -233,7 +233,7 @@ private:
          [&] { mix(load(element("i32", m_input, cast(one_of<string>({"sext", "zext"}), "i32", index, "i64")))); });
   }
 
-  /// Into a record of the work-item's own, in one of several arrays of records.
+  /// Stores into the work-item's own record, in one of several arrays of records.
   void write() {
     const int layout = below(5);
     const int words = std::array{1, 2, 3, 4, 8}[layout];
@@ -295,7 +295,7 @@ private:
     mix(cast("trunc", "i64", value(format("lshr i64 {}, 16", got)), "i32"));
   }
 
-  /// A value that the company shares. Some look as if it did not.
+  /// A value that is uniform among the work-items that run together. Some of these look as if they were not.
   string shared_by(company together) {
     if (together == company::none) return expression(1);
     const string argument = load(element("i32", "%arguments", std::to_string(6 + below(4))));
@@ -337,7 +337,7 @@ private:
     if (chance(50)) mix(load(count));
   }
 
-  /// A return, or a break or continue of any enclosing loop whose company it does not split.
+  /// Emits a return, or a break or continue of an enclosing loop whose work-items need not stay together.
   void leave() {
     string to = m_exchanges ? "" : "exit";
     for (auto each = m_loops.rbegin(); each != m_loops.rend(); ++each) {

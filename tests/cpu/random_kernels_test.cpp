@@ -15,7 +15,7 @@ namespace {
 
 using words = std::vector<std::uint32_t>;
 
-/// Each leaves the lowering another kind of control flow.
+/// Each of these pipelines gives the lowering a different kind of control flow.
 constexpr const char* simplifications[] = {
     "function(sroa)",
     "function(sroa,early-cse,instcombine<no-verify-fixpoint>,simplifycfg)",
