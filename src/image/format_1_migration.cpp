@@ -104,8 +104,10 @@ void migrate(code& ptx_code, kernel_kind kind, std::vector<std::string_view>& mo
   const std::string_view plain = both.substr(0, both.find('\0'));
   modules[ptx_code.index] = plain;
   ptx_code.patch_sites = find_sites(plain, kind);
-  if (find(plain, "\t.loc\t") != nowhere)
-    ptx_code.flags |= ptx_flags{.items_per_thread = 0, .has_line_numbers = true}.encode();
+  ptx_flags flags = ptx_flags::decode(ptx_code.flags);
+  flags.has_line_numbers = find(plain, "\t.loc\t") != nowhere;
+  flags.declares_group_size = kind == kernel_kind::nd_range && find(plain, "\n.reqntid ") != nowhere;
+  ptx_code.flags = flags.encode();
   if (plain.size() == both.size()) return;
 
   const std::string_view noalias = both.substr(plain.size() + 1);

@@ -69,13 +69,16 @@ struct ptx_flags {
   /// The modules hold text of the user's, which no compiler has checked and which may need a newer PTX than
   /// `isa_version`.
   bool has_inline_ptx = false;
+  /// The modules already state the size of a block, so launch bounds may not.
+  bool declares_group_size = false;
 
   constexpr std::uint64_t encode() const {
     return items_per_thread | std::uint64_t{launch_holds_static_memory} << 8 | std::uint64_t{has_line_numbers} << 9 |
-           std::uint64_t{has_inline_ptx} << 10;
+           std::uint64_t{has_inline_ptx} << 10 | std::uint64_t{declares_group_size} << 11;
   }
   static constexpr ptx_flags decode(std::uint64_t bits) {
-    return {static_cast<std::uint8_t>(bits), (bits >> 8 & 1) != 0, (bits >> 9 & 1) != 0, (bits >> 10 & 1) != 0};
+    const auto bit = [bits](unsigned position) { return (bits >> position & 1) != 0; };
+    return {static_cast<std::uint8_t>(bits), bit(8), bit(9), bit(10), bit(11)};
   }
 };
 

@@ -84,6 +84,16 @@ TEST_F(cuda_back_end, declares_the_group_size_and_frees_the_registers_of_a_grid_
               HasSubstr("first()\n.maxntid 64, 1, 1\n{"));
 }
 
+// A hierarchical kernel may require a size of the program, and yet be launched with another.
+TEST_F(cuda_back_end, declares_the_group_size_unless_the_module_does) {
+  const image::kernel required{.kind = kernel_kind::nd_range, .required_group_size = {64, 1, 1}};
+  for (const bool declared : {false, true}) {
+    const auto kernel = gpu().load({required, code_of(required.kind, ptx, {.declares_group_size = declared}), ptx});
+    EXPECT_THAT(launches_of(*kernel, {1, 1, 1}, {1, 1, 1}).at(0).ptx,
+                HasSubstr(declared ? "first()\n.minnctapersm 1\n{" : "first()\n.maxntid 1, 1, 1\n.minnctapersm 1\n{"));
+  }
+}
+
 TEST_F(cuda_back_end, runs_the_code_whose_occupancy_it_has_reported) {
   const auto kernel = load(gpu(), kernel_kind::nd_range);
   EXPECT_NE(launches_of(*kernel, {64, 1, 1}, {64, 1, 1}).at(0).ptx, ptx);

@@ -153,6 +153,7 @@ TEST(format_1, every_comment_becomes_a_record) {
       const std::string plain = apply_patches(read.modules[built.index], built.patch_sites, describe);
       EXPECT_THAT(plain, AllOf(HasSubstr("\n.version <4>\n.target sm_<5>\n"), Not(HasSubstr("// falx-"))));
       EXPECT_EQ(plain.find("\n<1>\n") != std::string::npos, each.kind == kernel_kind::nd_range);
+      EXPECT_EQ(ptx_flags::decode(built.flags).declares_group_size, each.required_group_size[0] != 0);
       EXPECT_EQ(plain.find('\0'), std::string::npos);
       patched += plain;
       for (const alternative& other : built.alternatives) {

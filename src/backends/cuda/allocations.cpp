@@ -13,11 +13,13 @@ namespace {
 
 /// A reader-writer lock whose readers do not contend: each thread reads under one of several mutexes, which are dealt
 /// out in turn, and a writer takes them all. Every launch reads, and only an allocation from the driver writes.
+/// There may be only one of these, since a thread remembers its mutex.
 class read_mostly_mutex {
 public:
   std::mutex& for_this_reader() {
-    thread_local const std::size_t own = m_readers++ % m_stripes.size();
-    return m_stripes[own].mutex;
+    thread_local constinit std::mutex* own = nullptr;
+    if (own == nullptr) own = &m_stripes[m_readers++ % m_stripes.size()].mutex;
+    return *own;
   }
   void lock() {
     for (stripe& each : m_stripes) each.mutex.lock();

@@ -7,6 +7,7 @@
 #include "backends/cuda/grid.hpp"
 #include "image/patch_site.hpp"
 
+#include <cstring>
 #include <span>
 #include <vector>
 
@@ -17,7 +18,13 @@ struct launch_inputs {
   const void* arguments;
   const grid& shape;
 
-  std::uint64_t read(const image::launch_value& which) const;
+  std::uint64_t read(const image::launch_value& which) const {
+    const void* const sources[] = {arguments, &shape.geometry, shape.block_size.data()}; // By `image::value_source`.
+    const char* const where = static_cast<const char*>(sources[static_cast<unsigned>(which.source)]) + which.offset;
+    std::uint64_t value = 0;
+    which.bytes == sizeof value ? std::memcpy(&value, where, 8) : std::memcpy(&value, where, 4);
+    return value;
+  }
 };
 
 /// The values that a module's launch constants had in one launch.
@@ -28,7 +35,9 @@ public:
   launch_constants(std::span<const image::patch_site> sites, const launch_inputs& launch);
 
   /// Whether that launch has the same values.
-  bool match(const launch_inputs& launch) const;
+  bool match(const launch_inputs& launch) const {
+    return std::ranges::all_of(m_values, [&](const auto& known) { return launch.read(known.first) == known.second; });
+  }
 
 private:
   std::vector<std::pair<image::launch_value, std::uint64_t>> m_values;

@@ -12,7 +12,7 @@ using image::patch_kind;
 ptx_template::ptx_template(std::string_view text, std::vector<image::patch_site> sites, const kernel_source& source,
                            const selection::device_description& device)
     : m_text(text), m_sites(std::move(sites)), m_multiprocessors(device.compute_units),
-      m_dimensions(source.kernel.dimensions), m_states_group_size(source.kernel.required_group_size[0] != 0),
+      m_dimensions(source.kernel.dimensions), m_flags(image::ptx_flags::decode(source.code.flags)),
       m_takes_constants(enabled(support::optimisation::launch_constants)),
       m_takes_bounds(enabled(support::optimisation::launch_bounds) && has(patch_kind::launch_bounds)),
       m_level(source.code.level), m_isa_version(source.code.isa_version) {
@@ -22,7 +22,7 @@ ptx_template::ptx_template(std::string_view text, std::vector<image::patch_site>
     m_isa_version = std::max(m_isa_version, dependent_launch_isa_version);
   }
   // Nothing tells which version the user's instructions need. So they get the driver's, as under the matching toolkit.
-  if (image::ptx_flags::decode(source.code.flags).has_inline_ptx)
+  if (m_flags.has_inline_ptx)
     m_isa_version = std::max(m_isa_version, std::min(device.isa_version, image::ptx_newest_isa_version));
 }
 
@@ -58,7 +58,7 @@ std::string ptx_template::replacement(const image::patch_site& site, const launc
 
 std::string ptx_template::bounds_directives(const grid& shape) const {
   const launch_bounds bounds(shape, m_multiprocessors);
-  return (m_states_group_size ? "" : bounds.size_directive(m_dimensions)) + bounds.occupancy_directive();
+  return (m_flags.declares_group_size ? "" : bounds.size_directive(m_dimensions)) + bounds.occupancy_directive();
 }
 
 } // namespace falx::backends::cuda

@@ -42,7 +42,7 @@ private:
   std::vector<image::patch_site> m_sites;
   unsigned m_multiprocessors;
   unsigned m_dimensions;
-  bool m_states_group_size; ///< The kernel requires one size of work-group, which its PTX already declares.
+  image::ptx_flags m_flags;
   bool m_takes_constants;
   bool m_takes_bounds;
   dependent_launch m_dependence = dependent_launch::none;

@@ -100,7 +100,8 @@ private:
     const image::ptx_flags flags{.items_per_thread = entry.items_per_thread,
                                  .launch_holds_static_memory = local.held_by_launch,
                                  .has_line_numbers = entry.function->getSubprogram() != nullptr,
-                                 .has_inline_ptx = uses(module, user_ptx::assembly)};
+                                 .has_inline_ptx = uses(module, user_ptx::assembly),
+                                 .declares_group_size = entry.function->hasFnAttribute("nvvm.reqntid")};
     m_code = {.target = image::target::ptx,
               .level = m_generator.level(),
               .symbol = entry.function->getName().str(),
