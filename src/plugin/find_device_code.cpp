@@ -57,6 +57,10 @@ std::string read_attribute(const annotation& attribute, found_kernel& found) {
     return {};
   }
   found.declares_aspects = true;
+  if (attribute.name == "falx.device_has_mask") { // SYCL_EXT_ONEAPI_FUNCTION_PROPERTY cannot expand to a list.
+    described.aspects |= attribute.number(0);
+    return {};
+  }
   for (std::size_t i = 0; i < attribute.arguments.size(); ++i) {
     if (attribute.number(i) >= image::aspect_names.size()) return "has a device_has that is not a list of aspects";
     described.aspects |= image::bit(static_cast<sycl::aspect>(attribute.number(i)));

@@ -42,6 +42,30 @@ errors_name_a_source_that_lies_beside_the_build_folder() {
   fails falx++ -c "$scratch/source/refused.cpp" | FileCheck "$inputs/refused.cpp"
 }
 
+a_misused_extension_is_an_error_with_its_remedy() {
+  fails falx++ -fsyntax-only -ferror-limit=0 "$inputs/misused_extensions.cpp" |
+    FileCheck "$inputs/misused_extensions.cpp"
+}
+
+# Each line of the list is a header and some of its names. A name with template arguments must be a complete type.
+each_split_header_gives_its_names_alone() {
+  while read -r -a words; do
+    {
+      echo "#include <sycl/khr/split_headers/${words[0]}.hpp>"
+      echo 'static_assert(SYCL_KHR_SPLIT_HEADERS == 1 && SYCL_LANGUAGE_VERSION == 202012);'
+      for name in "${words[@]:1}"; do
+        case $name in
+        *'>') echo "static_assert(sizeof(sycl::$name) != 0);" ;;
+        *) echo "namespace names { using sycl::$name; }" ;;
+        esac
+      done
+    } >"${words[0]}.cpp"
+    falx++ -fsyntax-only "${words[0]}.cpp"
+  done <"$inputs/split_headers.txt"
+  falx++ "$inputs/split_program.cpp" -o program
+  ./program
+}
+
 kernels_must_agree_between_the_two_parses() {
   fails falx++ -c "$inputs/disagreement.cpp" | FileCheck "$inputs/disagreement.cpp"
 }

@@ -74,6 +74,9 @@ struct only_for_accelerators {
   auto get(syclex::properties_tag /*tag*/) const { return properties{syclex::device_has<sycl::aspect::accelerator>}; }
 };
 
+SYCL_EXT_ONEAPI_FUNCTION_PROPERTY((syclex::device_has<sycl::aspect::usm_shared_allocations, sycl::aspect::gpu>))
+void set_on_a_gpu(int* out) { *out = 1; }
+
 struct groups_of_four {
   void operator()(sycl::group<1> group) const {
     group.parallel_for_work_item([&](sycl::h_item<1> item) { ++out[item.get_global_id(0)]; });
@@ -172,6 +175,16 @@ DEVICE_TEST(kernel_properties, device_has_keeps_a_kernel_from_other_devices) {
   if (!q.get_device().is_accelerator())
     EXPECT_TRUE(
         throws(errc::kernel_not_supported, "aspect::accelerator", [&] { q.single_task(only_for_accelerators{}); }));
+}
+
+DEVICE_TEST(kernel_properties, a_function_passes_its_aspects_to_its_callers) {
+  auto ran = make_shared_vector<int>(q, 1);
+  const auto launch = [&] { q.single_task([out = ran.data()] { set_on_a_gpu(out); }).wait(); };
+  if (q.get_device().is_gpu())
+    launch();
+  else
+    EXPECT_TRUE(throws(errc::kernel_not_supported, "aspect::gpu", launch));
+  EXPECT_EQ(ran[0] == 1, q.get_device().is_gpu());
 }
 
 DEVICE_TEST(kernel_properties, a_maximum_size_holds_in_each_dimension) {

@@ -47,6 +47,10 @@
 #undef Backend
 #pragma push_macro("BinaryOperation")
 #undef BinaryOperation
+#pragma push_macro("BitsPerPass")
+#undef BitsPerPass
+#pragma push_macro("Bitset")
+#undef Bitset
 #pragma push_macro("Body")
 #undef Body
 #pragma push_macro("Buffer")
@@ -59,6 +63,8 @@
 #undef C
 #pragma push_macro("Call")
 #undef Call
+#pragma push_macro("Carried")
+#undef Carried
 #pragma push_macro("Category")
 #undef Category
 #pragma push_macro("Char")
@@ -135,8 +141,12 @@
 #undef Element
 #pragma push_macro("ElementType")
 #undef ElementType
+#pragma push_macro("ElementsPerWorkItem")
+#undef ElementsPerWorkItem
 #pragma push_macro("End")
 #undef End
+#pragma push_macro("Entry")
+#undef Entry
 #pragma push_macro("Equal")
 #undef Equal
 #pragma push_macro("Events")
@@ -179,6 +189,10 @@
 #undef Has
 #pragma push_macro("HasIdentity")
 #undef HasIdentity
+#pragma push_macro("Held")
+#undef Held
+#pragma push_macro("Helper")
+#undef Helper
 #pragma push_macro("High")
 #undef High
 #pragma push_macro("I")
@@ -247,6 +261,8 @@
 #undef Left
 #pragma push_macro("Legacy")
 #undef Legacy
+#pragma push_macro("Less")
+#undef Less
 #pragma push_macro("Limits")
 #undef Limits
 #pragma push_macro("List")
@@ -293,6 +309,8 @@
 #undef OldName
 #pragma push_macro("Op")
 #undef Op
+#pragma push_macro("Operation")
+#undef Operation
 #pragma push_macro("Order")
 #undef Order
 #pragma push_macro("Other")
@@ -335,6 +353,8 @@
 #undef Pieces
 #pragma push_macro("Place")
 #undef Place
+#pragma push_macro("Placement")
+#undef Placement
 #pragma push_macro("Pointer")
 #undef Pointer
 #pragma push_macro("PointerT")
@@ -363,6 +383,8 @@
 #undef ReadModifyWriteOrder
 #pragma push_macro("Reads")
 #undef Reads
+#pragma push_macro("Real")
+#undef Real
 #pragma push_macro("Receiver")
 #undef Receiver
 #pragma push_macro("Record")
@@ -409,6 +431,8 @@
 #undef Sizes
 #pragma push_macro("Sorted")
 #undef Sorted
+#pragma push_macro("Sorter")
+#undef Sorter
 #pragma push_macro("Source")
 #undef Source
 #pragma push_macro("SourceIs")
@@ -431,6 +455,8 @@
 #undef Store
 #pragma push_macro("Stored")
 #undef Stored
+#pragma push_macro("Striped")
+#undef Striped
 #pragma push_macro("SyclObject")
 #undef SyclObject
 #pragma push_macro("SyclType")
@@ -455,6 +481,8 @@
 #undef ToMode
 #pragma push_macro("Traits")
 #undef Traits
+#pragma push_macro("Transfer")
+#undef Transfer
 #pragma push_macro("Truths")
 #undef Truths
 #pragma push_macro("Ts")
@@ -489,6 +517,8 @@
 #undef Walk
 #pragma push_macro("Wanted")
 #undef Wanted
+#pragma push_macro("Which")
+#undef Which
 #pragma push_macro("Whole")
 #undef Whole
 #pragma push_macro("WithOffset")

@@ -6,12 +6,11 @@
 // empty function for each property. These functions have the annotations that the kernel attributes turn into, so the
 // compiler treats a property and its attribute alike.
 
+#include <sycl/detail/export.hpp>
 #include <sycl/detail/kernel_entry.hpp>
-#include <sycl/exception.hpp>
 #include <sycl/ext/oneapi/kernel_properties/properties.hpp>
 #include <sycl/nd_range.hpp>
 
-#include <string>
 #include <tuple>
 #include <type_traits>
 #include <utility>
@@ -120,14 +119,8 @@ template <typename Properties, int Dimensions> sycl::range<Dimensions> default_g
     return sycl::range<Dimensions>() + 1;
 }
 
-template <typename Size> void check_maximum(Size asked, Size most, const char* property, int dimension = -1) {
-  if (asked <= most) return;
-  std::string text = "the work-group has " + std::to_string(asked) + " work-items";
-  if (dimension >= 0) text.append(" in dimension ").append(std::to_string(dimension));
-  throw sycl::exception(sycl::errc::nd_range,
-                        text.append(", but the kernel's ").append(property).append(" allows at most ") +
-                            std::to_string(most));
-}
+/// Throws if a work-group has more work-items than a property allows, in one dimension or else in all.
+FALX_EXPORT void check_maximum(std::size_t items, std::size_t most, const char* property, int dimension = -1);
 
 template <typename Properties, int Dimensions> void check_maximum_sizes(const sycl::range<Dimensions>& group_size) {
   if constexpr (Properties::template has_property<syclex::max_work_group_size_key>()) {
@@ -135,9 +128,10 @@ template <typename Properties, int Dimensions> void check_maximum_sizes(const sy
     for (int dimension = 0; dimension < Dimensions; ++dimension)
       detail::check_maximum(group_size[dimension], most[dimension], "max_work_group_size", dimension);
   }
-  detail::check_maximum(group_size.size(),
-                        detail::property_or<syclex::max_linear_work_group_size_key, Properties>(SIZE_MAX),
-                        "max_linear_work_group_size");
+  if constexpr (Properties::template has_property<syclex::max_linear_work_group_size_key>()) {
+    constexpr std::size_t most = Properties::template get_property<syclex::max_linear_work_group_size_key>().value;
+    detail::check_maximum(group_size.size(), most, "max_linear_work_group_size");
+  }
 }
 
 template <typename Name, typename Given, typename Handler, typename Space, typename Arguments, std::size_t... Leading>

@@ -3,6 +3,8 @@
 #include "errors/fail.hpp"
 #include "runtime/common/sizes.hpp"
 
+#include <sycl/detail/launch_properties.hpp>
+
 #include <algorithm>
 #include <bit>
 
@@ -92,6 +94,12 @@ void check_group_size(std::span<const std::size_t, 3> size, int dimensions, cons
     fail(errc::nd_range,
          "the work-group size {} has {} work-items, but the device has the resources for only {} of this kernel's",
          text_of(size, dimensions), items, most_items);
+}
+
+void check_maximum(std::size_t items, std::size_t most, const char* property, int dimension) {
+  if (items <= most) return;
+  fail(errc::nd_range, "the work-group has {} work-items{}, but the kernel's {} allows at most {}", items,
+       dimension < 0 ? "" : fmt::format(" in dimension {}", dimension), property, most);
 }
 
 bool check_launch(const launch_facts& launch) {

@@ -41,8 +41,8 @@ template <typename Key, bool Descending> struct radix_order {
     }
   }
 
-  /// Pass 0 reads the least significant digit.
-  static std::uint32_t digit(Key key, std::uint32_t pass) noexcept {
+  /// Returns an unsigned number that sorts as the key does.
+  static bits_type ordered_bits(Key key) noexcept {
     auto bits = sycl::bit_cast<bits_type>(key);
     if constexpr (!std::is_integral_v<Key>) {
       // Negating the magnitude, instead of inverting its bits, maps -0 and +0 to the same pattern, which a stable sort
@@ -53,7 +53,12 @@ template <typename Key, bool Descending> struct radix_order {
     }
     // Floating-point patterns now start at 1, so negation reverses their order and maps the last key to all ones.
     if constexpr (Descending) bits = static_cast<bits_type>(std::is_integral_v<Key> ? ~bits : 0 - bits);
-    return static_cast<std::uint32_t>(bits >> (pass * radix_bits)) % radix;
+    return bits;
+  }
+
+  /// Pass 0 reads the least significant digit.
+  static std::uint32_t digit(Key key, std::uint32_t pass) noexcept {
+    return static_cast<std::uint32_t>(ordered_bits(key) >> (pass * radix_bits)) % radix;
   }
 };
 

@@ -41,10 +41,10 @@ FALX_GLOBAL_PROPERTY(host_access_key)
 inline constexpr device_image_scope_key::value_t device_image_scope{};
 inline constexpr device_constant_key::value_t device_constant{};
 template <host_access_enum Access> inline constexpr host_access_value<Access> host_access{};
-inline constexpr auto host_access_read = host_access<host_access_enum::read>;
-inline constexpr auto host_access_write = host_access<host_access_enum::write>;
-inline constexpr auto host_access_read_write = host_access<host_access_enum::read_write>;
-inline constexpr auto host_access_none = host_access<host_access_enum::none>;
+inline constexpr host_access_value<host_access_enum::read> host_access_read{};
+inline constexpr host_access_value<host_access_enum::write> host_access_write{};
+inline constexpr host_access_value<host_access_enum::read_write> host_access_read_write{};
+inline constexpr host_access_value<host_access_enum::none> host_access_none{};
 
 /// A static variable that has a copy on each device, which starts as the variable's initial value. Host code reaches
 /// a copy through a queue's `copy` and `memcpy`.

@@ -20,34 +20,25 @@ template <typename Bytes> constexpr std::int32_t byte_of(const Bytes& bytes, int
     return bytes[index];
 }
 
-template <typename Left, typename Right>
-constexpr std::int32_t dot_of_bytes(const Left& left, const Right& right, std::int32_t addend) noexcept {
-  auto sum = static_cast<std::uint32_t>(addend);
-  for (int i = 0; i < 4; ++i) sum += static_cast<std::uint32_t>(detail::byte_of(left, i) * detail::byte_of(right, i));
-  return static_cast<std::int32_t>(sum);
-}
+/// Whether this is a 32-bit integer, or a vector of four 8-bit ones.
+template <typename Bytes>
+inline constexpr bool holds_four_bytes_v =
+    std::is_integral_v<element_t<Bytes>> &&
+    (has_lanes_v<Bytes> ? lanes<Bytes>::count == 4 && sizeof(element_t<Bytes>) == 1 : sizeof(Bytes) == 4);
 
 } // namespace falx::detail
 
 namespace sycl::ext::oneapi {
 
-// These are templates so that a program that does not call them instantiates no `vec`.
-#define FALX_DOT_ACC(left_sign, right_sign)                                                                            \
-  template <typename = void>                                                                                           \
-  constexpr std::int32_t dot_acc(std::left_sign##32_t left, std::right_sign##32_t right,                               \
-                                 std::int32_t addend) noexcept {                                                       \
-    return falx::detail::dot_of_bytes(left, right, addend);                                                            \
-  }                                                                                                                    \
-  template <int Size = 4>                                                                                              \
-  constexpr std::int32_t dot_acc(const vec<std::left_sign##8_t, +Size>& left,                                          \
-                                 const vec<std::right_sign##8_t, +Size>& right, std::int32_t addend) noexcept {        \
-    return falx::detail::dot_of_bytes(left, right, addend);                                                            \
-  }
-FALX_DOT_ACC(int, int)
-FALX_DOT_ACC(int, uint)
-FALX_DOT_ACC(uint, int)
-FALX_DOT_ACC(uint, uint)
-#undef FALX_DOT_ACC
+template <typename Left, typename Right>
+constexpr std::int32_t dot_acc(const Left& left, const Right& right, std::int32_t addend) noexcept {
+  static_assert(falx::detail::holds_four_bytes_v<Left> && falx::detail::holds_four_bytes_v<Right>,
+                "each factor of dot_acc is an int32_t, a uint32_t, or a vec of four int8_t or uint8_t");
+  auto sum = static_cast<std::uint32_t>(addend);
+  for (int i = 0; i < 4; ++i)
+    sum += static_cast<std::uint32_t>(falx::detail::byte_of(left, i) * falx::detail::byte_of(right, i));
+  return static_cast<std::int32_t>(sum);
+}
 
 } // namespace sycl::ext::oneapi
 

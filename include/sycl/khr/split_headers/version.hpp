@@ -1,6 +1,7 @@
 #pragma once
 
-// Every macro that tells a program about SYCL and its extensions. sycl_khr_split_headers wants them in this one place.
+// The macros that describe SYCL and its extensions, which sycl_khr_split_headers wants in this one place. An extension
+// that <sycl/sycl.hpp> leaves out has its macro in its own header, so that a defined macro means that the names exist.
 
 #ifndef SYCL_LANGUAGE_VERSION
 #define SYCL_LANGUAGE_VERSION 202012L
@@ -44,6 +45,8 @@
 #define SYCL_EXT_ONEAPI_ENQUEUE_FUNCTIONS 1
 #define SYCL_EXT_ONEAPI_FILTER_SELECTOR 1
 #define SYCL_EXT_ONEAPI_FREE_FUNCTION_QUERIES 1
+#define SYCL_EXT_ONEAPI_GROUP_LOAD_STORE 1
+#define SYCL_EXT_ONEAPI_KERNEL_PROPERTIES 1
 #define SYCL_EXT_ONEAPI_LOCAL_MEMORY 1
 #define SYCL_EXT_ONEAPI_MAX_WORK_GROUP_QUERY 1
 #define SYCL_EXT_ONEAPI_MEMCPY2D 1

@@ -68,4 +68,20 @@ template <aspect... Aspects> inline constexpr device_has_key::value_t<Aspects...
 
 } // namespace sycl::ext::oneapi::experimental
 
+namespace falx::detail {
+
+/// One bit for each aspect of a `device_has`, which is the only property that applies to a plain function.
+template <typename Key, typename... Aspects>
+constexpr std::uint64_t
+aspect_mask_of(sycl::ext::oneapi::experimental::property_value<Key, Aspects...> /*value*/) noexcept {
+  static_assert(std::is_same_v<Key, sycl::ext::oneapi::experimental::device_has_key>,
+                "only device_has applies to a function: give this property to the kernel's launch");
+  return (std::uint64_t{0} | ... | (std::uint64_t{1} << static_cast<int>(Aspects::value)));
+}
+
+} // namespace falx::detail
+
+#define SYCL_EXT_ONEAPI_FUNCTION_PROPERTY(...)                                                                         \
+  __attribute__((annotate("falx.device_has_mask", ::falx::detail::aspect_mask_of(__VA_ARGS__))))
+
 #include <sycl/detail/restore_macros.inc>
