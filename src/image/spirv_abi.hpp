@@ -8,7 +8,7 @@
 //   arguments  a buffer with all of the arguments
 //   sizes      a `ulong` for each dimension: the range of a range kernel, the group's size of an nd_range kernel
 //   local      a local pointer, then its size in bytes as a `ulong`
-//   reports    the address of a `spirv_reports` as a `ulong`, then a `uint` that its `written` must not pass
+//   printf     the address of a `spirv_printf_buffer` as a `ulong`, then a `uint` that its `written` must not pass
 //
 // Pointers travel as numbers, so a driver never judges one that the kernel may not even use.
 
@@ -23,7 +23,7 @@ inline constexpr std::uint64_t spirv_word_flags = (std::uint64_t{1} << spirv_wor
 inline constexpr std::uint64_t spirv_takes_arguments = std::uint64_t{1} << 48;
 inline constexpr std::uint64_t spirv_takes_sizes = std::uint64_t{1} << 49;
 inline constexpr std::uint64_t spirv_takes_local = std::uint64_t{1} << 50;
-inline constexpr std::uint64_t spirv_takes_reports = std::uint64_t{1} << 51;
+inline constexpr std::uint64_t spirv_takes_printf_buffer = std::uint64_t{1} << 51;
 /// The module names no sub-group size: the back end adds one where it must.
 inline constexpr std::uint64_t spirv_uses_sub_groups = std::uint64_t{1} << 52;
 /// It heeds `spirv_switch::flat`.
@@ -59,7 +59,7 @@ enum class spirv_switch : std::uint8_t {
 inline constexpr std::uint64_t spirv_local_alignment = 128;
 
 /// What work-items print, and their failed assertions. The counters only grow, and wrap around.
-struct spirv_report_counters {
+struct spirv_printf_counters {
   std::uint32_t written; ///< Words.
   std::uint32_t lost;    ///< Records that found no room.
   std::uint32_t failed;  ///< Work-items that gave up.
@@ -69,9 +69,9 @@ struct spirv_report_counters {
 /// A ring of records. Each is a word with its length in words and, in the upper half, 1 for a failure; a word with a
 /// bit for each argument that is a `float` and not a `double`; the format; and the arguments that the format asks for.
 /// A text is its bytes and at least one zero, filling whole words. Any other argument is one word.
-struct spirv_reports {
+struct spirv_printf_buffer {
   static constexpr std::uint32_t capacity = 1U << 20;
-  spirv_report_counters counters;
+  spirv_printf_counters counters;
   std::uint64_t words[capacity];
 };
 

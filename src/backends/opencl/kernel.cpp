@@ -62,7 +62,7 @@ kernel::kernel(device& where, const kernel_source& source)
   read_limits(usual.kernel.get());
 }
 
-bool kernel::uses_printf_buffer() const { return (m_code.flags & image::spirv_takes_reports) != 0; }
+bool kernel::uses_printf_buffer() const { return (m_code.flags & image::spirv_takes_printf_buffer) != 0; }
 
 bool kernel::is_usual(const launch& command, const grid& sizes) const {
   if (std::ranges::max(sizes.global) > image::spirv_usual_size) return false;

@@ -11,8 +11,8 @@ struct record_texts {
   std::string first_failure;
 };
 
-/// Formats the records of an `image::spirv_reports` as C's printf would. A kernel may have overwritten them, so this
-/// accepts any words.
+/// Formats the records of an `image::spirv_printf_buffer` as C's printf would. A kernel may have overwritten them, so
+/// this accepts any words.
 record_texts read_records(std::span<const std::uint64_t> words);
 
 } // namespace falx::backends::opencl

@@ -1,6 +1,6 @@
 #pragma once
 
-// Which memory a GPU kernel's instructions touch.
+// Which memory a kernel's instructions touch.
 
 #include <llvm/IR/Instructions.h>
 
@@ -12,5 +12,8 @@ bool is_on_chip(const llvm::Value* pointer);
 
 /// The address that a load, a store or an atomic operation accesses. It is null for any other instruction.
 llvm::Value* address_of(llvm::Instruction& access);
+inline const llvm::Value* address_of(const llvm::Instruction& access) {
+  return address_of(const_cast<llvm::Instruction&>(access));
+}
 
 } // namespace falx::lowering

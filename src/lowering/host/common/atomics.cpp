@@ -1,15 +1,10 @@
 #include "lowering/host/common/atomics.hpp"
 
+#include "lowering/analysis/accesses.hpp"
 #include "lowering/host/common/body.hpp"
 #include "lowering/steps.hpp"
 
 namespace falx::lowering::host {
-
-const Value* address_of(const Instruction& access) {
-  if (const auto* update = llvm::dyn_cast<llvm::AtomicRMWInst>(&access)) return update->getPointerOperand();
-  if (const auto* swap = llvm::dyn_cast<llvm::AtomicCmpXchgInst>(&access)) return swap->getPointerOperand();
-  return llvm::getLoadStorePointerOperand(&access);
-}
 
 bool may_become_plain(const Instruction& atomic, const options& settings) {
   if (!is_enabled(settings, "plain-atomics")) return false;

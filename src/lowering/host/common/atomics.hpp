@@ -5,9 +5,6 @@
 
 namespace falx::lowering::host {
 
-/// The address that a load, a store or an atomic update touches. It is null for a fence.
-const Value* address_of(const Instruction& access);
-
 /// Whether this atomic instruction can become an ordinary one. One thread runs a whole work-group, so no other thread
 /// can race with an access to local memory, or with one whose scope is the work-group or narrower.
 bool may_become_plain(const Instruction& atomic, const options& settings);

@@ -1,3 +1,4 @@
+#include "lowering/analysis/accesses.hpp"
 #include "lowering/host/common/atomics.hpp"
 #include "lowering/host/common/body.hpp"
 #include "lowering/host/vector/memory.hpp"

@@ -1,7 +1,7 @@
 #include "lowering/host/vector/spin_loops.hpp"
 
+#include "lowering/analysis/accesses.hpp"
 #include "lowering/builtins.hpp"
-#include "lowering/host/common/atomics.hpp"
 #include "lowering/host/common/body.hpp"
 
 #include <llvm/ADT/DepthFirstIterator.h>

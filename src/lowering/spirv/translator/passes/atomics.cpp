@@ -1,5 +1,6 @@
 #include "lowering/spirv/translator/passes/atomics.hpp"
 
+#include "lowering/analysis/accesses.hpp"
 #include "lowering/spirv/translator/common/address_spaces.hpp"
 #include "lowering/spirv/translator/common/builtin_calls.hpp"
 #include "lowering/transforms/private_atomics.hpp"
@@ -191,8 +192,8 @@ void lower_atomics(llvm::Module& module) {
   llvm::SmallVector<llvm::Instruction*> unshared;
   llvm::SmallVector<llvm::Instruction*> shared;
   for (llvm::Instruction* one : atomics) {
-    const bool is_private = !llvm::isa<llvm::FenceInst>(one) &&
-                            spaces.space_of(one->getOperand(llvm::isa<llvm::StoreInst>(one))) == private_space;
+    const llvm::Value* address = address_of(*one);
+    const bool is_private = address != nullptr && spaces.space_of(address) == private_space;
     (is_private ? unshared : shared).push_back(one);
   }
   for (llvm::Instruction* one : unshared) make_non_atomic(*one);

@@ -65,7 +65,7 @@ std::uint64_t choose_parameters(llvm::Function& entry, unsigned dimensions, bool
   offer(arguments_parameter, 1, image::spirv_takes_arguments);
   offer(first_size_parameter, dimensions, image::spirv_takes_sizes);
   offer(local_parameter, 2, image::spirv_takes_local);
-  offer(printf_buffer_parameter, 2, image::spirv_takes_reports, uses_printf_buffer);
+  offer(printf_buffer_parameter, 2, image::spirv_takes_printf_buffer, uses_printf_buffer);
   return flags;
 }
 
