@@ -88,7 +88,6 @@ DEVICE_TEST(devices, reference_counts_follow_copies) {
 TEST(devices, dpcpps_list_of_aspects_gives_their_names) {
   const auto name_of = [](sycl::aspect which) -> std::string {
     switch (which) {
-// NOLINTNEXTLINE(bugprone-reserved-identifier): the list expands this macro.
 #define __SYCL_ASPECT(name, number)                                                                                    \
   case sycl::aspect::name: return #name;
 #include <sycl/info/aspects.def>

@@ -37,7 +37,7 @@ likely_macros() {
     awk -v ours="\"$include/" '/^# [0-9]/ { keep = index($0, ours) } keep && !/^#/' |
     sed 's/"[^"]*"//g' | grep -oE '\b([A-Z][A-Za-z0-9]*|[a-z])\b'
   sed -n 's/^#undef //p' "$include/sycl/detail/hide_macros.inc"
-  printf '%s\n' check DIM NX BLOCK_SIZE
+  printf '%s\n' DIM NX BLOCK_SIZE
 }
 
 case_macros() {

@@ -45,6 +45,8 @@
 #undef B
 #pragma push_macro("Backend")
 #undef Backend
+#pragma push_macro("Base")
+#undef Base
 #pragma push_macro("BinaryOperation")
 #undef BinaryOperation
 #pragma push_macro("BitsPerPass")
@@ -645,6 +647,8 @@
 #undef ceil
 #pragma push_macro("cell")
 #undef cell
+#pragma push_macro("check")
+#undef check
 #pragma push_macro("chunk")
 #undef chunk
 #pragma push_macro("chunks")
