@@ -25,7 +25,7 @@ public:
 
   void* first() const noexcept {
     if (!__falx_is_device()) return nullptr;
-    return __builtin_assume_aligned(static_cast<char*>(__falx_local_memory()) + __falx_steady_32(m_offset),
+    return __builtin_assume_aligned(static_cast<char*>(__falx_local_memory()) + __falx_launch_constant_32(m_offset),
                                     local_alignment);
   }
   /// Identifies the array, for comparison and hashing. It is 0 for a default-constructed accessor.
@@ -57,8 +57,8 @@ public:
   const sycl::range<Rank>& shape() const noexcept { return m_shape; }
   sycl::range<Rank> extent() const noexcept {
     sycl::range<Rank> result = m_shape;
-    if constexpr (Rank > 1) result[1] = __falx_steady_32(static_cast<std::uint32_t>(m_shape[1]));
-    if constexpr (Rank > 2) result[2] = __falx_steady_32(static_cast<std::uint32_t>(m_shape[2]));
+    if constexpr (Rank > 1) result[1] = __falx_launch_constant_32(static_cast<std::uint32_t>(m_shape[1]));
+    if constexpr (Rank > 2) result[2] = __falx_launch_constant_32(static_cast<std::uint32_t>(m_shape[2]));
     return result;
   }
 

@@ -53,4 +53,9 @@
 #include <sycl/usm.hpp>
 #include <sycl/usm_allocator.hpp>
 
+// In the parse for one target, the compiler names a header of that target's own functions.
+#ifdef __FALX_TARGET_HEADER__
+#include __FALX_TARGET_HEADER__
+#endif
+
 #include <sycl/detail/restore_macros.inc>

@@ -1,8 +1,9 @@
 #pragma once
 
-// The targets to build for, under every name that SYCL compilers give them.
+// Reads lists of targets, as -fsycl-targets and its like give them.
 
-#include <set>
+#include "targets/variants.hpp"
+
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -16,17 +17,14 @@ struct usage_error : std::runtime_error {
 };
 
 struct target_set {
-  bool named = false; ///< With no target named, a build holds them all.
-  bool ptx = false;
-  bool spirv = false;
-  std::set<unsigned> ptx_levels;
-  std::set<unsigned> host_levels; ///< Empty for all.
+  bool named = false; ///< With no target named, a build holds the default ones.
+  targets::requests requests;
 
   /// Adds a list separated by commas or semicolons. `origin` is the flag or variable, for messages. A target that Falx
   /// lacks gets a warning. Throws usage_error.
   void add(std::string_view list, std::string_view origin, std::vector<std::string>& warnings);
 
-  /// As lowering/options.hpp reads them.
+  /// The words that pass the set to the plugin; see lowering/options.hpp.
   std::vector<std::string> plugin_options() const;
 };
 

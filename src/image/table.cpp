@@ -30,10 +30,13 @@ void fields(auto& io, record_of<patch_site> auto& s) {
 }
 void fields(auto& io, record_of<noalias_pointer> auto& p) { io(p.offset, p.written); }
 void fields(auto& io, record_of<alternative> auto& a) { io(a.index, a.patch_sites, a.noalias_pointers); }
+void fields(auto& io, record_of<requirements> auto& r) {
+  io(r.aspects, r.group_size[0], r.group_size[1], r.group_size[2], r.sub_group_size);
+}
 void fields(auto& io, record_of<code> auto& c) {
   io(c.target, c.level, c.isa_version, c.index, c.symbol, c.sub_group_size, c.static_local_bytes, c.item_bytes,
      c.flags);
-  if (io.version >= 2) io(c.patch_sites, c.alternatives);
+  if (io.version >= 2) io(c.patch_sites, c.alternatives, c.own_requirements);
 }
 void fields(auto& io, record_of<omission> auto& o) { io(o.target, o.reason); }
 void fields(auto& io, record_of<binding> auto& b) { io(b.variable, b.offset, b.bytes, b.constant); }
@@ -67,6 +70,10 @@ struct writer {
     put(static_cast<std::uint32_t>(items.size()));
     for (const T& item : items) put(item);
   }
+  template <typename T> void put(const std::optional<T>& item) {
+    put(item.has_value());
+    if (item) put(*item);
+  }
   template <typename T> void put(const T& value) {
     if constexpr (std::is_scalar_v<T>)
       bytes.append(reinterpret_cast<const char*>(&value), sizeof value);
@@ -97,6 +104,9 @@ struct reader {
   void get(std::string& text) { text = take(next<std::uint32_t>()); }
   template <typename T> void get(std::vector<T>& items) {
     for (auto count = next<std::uint32_t>(); count > 0; --count) items.push_back(next<T>());
+  }
+  template <typename T> void get(std::optional<T>& item) {
+    if (next<bool>()) item = next<T>();
   }
   template <typename T> void get(T& value) {
     if constexpr (std::is_scalar_v<T>)

@@ -11,6 +11,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -43,6 +44,15 @@ struct alternative {
   std::vector<noalias_pointer> noalias_pointers;
 };
 
+/// What a kernel requires of a device and of a launch. The members are those of `kernel`.
+struct requirements {
+  aspect_mask aspects = 0;
+  std::array<std::uint32_t, 3> group_size{};
+  std::uint32_t sub_group_size = 0;
+
+  bool operator==(const requirements&) const = default;
+};
+
 /// One kernel, compiled for one target at one level.
 struct code {
   image::target target = image::target::host;
@@ -67,6 +77,8 @@ struct code {
   std::vector<patch_site> patch_sites;
   /// A launch runs the first of these whose condition it meets, and otherwise the code itself. CPU code has none.
   std::vector<alternative> alternatives;
+  /// Present where this code's branch of the source requires other things than the kernel's record says.
+  std::optional<requirements> own_requirements;
 };
 
 /// A target that was asked for and could not take the kernel.
@@ -104,6 +116,12 @@ struct kernel {
   std::vector<code> codes;
   std::vector<omission> omissions;
 };
+
+/// What that code of the kernel requires, or what the kernel's record says if `chosen` is null.
+inline requirements requirements_of(const kernel& described, const code* chosen) {
+  if (chosen != nullptr && chosen->own_requirements) return *chosen->own_requirements;
+  return {described.aspects, described.required_group_size, described.required_sub_group_size};
+}
 
 struct table {
   std::vector<kernel> kernels;

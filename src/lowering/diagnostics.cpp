@@ -32,6 +32,17 @@ diagnostic diagnose(diagnostic::severity level, const kernel& where, std::string
   return located(level, frame, std::move(text));
 }
 
+void diagnostic_list::add(diagnostic message) {
+  const auto is_same = [&](const diagnostic& other) {
+    return other.text == message.text && other.file == message.file && other.line == message.line;
+  };
+  if (llvm::none_of(m_messages, is_same)) m_messages.push_back(std::move(message));
+}
+
+bool diagnostic_list::has_error() const {
+  return llvm::any_of(m_messages, [](const diagnostic& each) { return each.level == diagnostic::severity::error; });
+}
+
 void dump(const llvm::Module& module, const options& settings, std::string_view step) {
   if (settings.dump_directory.empty()) return;
   llvm::SmallString<128> path(settings.dump_directory);

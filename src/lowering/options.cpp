@@ -23,6 +23,15 @@ template <typename Element> bool assign(std::vector<Element>& list, llvm::String
   return assign(list.emplace_back(), text);
 }
 
+bool assign_request(falx::targets::requests& requests, llvm::StringRef name, llvm::StringRef text) {
+  const auto [target_name, member] = name.split('_');
+  const falx::targets::descriptor* target = falx::targets::find(target_name);
+  if (target == nullptr) return false;
+  falx::targets::request& request = requests[target->id];
+  if (member == "levels") return assign(request.levels, text);
+  return member == "named" ? assign(request.named, text) : member.empty() && assign(request.wanted, text);
+}
+
 } // namespace
 
 options parse_options(std::span<const std::string> words) {
@@ -31,9 +40,9 @@ options parse_options(std::span<const std::string> words) {
     const auto [name, text] = word.split('=');
 #define FALX_OPTION(member) (name == #member && assign(result.member, text))
     if (!(FALX_OPTION(optimisation) || FALX_OPTION(debug_info) || FALX_OPTION(fast_math) || FALX_OPTION(contract) ||
-          FALX_OPTION(ids_fit_in_int) || FALX_OPTION(vectorise) || FALX_OPTION(ptx) || FALX_OPTION(spirv) ||
-          FALX_OPTION(host_levels) || FALX_OPTION(ptx_levels) || FALX_OPTION(resource_directory) ||
-          FALX_OPTION(dump_directory) || FALX_OPTION(disabled) || FALX_OPTION(verify) || FALX_OPTION(show)))
+          FALX_OPTION(ids_fit_in_int) || FALX_OPTION(vectorise) || FALX_OPTION(resource_directory) ||
+          FALX_OPTION(dump_directory) || FALX_OPTION(disabled) || FALX_OPTION(verify) || FALX_OPTION(show) ||
+          assign_request(result.targets, name, text)))
       llvm::reportFatalUsageError("falx: '" + word + "' is not an option of this version");
 #undef FALX_OPTION
   }

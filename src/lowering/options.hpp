@@ -1,5 +1,7 @@
 #pragma once
 
+#include "targets/variants.hpp"
+
 #include <span>
 #include <string>
 #include <vector>
@@ -13,10 +15,10 @@ struct options {
   bool contract = true;        ///< Whether a target may fuse operations that lack the flag for it.
   bool ids_fit_in_int = false; ///< -fsycl-id-queries-fit-in-int.
   bool vectorise = true;       ///< False gives the scalar CPU lowering at every level.
-  bool ptx = false;            ///< CPU code is always built.
-  bool spirv = false;
-  std::vector<unsigned> host_levels; ///< `image::host_level`s besides the baseline.
-  std::vector<unsigned> ptx_levels;  ///< Compute capabilities to build for; empty for the default.
+  /// What the build asks of each target. CPU code is always built.
+  falx::targets::requests targets{{image::target::host, {.wanted = true}}};
+  /// The levels that the target being lowered is to build from the module that it is given. No word sets this.
+  std::vector<unsigned> levels;
   std::string resource_directory;    ///< lib/falx of the installation.
   std::string dump_directory;        ///< Where `dump` writes; empty for nowhere.
   std::vector<std::string> disabled; ///< The optimisations that are switched off; see optimisations.hpp.
@@ -24,9 +26,9 @@ struct options {
   std::string show;                  ///< For tests: the step whose result goes to standard output.
 };
 
-/// The form in which options pass from the driver to the plugin, and from an object to the link: a word for each, such
-/// as "optimisation=3", "ptx=1" or "host_levels=4", named as the members are. A list's words add up.
-/// An unknown word stops the program.
+/// Reads options in the form in which they pass from the driver to the plugin, and from an object file to the link.
+/// Each is a word that is named after its member, such as "optimisation=3". A target's request has the words "ptx=1",
+/// "ptx_named=1" and "ptx_levels=80". Each word for a list adds one element. An unknown word stops the program.
 options parse_options(std::span<const std::string> words);
 
 } // namespace falx::lowering

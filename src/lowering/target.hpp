@@ -20,9 +20,12 @@
 //   vectorised.
 // - Instructions carry source locations, which a target strips unless `options::debug_info` is set.
 //
-// Two exceptions. A kernel may hold host-only code (whatever neutral/portable.hpp does not admit); only `lower_host` is
-// given such kernels. And at optimisation level 0, `lower_host` gets an unsimplified module: variables stay in memory,
-// and dead branches may call any host function.
+// There are three exceptions.
+// - A module that was parsed for one target may hold that target's inline assembly, intrinsics and address spaces. The
+//   target's passes must treat them as opaque.
+// - A kernel may hold host-only code (whatever neutral/portable.hpp does not admit). Only `lower_host` gets it.
+// - At optimisation level 0, `lower_host` gets an unsimplified module: variables stay in memory, and dead branches may
+//   call any host function.
 
 #include "image/table.hpp"
 #include "lowering/options.hpp"
@@ -36,8 +39,10 @@ namespace falx::lowering {
 
 inline constexpr unsigned local_address_space = 3;
 inline constexpr const char* dynamic_local_memory = "falx.dynamic_local_memory";
-/// Metadata on a load of an argument that few launches change.
-inline constexpr const char* steady_argument = "falx.steady";
+/// Metadata on a load of a launch constant: an argument that few launches change, which a target may specialise for.
+inline constexpr const char* launch_constant_mark = "falx.launch_constant";
+/// An attribute of a call of host-only code: the processor features that its source was compiled for.
+inline constexpr const char* host_features_mark = "falx.host-features";
 
 struct kernel {
   llvm::Function* function;
@@ -60,6 +65,20 @@ struct diagnostic {
   std::vector<diagnostic> notes;
 };
 
+/// Diagnostics in order, each of them once. The modules of one file often hold the same code, and so give the same
+/// ones.
+class diagnostic_list {
+public:
+  void add(diagnostic message);
+  bool has_error() const;
+
+  auto begin() const { return m_messages.begin(); }
+  auto end() const { return m_messages.end(); }
+
+private:
+  std::vector<diagnostic> m_messages;
+};
+
 struct source_frame;
 
 /// A diagnostic located at the innermost user code of an instruction's inlining chain, or at a kernel's.
@@ -73,9 +92,11 @@ void dump(const llvm::Module& module, const options& settings, std::string_view 
 struct lowered_kernel {
   std::uint32_t slot = 0;
   std::vector<image::code> codes; ///< A code's `index` counts this result's `modules`.
-  /// Why there is no code. The caller records it in the table and, unless `expected`, warns of it.
+  /// Why there is no code. The caller records it in the table and warns of it.
   std::string omission;
-  bool expected = false; ///< No device of the target could run it, as the source asks: a sub-group size, say.
+  /// The source asks for what no device of the target has, such as a sub-group size. That gets no warning, unless the
+  /// user named the target or no other target takes the kernel.
+  bool expected = false;
 };
 
 struct result {
@@ -84,12 +105,14 @@ struct result {
   std::vector<diagnostic> diagnostics;
 };
 
-// Each has the module and its context to itself, may change them at will, and may run beside the others on a thread.
-
-/// Leaves optimised `image::host_function`s in `module`, external and named by their codes' `symbol`, in place of the
-/// kernels. The caller gives them their indices and links them into the host's module, after its optimisation.
-result lower_host(llvm::Module& module, const options& settings);
-result lower_ptx(llvm::Module& module, const options& settings);
-result lower_spirv(llvm::Module& module, const options& settings);
+// Each target defines `lower_NAME`, which builds the module's kernels at `settings.levels`. It has the module and its
+// context to itself, may change them at will, and may run beside the others on a thread.
+//
+// `lower_host` leaves optimised `image::host_function`s in `module` in place of the kernels. They are external, and are
+// named by their codes' `symbol`. The caller gives them their indices, and links them into the host's module after that
+// has been optimised.
+#define FALX_DECLARE(name) result lower_##name(llvm::Module& module, const options& settings);
+FALX_TARGETS(FALX_DECLARE)
+#undef FALX_DECLARE
 
 } // namespace falx::lowering

@@ -1,17 +1,62 @@
-// Joins Clang's front end: to the parse that the user asked for, and to the second one that a file may need.
+// Joins Clang's front end, both in the parse that the user asked for and in the further ones that targets may need.
 
 #include "plugin/device_instance.hpp"
+#include "plugin/dialect.hpp"
 #include "plugin/front_end.hpp"
 
 #include <clang/CodeGen/CodeGenAction.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendPluginRegistry.h>
+#include <clang/Frontend/MultiplexConsumer.h>
+#include <llvm/Support/SaveAndRestore.h>
 
 namespace falx::plugin {
 namespace {
 
-/// Where the second parse, while it runs, keeps its facts.
-source_facts* device_facts = nullptr;
+/// Parses the file for one target, and generates its IR.
+class target_action : public clang::EmitLLVMOnlyAction {
+public:
+  target_action(const targets::variant& variant, source_facts& facts, llvm::LLVMContext& context)
+      : EmitLLVMOnlyAction(&context), m_variant(variant), m_facts(facts) {}
+
+private:
+  bool BeginInvocation(clang::CompilerInstance& compiler) override {
+    enable_builtins(compiler, m_variant);
+    return true;
+  }
+
+  std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& compiler,
+                                                        llvm::StringRef file) override {
+    clang::Preprocessor& preprocessor = compiler.getPreprocessor();
+    const targets::dialect& dialect = m_variant.target->dialect;
+    preprocessor.setTokenWatcher(
+        [attributes = make_attribute_rewriter(preprocessor),
+         constraints = make_constraint_rewriter(preprocessor, dialect)](const clang::Token& token) {
+          constraints(token);
+          attributes(token);
+        });
+    std::vector<std::unique_ptr<clang::ASTConsumer>> consumers;
+    consumers.push_back(make_builtin_declarer(dialect));
+    consumers.push_back(make_fact_finder(compiler, &m_variant, m_facts));
+    consumers.push_back(EmitLLVMOnlyAction::CreateASTConsumer(compiler, file));
+    return std::make_unique<clang::MultiplexConsumer>(std::move(consumers));
+  }
+
+  const targets::variant& m_variant;
+  source_facts& m_facts;
+};
+
+/// Clang makes a `falx_action` for every parse. This tells it that a `target_action` has done its work already.
+bool parsing_for_target = false;
+
+device_parse parse_for(clang::CompilerInstance& host, const warning_filter& warnings, const targets::variant& variant,
+                       llvm::LLVMContext& context) {
+  const llvm::SaveAndRestore marked(parsing_for_target, true);
+  device_parse result;
+  target_action action(variant, result.facts, context);
+  if (run_for_target(host, warnings, variant, action)) result.module = action.takeModule();
+  return result;
+}
 
 /// The options that Clang's own flags settle.
 std::vector<std::string> settings_of(const clang::CompilerInstance& compiler) {
@@ -27,18 +72,20 @@ std::vector<std::string> settings_of(const clang::CompilerInstance& compiler) {
 class falx_action : public clang::PluginASTAction {
   bool ParseArgs(const clang::CompilerInstance& /*compiler*/, const std::vector<std::string>& arguments) override {
     m_arguments = arguments;
-    return true;
+    return !parsing_for_target;
   }
 
   ActionType getActionType() override { return AddBeforeMainAction; }
 
   std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& compiler, llvm::StringRef) override {
-    rewrite_kernel_attributes(compiler.getPreprocessor());
-    if (device_facts != nullptr) return make_fact_finder(compiler, *device_facts);
-
+    compiler.getPreprocessor().setTokenWatcher(make_attribute_rewriter(compiler.getPreprocessor()));
+    const auto parse = [&compiler, warnings = warning_filter(compiler)](const targets::variant& variant,
+                                                                        llvm::LLVMContext& context) {
+      return parse_for(compiler, warnings, variant, context);
+    };
     current_compilation = std::make_unique<compilation>(
         compilation{.settings = settings_of(compiler),
-                    .parse_for_device = [&](llvm::LLVMContext& context) { return parse_for_device(compiler, context); },
+                    .parse_for = parse,
                     .depend_on_toolchain = [&] { depend_on_toolchain(compiler); },
                     .report = [&](const lowering::diagnostic& message) { report(compiler, message); }});
     llvm::append_range(current_compilation->settings, m_arguments);
@@ -47,7 +94,7 @@ class falx_action : public clang::PluginASTAction {
     clang::CodeGenOptions& generation = compiler.getCodeGenOpts();
     if (generation.getDebugInfo() == llvm::codegenoptions::NoDebugInfo)
       generation.setDebugInfo(llvm::codegenoptions::LocTrackingOnly);
-    return make_fact_finder(compiler, current_compilation->facts);
+    return make_fact_finder(compiler, nullptr, current_compilation->facts);
   }
 
   std::vector<std::string> m_arguments;
@@ -56,15 +103,4 @@ class falx_action : public clang::PluginASTAction {
 const clang::FrontendPluginRegistry::Add<falx_action> registration(plugin_name, "SYCL kernels");
 
 } // namespace
-
-device_parse parse_for_device(clang::CompilerInstance& host, llvm::LLVMContext& context) {
-  const auto device = make_device_instance(host);
-  device_parse result;
-  device_facts = &result.facts;
-  clang::EmitLLVMOnlyAction action(&context);
-  if (device->ExecuteAction(action)) result.module = action.takeModule();
-  device_facts = nullptr;
-  return result;
-}
-
 } // namespace falx::plugin

@@ -7,7 +7,8 @@
 namespace falx::plugin {
 namespace {
 
-/// Both forms are (subject, text, file, line, arguments).
+/// Adds the record to `taken` if it is Falx's, and returns whether it was. A global's record and a local's both hold
+/// the subject, the text, the file, the line and the arguments.
 bool take(llvm::Function* function, const llvm::User& record, std::vector<annotation>& taken) {
   llvm::StringRef name;
   if (!llvm::getConstantStringInfo(record.getOperand(1), name) || !name.starts_with("falx.")) return false;

@@ -21,7 +21,7 @@ bool is_kernel_attribute(const Token& token) {
                                                          token.getIdentifierInfo()->getName());
 }
 
-/// Lets the originals pass without a warning, with those that are only hints.
+/// Registers the attributes, and those that are only hints, so that Clang does not warn that it ignores them.
 struct known_attributes : clang::ParsedAttrInfo {
   known_attributes() : ParsedAttrInfo(clang::AttributeCommonInfo::IgnoredAttribute) {
     constexpr auto standard = clang::AttributeCommonInfo::AS_CXX11;
@@ -62,7 +62,7 @@ public:
   }
 
 private:
-  /// Its name, its opening parenthesis, its arguments and its closing one.
+  /// An attribute's tokens: its name, an opening parenthesis, its arguments and a closing parenthesis.
   using attribute = std::vector<Token>;
 
   static int nesting_change(const Token& token) {
@@ -70,7 +70,13 @@ private:
     return token.isOneOf(tok::r_square, tok::r_paren, tok::r_brace) ? -1 : 0;
   }
 
-  /// Between `[[` and `]]`.
+  static int depth_at(const attribute& tokens, std::size_t position) {
+    int depth = 0;
+    for (std::size_t i = 0; i < position; ++i) depth += nesting_change(tokens[i]);
+    return depth;
+  }
+
+  /// Takes a token between `[[` and `]]`.
   void read_specifier(const Token& token) {
     if (m_depth == 2 && token.isNot(tok::l_paren)) {
       m_recording = is_kernel_attribute(token);
@@ -112,7 +118,7 @@ private:
     m_preprocessor.EnterTokenStream(std::move(stream), tokens.size(), true, false);
   }
 
-  /// `__attribute__((annotate("falx.NAME", ARGUMENTS)))`, and for a variable also `unused`, and `char V{};`.
+  /// Appends `__attribute__((annotate("falx.NAME", ARGUMENTS)))`. For a variable, it adds `unused` and `char V{};`.
   void spell(const attribute& original, bool as_variable, std::vector<Token>& tokens) {
     const clang::SourceLocation location = original.front().getLocation();
     const auto add = [&](std::initializer_list<tok::TokenKind> kinds) {
@@ -143,7 +149,17 @@ private:
     add({tok::l_paren});
     add_literal(tok::string_literal, "\"falx." + original.front().getIdentifierInfo()->getName().str() + "\"");
     if (original.size() > 3) add({tok::comma});
-    tokens.insert(tokens.end(), original.begin() + 2, original.end());
+    // `annotate` takes a lone variable by reference, so a lambda would have to capture it. A cast reads its value.
+    const bool may_be_type = llvm::any_of(original, [](const Token& token) { return token.is(tok::less); });
+    for (std::size_t i = 2; i < original.size(); ++i) {
+      if (!may_be_type && original[i].is(tok::identifier) && original[i - 1].isOneOf(tok::l_paren, tok::comma) &&
+          original[i + 1].isOneOf(tok::r_paren, tok::comma) && depth_at(original, i) == 1) {
+        add({tok::l_paren});
+        add_word("long");
+        add({tok::r_paren});
+      }
+      tokens.push_back(original[i]);
+    }
     add({tok::r_paren, tok::r_paren});
     if (!as_variable) return;
     add_word("char");
@@ -154,7 +170,7 @@ private:
   clang::Preprocessor& m_preprocessor;
   tok::TokenKind m_previous = tok::unknown;
   tok::TokenKind m_before_specifiers = tok::unknown;
-  int m_depth = 0; ///< Of brackets and parentheses, from the `[[` of the specifier in hand.
+  int m_depth = 0; ///< Of brackets and parentheses, from the `[[` of the current specifier.
   int m_body_depth = 0;
   bool m_recording = false;
   unsigned m_variables = 0;
@@ -163,8 +179,6 @@ private:
 
 } // namespace
 
-void rewrite_kernel_attributes(clang::Preprocessor& preprocessor) {
-  preprocessor.setTokenWatcher(attribute_rewriter(preprocessor));
-}
+token_watcher make_attribute_rewriter(clang::Preprocessor& preprocessor) { return attribute_rewriter(preprocessor); }
 
 } // namespace falx::plugin

@@ -7,10 +7,18 @@
 #include <llvm/ADT/StringMap.h>
 
 #include <functional>
+#include <map>
 #include <string>
 #include <vector>
 
 namespace falx::plugin {
+
+/// Where one captured value lies in a kernel's arguments.
+struct capture_place {
+  std::uint64_t offset = 0;
+  std::uint64_t bytes = 0;
+  std::string variable; ///< The innermost captured variable that holds it, for messages.
+};
 
 /// A kernel as the source has it.
 struct kernel_source {
@@ -19,10 +27,12 @@ struct kernel_source {
   unsigned line = 0;
   /// A variable that its lambda captures by reference; empty if there is none.
   std::string referenced;
-  /// The same in two parses of one file, whatever lambdas one of them skips. Only where the file is parsed twice.
+
+  // These two are filled in only if the file may be parsed more than once.
+  /// The same in every parse of a file, whatever lambdas one of them skips.
   std::string identity;
-  /// The names and places of all that the body holds, as far down as it goes. Only where the file is parsed twice.
-  std::string captures;
+  /// All that the kernel captures. A key is the same in two parses if the value has the same name and layout in both.
+  std::map<std::string, capture_place> captures;
 };
 
 /// What one parse found.
@@ -31,7 +41,7 @@ struct source_facts {
   std::vector<kernel_source> kernels;
   /// The symbols of the variables that have a copy on each device, and whether each is a specialization constant.
   llvm::StringMap<bool> bound_variables;
-  bool tests_device_macro = false;
+  targets::parse_conditions conditions;
   /// A pragma somewhere in the file forbids fusing products with sums, or allows it only within a statement.
   bool limits_contraction = false;
 };
@@ -45,15 +55,15 @@ struct device_parse {
 
 struct compilation {
   std::vector<std::string> settings; ///< For `parse_options`.
-  source_facts facts;
-  /// Parses the file again, with __SYCL_DEVICE_ONLY__ defined.
-  std::function<device_parse(llvm::LLVMContext&)> parse_for_device;
+  source_facts facts;                ///< Of the host's parse.
+  /// Parses the file again, with the macros and the dialect of a target.
+  std::function<device_parse(const targets::variant&, llvm::LLVMContext&)> parse_for;
   /// Adds the files that make device code to the dependency file.
   std::function<void()> depend_on_toolchain;
   std::function<void(const lowering::diagnostic&)> report;
 };
 
-/// The file in hand. Null where Clang's input is not source, and so has no kernels left in it.
+/// The file being compiled. It is null if Clang's input is not source, since such input has no kernels left in it.
 inline std::unique_ptr<compilation> current_compilation;
 
 } // namespace falx::plugin

@@ -6,6 +6,7 @@
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Lex/PreprocessorOptions.h>
 #include <clang/Serialization/ASTReader.h>
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FileSystem.h>
 
 namespace falx::plugin {
@@ -39,13 +40,18 @@ clang::FrontendInputFile input_of(clang::CompilerInstance& host) {
           input.getKind()};
 }
 
-} // namespace
-
-std::unique_ptr<clang::CompilerInstance> make_device_instance(clang::CompilerInstance& host) {
+std::shared_ptr<clang::CompilerInvocation> invocation_for(clang::CompilerInstance& host,
+                                                          const targets::variant& variant) {
   auto invocation = std::make_shared<clang::CompilerInvocation>(host.getInvocation());
   invocation->getFrontendOpts().Inputs = {input_of(host)};
   clang::PreprocessorOptions& preprocessing = invocation->getPreprocessorOpts();
-  preprocessing.addMacroDef(device_macro);
+  for (const auto& [name, value] : variant.macros()) {
+    // The user's command line may define it too, with another value.
+    preprocessing.addMacroUndef(name);
+    preprocessing.addMacroDef(name + "=" + value);
+  }
+  if (const std::string header(variant.target->dialect.header); !header.empty())
+    preprocessing.addMacroDef("__FALX_TARGET_HEADER__=\"" + header + "\"");
   // A precompiled header holds the host's branches, so its source takes its place. Under -E, Clang does that itself.
   if (!preprocessing.ImplicitPCHInclude.empty() && host.getASTReader() != nullptr) {
     preprocessing.Includes.insert(preprocessing.Includes.begin(), host.getASTReader()->getOriginalSourceFile().str());
@@ -54,15 +60,26 @@ std::unique_ptr<clang::CompilerInstance> make_device_instance(clang::CompilerIns
   invocation->getCodeGenOpts().DisableLLVMPasses = true;
   invocation->getCodeGenOpts().ClearASTBeforeBackend = false;
   invocation->getDependencyOutputOpts() = {};
-  invocation->getDiagnosticOpts().IgnoreWarnings = true;
   invocation->getDiagnosticOpts().DiagnosticSerializationFile.clear();
   invocation->getFrontendOpts().DisableFree = false;
+  return invocation;
+}
 
-  auto device = std::make_unique<clang::CompilerInstance>(std::move(invocation));
-  device->setVirtualFileSystem(host.getVirtualFileSystemPtr());
-  device->createDiagnostics();
-  device->addDependencyCollector(std::make_shared<dependency_forwarder>(host));
-  return device;
+} // namespace
+
+bool run_for_target(clang::CompilerInstance& host, const warning_filter& warnings, const targets::variant& variant,
+                    clang::FrontendAction& action) {
+  clang::CompilerInstance device(invocation_for(host, variant));
+  device.setVirtualFileSystem(host.getVirtualFileSystemPtr());
+  warnings.attach(device);
+  device.addDependencyCollector(std::make_shared<dependency_forwarder>(host));
+  if (device.ExecuteAction(action)) return true;
+
+  std::vector<std::string> macros;
+  for (const auto& [name, value] : variant.macros()) macros.push_back(value == "1" ? name : name + "=" + value);
+  report(host, {.text = "the file does not compile for " + variant.description() + ", which defines " +
+                        llvm::join(macros, ", ")});
+  return false;
 }
 
 std::vector<std::string> toolchain_files(const clang::CompilerInstance& host) {

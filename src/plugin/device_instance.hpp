@@ -1,22 +1,24 @@
 #pragma once
 
-// A second run of Clang's front end over the file in hand, as the device sees it.
+// Further runs of Clang's front end over the file being compiled, each as one target sees it.
 
-#include <llvm/ADT/StringRef.h>
+#include "plugin/warnings.hpp"
+#include "targets/variants.hpp"
 
-#include <memory>
 #include <string>
 #include <vector>
 
 namespace clang {
-class CompilerInstance;
+class FrontendAction;
 }
 
 namespace falx::plugin {
 
-/// A compiler with the host's flags and input, and with __SYCL_DEVICE_ONLY__ defined. It gives no warnings. The headers
-/// that it reads are added to the host's dependency file. The host must be in the midst of its file, and outlive it.
-std::unique_ptr<clang::CompilerInstance> make_device_instance(clang::CompilerInstance& host);
+/// Runs the action in a new compiler that has the host's flags and input, and the variant's macros. The headers that it
+/// reads are added to the host's dependency file. The host must be in the midst of its file. After a failure, it
+/// reports an error through the host and returns false.
+bool run_for_target(clang::CompilerInstance& host, const warning_filter& warnings, const targets::variant& variant,
+                    clang::FrontendAction& action);
 
 /// The programs and libraries of Falx that make device code, in a fixed order.
 std::vector<std::string> toolchain_files(const clang::CompilerInstance& host);

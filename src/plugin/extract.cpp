@@ -24,7 +24,7 @@ std::string symbol_for(llvm::StringRef name, const llvm::Module& module) {
   return symbol;
 }
 
-/// The host's copy of a variable that perhaps only the second parse uses.
+/// Returns the host's copy of a variable, and adds one if only a target's parse uses the variable.
 llvm::Constant* host_variable(llvm::GlobalVariable& variable, llvm::Module& host) {
   if (llvm::GlobalValue* known = host.getNamedValue(variable.getName())) return known;
   return new llvm::GlobalVariable(host, variable.getValueType(), variable.isConstant(), variable.getLinkage(),
@@ -71,15 +71,13 @@ std::unique_ptr<llvm::Module> copy_reached(const llvm::Module& module,
 
 } // namespace
 
-extraction extract(device_code& code, llvm::Module& host) {
+std::string extract(device_code& code, llvm::Module& host, address_list& addresses) {
   std::vector<llvm::Function*> roots = code.exports;
   for (const found_kernel& each : code.kernels) roots.push_back(each.kernel.function);
   const auto reached = reachable_from(roots);
 
-  extraction result;
   const auto index_of = [&](llvm::Constant* address) {
-    result.addresses.push_back(address);
-    return static_cast<std::uint32_t>(result.addresses.size() - 1);
+    return addresses.try_emplace(address, addresses.size()).first->second;
   };
   for (llvm::GlobalVariable* variable : code.bound_variables)
     if (reached.contains(variable)) {
@@ -100,8 +98,7 @@ extraction extract(device_code& code, llvm::Module& host) {
     copied.function->addFnAttr(marks::location, each.source->file + ":" + std::to_string(each.source->line));
     if (each.declares_aspects) copied.function->addFnAttr(marks::declared_aspects);
   }
-  result.bitcode = lowering::to_bitcode(*copy);
-  return result;
+  return lowering::to_bitcode(*copy);
 }
 
 } // namespace falx::plugin

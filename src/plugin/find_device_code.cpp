@@ -6,6 +6,7 @@
 #include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringSet.h>
+#include <llvm/Demangle/Demangle.h>
 
 namespace falx::plugin {
 namespace {
@@ -78,8 +79,23 @@ void apply_attributes(const attribute_map& attributes, found_kernel& found, devi
     for (const annotation* attribute : attributes.lookup(reached)) {
       if (!seen.insert(attribute->name).second) continue;
       if (const std::string fault = read_attribute(*attribute, found); !fault.empty())
-        code.errors.push_back(error_at(found, fault));
+        code.diagnostics.push_back(error_at(found, fault));
     }
+}
+
+/// Code for other compilers often declares a target's functions itself, with parameter types of its own. Such a
+/// declaration takes the definition from our headers that has the same name and the same type in the IR.
+void define_redeclarations(llvm::Module& module, llvm::ArrayRef<llvm::Function*> definitions) {
+  const auto plain_name = [](const llvm::Function& function) {
+    return llvm::StringRef(llvm::demangle(function.getName())).split('(').first.str();
+  };
+  llvm::StringMap<llvm::Function*> by_name;
+  for (llvm::Function* definition : definitions) by_name[plain_name(*definition)] = definition;
+  for (llvm::Function& function : module) {
+    llvm::Function* definition = function.isDeclaration() ? by_name.lookup(plain_name(function)) : nullptr;
+    if (definition != nullptr && definition->getFunctionType() == function.getFunctionType())
+      function.replaceAllUsesWith(definition);
+  }
 }
 
 void mark_bound_variables(const source_facts& facts, device_code& code) {
@@ -101,26 +117,36 @@ lowering::diagnostic error_at(const found_kernel& kernel, const std::string& fau
           .line = kernel.source->line};
 }
 
+lowering::diagnostic warning_at(const found_kernel& kernel, const std::string& fault) {
+  lowering::diagnostic warning = error_at(kernel, fault);
+  warning.level = lowering::diagnostic::severity::warning;
+  return warning;
+}
+
 device_code find_device_code(llvm::Module& module, const source_facts& facts) {
   device_code code{&module};
   const std::vector<annotation> annotations = take_annotations(module);
   llvm::MapVector<const llvm::Function*, found_kernel> kernels;
   attribute_map attributes;
+  std::vector<llvm::Function*> redeclarable;
   for (const annotation& each : annotations) {
     llvm::StringRef name = each.name;
     if (std::size_t position = 0; name.consume_front(position_annotation) && llvm::to_integer(name, position)) {
       kernels[each.function].source = &facts.kernels[position];
     } else if (name == "falx.kernel") {
       read_entry(each, kernels[each.function]);
+    } else if (name == "falx.redeclarable") {
+      redeclarable.push_back(each.function);
     } else if (name != marks::external) {
       attributes[each.function].push_back(&each);
     } else if (!each.function->hasFnAttribute(marks::external) && !each.function->isDiscardableIfUnused()) {
-      // Not an inline function, of which every file that calls it has its own copy.
+      // An inline function is not exported, because every file that calls it has its own copy.
       each.function->addFnAttr(marks::external);
       if (!each.function->isDeclaration()) code.exports.push_back(each.function);
     }
   }
 
+  if (!redeclarable.empty()) define_redeclarations(module, redeclarable);
   mark_bound_variables(facts, code);
   for (auto& [function, found] : kernels) {
     found.kernel.description.name = found.source->name;
@@ -128,31 +154,6 @@ device_code find_device_code(llvm::Module& module, const source_facts& facts) {
     code.kernels.push_back(found);
   }
   return code;
-}
-
-void match_kernels(const device_code& host, device_code& device) {
-  // Kernels from one expansion of a macro can share an identity; they match in order.
-  llvm::StringMap<std::vector<const found_kernel*>> unmatched;
-  for (const found_kernel& each : llvm::reverse(host.kernels)) unmatched[each.source->identity].push_back(&each);
-
-  for (found_kernel& each : device.kernels) {
-    auto& twins = unmatched[each.source->identity];
-    if (twins.empty()) {
-      device.errors.push_back(error_at(each, "exists only when __SYCL_DEVICE_ONLY__ is defined"));
-      continue;
-    }
-    const found_kernel& twin = *twins.back();
-    twins.pop_back();
-    if (twin.source->captures != each.source->captures)
-      device.errors.push_back(error_at(each,
-                                       "captures other variables, or the same with another layout, when "
-                                       "__SYCL_DEVICE_ONLY__ is defined; list its captures between the brackets"));
-    each.slot = twin.slot;
-    each.name_key = twin.name_key;
-  }
-  for (const found_kernel& each : host.kernels)
-    if (llvm::is_contained(unmatched[each.source->identity], &each))
-      device.errors.push_back(error_at(each, "does not exist when __SYCL_DEVICE_ONLY__ is defined"));
 }
 
 } // namespace falx::plugin

@@ -8,28 +8,40 @@
 
 namespace clang {
 class ASTConsumer;
+class ASTContext;
 class CompilerInstance;
 class FunctionDecl;
 class Preprocessor;
+class QualType;
+class Token;
 } // namespace clang
 
 namespace falx::plugin {
 
 inline constexpr const char* plugin_name = "falx";
-inline constexpr const char* device_macro = "__SYCL_DEVICE_ONLY__";
+
+/// Sees each token on its way to the parser, after macro expansion.
+using token_watcher = std::function<void(const clang::Token&)>;
 
 /// Makes the SYCL kernel attributes, which Clang drops, reach the IR as annotations named "falx." and their name.
-void rewrite_kernel_attributes(clang::Preprocessor& preprocessor);
+token_watcher make_attribute_rewriter(clang::Preprocessor& preprocessor);
 
-/// Fills in `facts` by the end of the file. It must see the file before the code generator does.
-std::unique_ptr<clang::ASTConsumer> make_fact_finder(clang::CompilerInstance& compiler, source_facts& facts);
+/// Fills in `facts` by the end of the file. It must see the file before the code generator does. `variant` is what the
+/// parse is for, or null in the host's parse.
+std::unique_ptr<clang::ASTConsumer> make_fact_finder(clang::CompilerInstance& compiler, const targets::variant* variant,
+                                                     source_facts& facts);
 
-/// Describes an instance of `kernel_entry`.
-kernel_source describe_kernel(const clang::FunctionDecl& entry, bool with_identity);
+/// What the preprocessor's run over a file has depended on. `variant` is as above.
+targets::parse_conditions conditions_of(clang::Preprocessor& preprocessor, const targets::variant* variant);
 
-device_parse parse_for_device(clang::CompilerInstance& host, llvm::LLVMContext& context);
+/// Describes an instance of `kernel_entry`. With `comparable`, it adds what is needed to match the kernel in another
+/// parse.
+kernel_source describe_kernel(const clang::FunctionDecl& entry, bool comparable);
 
-/// Prints it as one of Clang's own, with the source line.
+/// The `captures` of a kernel whose body has this type.
+std::map<std::string, capture_place> captures_of(clang::QualType body, const clang::ASTContext& context);
+
+/// Prints the diagnostic as one of Clang's own, with the source line.
 void report(clang::CompilerInstance& compiler, const lowering::diagnostic& message);
 
 } // namespace falx::plugin

@@ -108,28 +108,9 @@ private:
   llvm::DenseMap<const clang::Decl*, unsigned> m_numbers;
 };
 
-void write_layout(clang::QualType type, const clang::ASTContext& context, llvm::raw_ostream& out) {
-  out << ':' << context.getTypeSize(type);
-  const clang::CXXRecordDecl* record = context.getBaseElementType(type)->getAsCXXRecordDecl();
-  if (record == nullptr) {
-    if (type->isArithmeticType()) out << (type->isFloatingType() ? 'f' : 'i');
-    return;
-  }
-  out << '{';
-  if (record->isLambda())
-    for (const clang::LambdaCapture& capture : record->captures())
-      out << (capture.capturesVariable() ? capture.getCapturedVar()->getName() : "this") << ' ';
-  for (const clang::CXXBaseSpecifier& base : record->bases()) write_layout(base.getType(), context, out);
-  for (const clang::FieldDecl* field : record->fields()) {
-    out << context.getFieldOffset(field);
-    write_layout(field->getType(), context, out);
-  }
-  out << '}';
-}
-
 } // namespace
 
-kernel_source describe_kernel(const clang::FunctionDecl& entry, bool with_identity) {
+kernel_source describe_kernel(const clang::FunctionDecl& entry, bool comparable) {
   const clang::ASTContext& context = entry.getASTContext();
   const auto arguments = entry.getTemplateSpecializationArgs()->asArray();
   const clang::QualType name = arguments[0].getAsType();
@@ -146,10 +127,9 @@ kernel_source describe_kernel(const clang::FunctionDecl& entry, bool with_identi
     for (const clang::LambdaCapture& capture : users->captures())
       if (capture.capturesVariable() && capture.getCaptureKind() == clang::LCK_ByRef)
         result.referenced = capture.getCapturedVar()->getName();
-  if (with_identity) {
+  if (comparable) {
     identity_writer(result.identity).write(arguments);
-    llvm::raw_string_ostream captures(result.captures);
-    write_layout(body, context, captures);
+    result.captures = captures_of(body, context);
   }
   return result;
 }

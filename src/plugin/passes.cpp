@@ -19,12 +19,11 @@ namespace {
 constexpr const char* addresses_name = "falx.addresses";
 
 struct device_work {
-  std::string bitcode;
-  std::vector<std::string> exports;
+  extracted_file extracted;
   std::future<lowering::compiled_unit> unit;
 };
 
-/// Only devices run a kernel. The host's copy goes, and with it all that only kernels call.
+/// Lets LLVM remove the host's copy of each kernel, and all that only kernels call. Only devices run them.
 void remove_entries(const device_code& code) {
   llvm::DenseSet<llvm::Constant*> entries;
   for (const found_kernel& each : code.kernels) entries.insert(each.kernel.function);
@@ -42,40 +41,23 @@ void add_addresses(llvm::Module& host, llvm::ArrayRef<llvm::Constant*> addresses
 void warn_of_references(const device_code& code, compilation& file) {
   for (const found_kernel& each : code.kernels) {
     if (each.source->referenced.empty()) continue;
-    lowering::diagnostic warning =
-        error_at(each, "captures '" + each.source->referenced +
-                           "' by reference, but most devices cannot reach the host's variables; capture it by copy");
-    warning.level = lowering::diagnostic::severity::warning;
-    file.report(warning);
+    file.report(
+        warning_at(each, "captures '" + each.source->referenced +
+                             "' by reference, but most devices cannot reach the host's variables; capture it by copy"));
   }
 }
 
 void start(llvm::Module& host, compilation& file, device_work& work) {
   device_code host_code = find_device_code(host, file.facts);
-  if (host_code.kernels.empty() && host_code.exports.empty() && !file.facts.tests_device_macro) return;
-
   warn_of_references(host_code, file);
-
-  device_parse second;
-  device_code code = host_code;
-  if (file.facts.tests_device_macro) {
-    second = file.parse_for_device(host.getContext());
-    if (second.module == nullptr)
-      return file.report({.text = "the file does not compile with __SYCL_DEVICE_ONLY__ defined"});
-    code = find_device_code(*second.module, second.facts);
-    match_kernels(host_code, code);
-  }
-  for (const lowering::diagnostic& error : code.errors) file.report(error);
-  if (!code.errors.empty() || (code.kernels.empty() && code.exports.empty())) return;
+  work.extracted = extract_file(host_code, file);
+  if (work.extracted.modules.empty()) return;
 
   file.depend_on_toolchain();
-  extraction extracted = extract(code, host);
-  add_addresses(host, extracted.addresses);
-  for (const llvm::Function* function : code.exports) work.exports.push_back(function->getName().str());
+  add_addresses(host, llvm::to_vector(llvm::make_first_range(work.extracted.addresses)));
   remove_entries(host_code);
-  if (file.facts.limits_contraction || second.facts.limits_contraction) file.settings.emplace_back("contract=0");
-  work.bitcode = std::move(extracted.bitcode);
-  work.unit = std::async(std::launch::async, lowering::compile_unit, std::cref(work.bitcode),
+  if (work.extracted.limits_contraction) file.settings.emplace_back("contract=0");
+  work.unit = std::async(std::launch::async, lowering::compile_unit, llvm::ArrayRef(work.extracted.modules),
                          lowering::parse_options(file.settings));
 }
 
@@ -83,12 +65,12 @@ void finish(llvm::Module& host, compilation& file, device_work& work) {
   if (!work.unit.valid()) return;
   const lowering::compiled_unit unit = work.unit.get();
   for (const lowering::diagnostic& message : unit.diagnostics) file.report(message);
-  if (unit.failed()) return;
+  if (unit.diagnostics.has_error()) return;
 
   llvm::GlobalVariable& addresses = *host.getNamedGlobal(addresses_name);
   if (!unit.kernels.empty()) lowering::add_unit(host, unit, addresses);
-  if (!unit.imports.empty() || !work.exports.empty())
-    lowering::keep_for_linking(host, work.bitcode, file.settings, work.exports, unit, addresses);
+  if (!unit.imports.empty() || !work.extracted.exports.empty())
+    lowering::keep_for_linking(host, work.extracted.modules, file.settings, work.extracted.exports, unit, addresses);
 }
 
 struct falx_pass : llvm::PassInfoMixin<falx_pass> {

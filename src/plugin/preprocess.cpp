@@ -1,8 +1,8 @@
 // Takes the place of Clang's own action under -E and -M. Compiler caches and build tools assume that those show all
-// that decides an object file, so they must show the device's branches and Falx's settings too.
+// that decides an object file, so they must show every target's branches and Falx's settings too.
 
 #include "plugin/device_instance.hpp"
-#include "plugin/front_end.hpp"
+#include "plugin/dialect.hpp"
 
 #include <clang/Basic/Version.h>
 #include <clang/Frontend/CompilerInstance.h>
@@ -20,17 +20,54 @@ std::string preprocess(clang::CompilerInstance& compiler) {
   return text;
 }
 
-struct device_action : clang::PreprocessorFrontendAction {
+struct target_action : clang::PreprocessorFrontendAction {
+  explicit target_action(const targets::variant& chosen) : variant(chosen) {}
+
+  // `__has_builtin` must answer as it does when the file is compiled.
+  bool BeginInvocation(clang::CompilerInstance& compiler) override {
+    enable_builtins(compiler, variant);
+    return true;
+  }
+
+  void ExecuteAction() override {
+    text = preprocess(getCompilerInstance());
+    conditions = conditions_of(getCompilerInstance().getPreprocessor(), &variant);
+  }
+
+  const targets::variant& variant;
   std::string text;
-  void ExecuteAction() override { text = preprocess(getCompilerInstance()); }
+  targets::parse_conditions conditions;
 };
 
-/// Clang obeys directives in preprocessed source, so the result compiles to the same object as the source does.
-std::string with_both_branches(llvm::StringRef host, llvm::StringRef device) {
-  if (host == device) return host.str();
+/// An expression for `#if` that holds in the parses that the conditions describe.
+std::string expression_for(const targets::parse_conditions& conditions) {
+  std::vector<std::string> terms;
+  for (const auto& [name, value] : conditions.tested)
+    terms.push_back(value.empty() ? "!defined(" + name + ")" : "defined(" + name + ") && " + name + " == " + value);
+  return llvm::join(terms, " && ");
+}
+
+/// Preprocesses the file for each target that needs it, and puts each text under a condition. Clang obeys directives in
+/// preprocessed source, so the result compiles to the same object as the source does.
+std::string with_all_branches(clang::CompilerInstance& compiler, const warning_filter& warnings,
+                              std::string host_text) {
+  std::vector<std::string> texts{std::move(host_text)};
+  const auto run = [&](const targets::variant& variant) -> std::optional<targets::parse_conditions> {
+    target_action action(variant);
+    if (!run_for_target(compiler, warnings, variant, action)) return std::nullopt;
+    texts.push_back(std::move(action.text));
+    return action.conditions;
+  };
+  const lowering::options settings = lowering::parse_options(compiler.getFrontendOpts().PluginArgs[plugin_name]);
+  const std::vector<targets::planned_parse> plan = targets::plan_parses(
+      conditions_of(compiler.getPreprocessor(), nullptr), targets::variants_of(settings.targets), run);
+  if (plan.empty() || llvm::all_equal(texts)) return texts.front();
+
   // Clang takes the file's name from a line marker at the very start.
-  const llvm::StringRef marker = host.starts_with("# ") ? host.take_front(host.find('\n') + 1) : "";
-  return (marker + "#ifndef " + device_macro + "\n" + host + "#else\n" + device + "#endif\n").str();
+  std::string all = texts.front().starts_with("# ") ? texts.front().substr(0, texts.front().find('\n') + 1) : "";
+  for (const auto [position, planned, text] : llvm::enumerate(plan, texts))
+    all += (position == 0 ? "#if " : "#elif ") + expression_for(planned.conditions) + "\n" + text;
+  return all + "#else\n#error this file was preprocessed for other targets; give the same -fsycl-targets\n#endif\n";
 }
 
 /// A last line that changes with the targets, the plugin's other options, Falx's own files and Clang's version.
@@ -64,15 +101,10 @@ template <bool PrintsText> class preprocess_action : public clang::PluginASTActi
   void ExecuteAction() override {
     clang::CompilerInstance& compiler = getCompilerInstance();
     clang::Preprocessor& preprocessor = compiler.getPreprocessor();
+    const warning_filter warnings(compiler);
     std::string text = preprocess(compiler);
-    const clang::IdentifierTable& names = preprocessor.getIdentifierTable();
-    if (names.find(device_macro) != names.end() && compiler.getLangOpts().CPlusPlus &&
-        !compiler.getDiagnostics().hasErrorOccurred()) {
-      device_action device;
-      if (!make_device_instance(compiler)->ExecuteAction(device))
-        report(compiler, {.text = "the file does not preprocess with __SYCL_DEVICE_ONLY__ defined"});
-      text = with_both_branches(text, device.text);
-    }
+    if (compiler.getLangOpts().CPlusPlus && !compiler.getDiagnostics().hasErrorOccurred())
+      text = with_all_branches(compiler, warnings, std::move(text));
     if (preprocessor.isMacroDefined("SYCL_IMPLEMENTATION_FALX")) {
       depend_on_toolchain(compiler);
       text += settings_line(compiler);

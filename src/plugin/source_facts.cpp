@@ -7,6 +7,7 @@
 #include <clang/AST/DynamicRecursiveASTVisitor.h>
 #include <clang/AST/Mangle.h>
 #include <clang/Frontend/CompilerInstance.h>
+#include <clang/Lex/Preprocessor.h>
 
 namespace falx::plugin {
 namespace {
@@ -45,8 +46,9 @@ bool limits_contraction(clang::ASTContext& context) {
 
 class fact_finder : public clang::ASTConsumer, clang::ASTMutationListener {
 public:
-  fact_finder(clang::CompilerInstance& compiler, source_facts& facts)
-      : m_optimising(compiler.getCodeGenOpts().OptimizationLevel > 0), m_facts(facts) {}
+  fact_finder(clang::CompilerInstance& compiler, const targets::variant* variant, source_facts& facts)
+      : m_preprocessor(compiler.getPreprocessor()), m_optimising(compiler.getCodeGenOpts().OptimizationLevel > 0),
+        m_variant(variant), m_facts(facts) {}
 
 private:
   clang::ASTMutationListener* GetASTMutationListener() override { return this; }
@@ -80,20 +82,20 @@ private:
 
   void HandleTranslationUnit(clang::ASTContext& context) override {
     if (context.getDiagnostics().hasErrorOccurred()) return;
-    m_facts.tests_device_macro = has_met(context.Idents, device_macro);
+    m_facts.conditions = conditions_of(m_preprocessor, m_variant);
     m_facts.limits_contraction = limits_contraction(context);
-    // A precompiled header keeps only the names that mean something.
-    const auto keep = [&](const char* name) {
+    // A precompiled header forgets the names that mean nothing, so each name that matters is declared as a type.
+    const auto keep = [&](llvm::StringRef name) {
       if (context.TUKind == clang::TU_Prefix)
         context.getTranslationUnitDecl()->addDecl(context.buildImplicitTypedef(context.IntTy, name));
     };
-    if (m_facts.tests_device_macro) keep(device_macro);
+    for (const auto& [name, value] : m_facts.conditions.tested) keep(name);
     if (m_facts.limits_contraction) keep(contraction_mark);
 
     for (clang::FunctionDecl* entry : m_entries) {
       const std::string position = position_annotation + std::to_string(m_facts.kernels.size());
       entry->addAttr(clang::AnnotateAttr::CreateImplicit(context, position, nullptr, 0, entry->getLocation()));
-      m_facts.kernels.push_back(describe_kernel(*entry, m_facts.tests_device_macro));
+      m_facts.kernels.push_back(describe_kernel(*entry, !m_facts.conditions.tested.empty()));
     }
 
     clang::ASTNameGenerator symbols(context);
@@ -106,7 +108,9 @@ private:
     }
   }
 
+  clang::Preprocessor& m_preprocessor;
   bool m_optimising;
+  const targets::variant* m_variant;
   source_facts& m_facts;
   llvm::SetVector<clang::FunctionDecl*> m_entries;
   std::vector<const clang::VarDecl*> m_globals;
@@ -114,8 +118,25 @@ private:
 
 } // namespace
 
-std::unique_ptr<clang::ASTConsumer> make_fact_finder(clang::CompilerInstance& compiler, source_facts& facts) {
-  return std::make_unique<fact_finder>(compiler, facts);
+targets::parse_conditions conditions_of(clang::Preprocessor& preprocessor, const targets::variant* variant) {
+  targets::parse_conditions conditions;
+  targets::macro_values defined = variant != nullptr ? variant->macros() : targets::macro_values{};
+  for (const std::string& name : targets::macro_names()) {
+    if (!has_met(preprocessor.getIdentifierTable(), name)) continue;
+    // The lexer has met each macro that this parse defines, so only a use of one counts. A definition that the file has
+    // replaced or removed counts too.
+    const clang::MacroInfo* macro = preprocessor.getMacroInfo(preprocessor.getIdentifierInfo(name));
+    const bool unused = defined.contains(name) && macro != nullptr && !macro->isUsed() &&
+                        preprocessor.getSourceManager().isWrittenInCommandLineFile(macro->getDefinitionLoc());
+    if (!unused) conditions.tested[name] = defined[name];
+  }
+  if (variant != nullptr && !variant->target->dialect.empty()) conditions.dialect = variant->target->name();
+  return conditions;
+}
+
+std::unique_ptr<clang::ASTConsumer> make_fact_finder(clang::CompilerInstance& compiler, const targets::variant* variant,
+                                                     source_facts& facts) {
+  return std::make_unique<fact_finder>(compiler, variant, facts);
 }
 
 } // namespace falx::plugin

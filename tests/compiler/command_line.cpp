@@ -31,30 +31,31 @@ std::string targets_of(const words& arguments, const std::string& default_target
 auto refusal(const std::string& text) { return ThrowsMessage<usage_error>(HasSubstr(text)); }
 
 TEST(command_line, with_no_target_named_all_are_built) {
-  EXPECT_EQ(targets_of({"-fsycl", "a.cpp"}), "ptx=1 spirv=1 host_levels=3 host_levels=4");
-  EXPECT_EQ(targets_of({"--offload-arch=sm_90", "a.cpp"}), "ptx=1 spirv=1 ptx_levels=90 host_levels=3 host_levels=4");
+  EXPECT_EQ(targets_of({"-fsycl", "a.cpp"}), "host=1 ptx=1 spirv=1");
+  EXPECT_EQ(targets_of({"--offload-arch=sm_90", "a.cpp"}), "host=1 ptx=1 ptx_named=1 ptx_levels=90 spirv=1");
 }
 
 TEST(command_line, other_compilers_names_for_targets_are_understood) {
-  const std::string cuda = "ptx=1 spirv=0 ptx_levels=80 ptx_levels=90 host_levels=3 host_levels=4";
-  EXPECT_EQ(targets_of({"--acpp-targets=omp;cuda:sm_80,sm_90"}), cuda);
+  const std::string cuda = "ptx=1 ptx_named=1 ptx_levels=80 ptx_levels=90";
+  EXPECT_EQ(targets_of({"--acpp-targets=omp;cuda:sm_80,sm_90"}), "host=1 host_named=1 " + cuda);
   EXPECT_EQ(targets_of({"-fsycl-targets=nvidia_gpu_sm_90a,nvidia_gpu_sm_80"}), cuda);
   EXPECT_EQ(targets_of({"-fsycl-targets=nvptx64-nvidia-cuda", "-Xsycl-target-backend=nvptx64-nvidia-cuda",
                         "--cuda-gpu-arch=sm_80 --offload-arch=sm_90"}),
             cuda);
-  EXPECT_EQ(targets_of({"-fsycl-targets=spir64-unknown-unknown,host:avx2"}), "ptx=0 spirv=1 host_levels=3");
+  EXPECT_EQ(targets_of({"-fsycl-targets=spir64-unknown-unknown,host:avx2"}),
+            "host=1 host_named=1 host_levels=3 spirv=1 spirv_named=1");
 }
 
 TEST(command_line, the_variable_is_read_as_typed_and_a_flag_beats_it) {
-  EXPECT_EQ(targets_of({}, " \"Host : Baseline\", ;\r"), "ptx=0 spirv=0");
-  EXPECT_EQ(targets_of({"-fsycl-targets=host:avx512"}, "cuda"), "ptx=0 spirv=0 host_levels=4");
+  EXPECT_EQ(targets_of({}, " \"Host : Baseline\", ;\r"), "host=1 host_named=1 host_levels=1");
+  EXPECT_EQ(targets_of({"-fsycl-targets=host:avx512"}, "cuda"), "host=1 host_named=1 host_levels=4");
   EXPECT_THAT([] { plan_of({}, "gpu"); }, refusal("'gpu' in FALX_TARGETS"));
 }
 
 TEST(command_line, a_target_that_falx_lacks_is_named_in_a_warning) {
   const words arguments{"--hipsycl-targets=hip:gfx900,gfx906;cuda"};
   EXPECT_THAT(plan_of(arguments).warnings, ElementsAre(HasSubstr("hip:gfx900"), HasSubstr("gfx906")));
-  EXPECT_THAT(targets_of(arguments), StartsWith("ptx=1 spirv=0"));
+  EXPECT_EQ(targets_of(arguments), "ptx=1 ptx_named=1");
 }
 
 TEST(command_line, mistakes_are_refused_with_the_remedy) {

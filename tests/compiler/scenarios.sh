@@ -70,6 +70,38 @@ kernels_must_agree_between_the_two_parses() {
   fails falx++ -c "$inputs/disagreement.cpp" | FileCheck "$inputs/disagreement.cpp"
 }
 
+a_kernel_that_a_target_goes_without_gets_one_warning() {
+  falx++ -fsycl-targets=host:baseline,cuda,opencl "$inputs/left_out.cpp" -o program 2>&1 |
+    FileCheck "$inputs/left_out.cpp" --implicit-check-not=warning:
+  ./program | says "^11114 .*gpu_only.*its body is empty"
+}
+
+every_parse_prints_its_warnings_once() {
+  export FALX_TARGETS=host:baseline,cuda,opencl
+  falx++ -Wall -c "$inputs/warned.cpp" 2>&1 | FileCheck "$inputs/warned.cpp" --implicit-check-not=warning:
+  fails falx++ -Wall -Werror '-Wno-#warnings' -c "$inputs/warned.cpp" | says "error: unused variable 'for_ptx'"
+  FALX_TARGETS=host:baseline falx++ -Wall -Werror '-Wno-#warnings' -c "$inputs/warned.cpp" 2>&1 | silent
+  fails falx++ -Werror=unknown-warning-option -Wmisspelt -c -x c++ /dev/null | says misspelt
+}
+
+each_level_of_ptx_gets_its_own_branch() {
+  falx++ -fsycl-targets=host:baseline,cuda:sm_75,cuda:sm_90 -DFIRST=800 -c "$inputs/levels.cpp"
+  strings levels.o | grep -oE 'target sm_[0-9]+|redux' | uniq | xargs | says '^target sm_75 target sm_90 redux$'
+  fails falx++ -fsycl-targets=host:baseline,cuda -DFIRST=700 -c "$inputs/levels.cpp" | says 'needs target feature.*sm_80'
+}
+
+exported_functions_keep_a_branch_for_each_target() {
+  export FALX_TARGETS=host:baseline,cuda
+  falx++ -c "$inputs/exported.cpp" -o caller.o
+  falx++ -DEXPORTS -c "$inputs/exported.cpp"
+  falx++ caller.o exported.o -o program 2>&1 | silent
+  ./program | says '^42$'
+  strings program | says 'add.s32 %r[0-9]+, %r[0-9]+, 31337'
+  FALX_TARGETS=host:baseline falx++ -DEXPORTS -c "$inputs/exported.cpp"
+  falx++ caller.o exported.o -o program 2>&1 | says "'caller' is left out of the ptx target: .*'branch.*built without"
+  ./program | says '^42$'
+}
+
 host_only_kernels_are_left_out_of_other_targets() {
   falx++ -fsycl -fsycl-targets=nvptx64-nvidia-cuda -Werror -msse4.2 "$inputs/host_only.cpp" -o program 2>&1 |
     FileCheck "$inputs/host_only.cpp"
@@ -200,19 +232,28 @@ ccache_sees_device_branches_and_targets() {
     ./program | says "^$value$"
   done
   ccache --print-stats | says '^cache_miss\s2$'
-  FALX_TARGETS=cuda,host:baseline ccache falx++ -I. -c "$inputs/cached.cpp"
-  strings cached.o | says '\.entry'
+  for extra in 70000 80000; do
+    echo "constexpr int extra = $extra;" >for_ptx.hpp
+    FALX_TARGETS=cuda,host:baseline ccache falx++ -I. -c "$inputs/cached.cpp"
+    strings cached.o | says "$((extra + 11));"
+  done
 }
 
 device_branches_survive_pipes_and_reach_dependency_files() {
   echo 'constexpr int value = 7;' >for_device.hpp
-  falx++ -I. -MM "$inputs/cached.cpp" | says 'for_device.hpp'
+  echo 'constexpr int extra = 70000;' >for_ptx.hpp
+  export FALX_TARGETS=cuda,host:baseline
+  falx++ -I. -MM "$inputs/cached.cpp" | tr -d '\n' | says 'for_device.hpp.*for_ptx.hpp'
   falx++ -I. -E "$inputs/cached.cpp" -o preprocessed.ii
   falx++ preprocessed.ii -o program
   ./program | says '^7$'
+  strings program | says '70007;'
+  FALX_TARGETS=host:baseline falx++ -I. -E "$inputs/cached.cpp" -o preprocessed.ii
+  fails falx++ -c preprocessed.ii | says 'preprocessed for other targets'
   falx++ -I. -MD -MF rules -x c++ - -o piped < <(cat "$inputs/cached.cpp")
   ./piped | says '^7$'
   says 'for_device.hpp' <rules
+  says 'for_ptx.hpp' <rules
   says 'falx-plugin' <rules
 }
 

@@ -80,7 +80,7 @@ compiled_module::compiled_module(const std::string& text, const std::string& pas
   lowering::pass_runner(machine.get()).run(*module, passes);
 
   const lowering::result lowered =
-      lowering::lower_host(*module, {.contract = false, .host_levels = levels_here(), .verify = true});
+      lowering::lower_host(*module, {.contract = false, .levels = levels_here(), .verify = true});
   m_codes = lowered.kernels.at(0).codes;
   m_remark = lowered.diagnostics.at(0).text;
 

@@ -100,8 +100,8 @@ inline void __falx_pause(std::uint32_t /*nanoseconds*/) noexcept {}
 
 /// Returns the value unchanged, and marks it as a launch constant: a kernel argument that rarely changes between
 /// launches, so that a target may specialise the kernel for it.
-inline std::uint32_t __falx_steady_32(std::uint32_t value) noexcept { return value; }
-inline std::uint64_t __falx_steady_64(std::uint64_t value) noexcept { return value; }
+inline std::uint32_t __falx_launch_constant_32(std::uint32_t value) noexcept { return value; }
+inline std::uint64_t __falx_launch_constant_64(std::uint64_t value) noexcept { return value; }
 
 /// The reciprocal square root, accurate to 2 ulp.
 inline float __falx_rsqrt_f32(float x) noexcept { return 1.0F / __builtin_sqrtf(x); }

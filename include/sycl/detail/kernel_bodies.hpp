@@ -73,10 +73,10 @@ template <int Dimensions, typename F> struct offset_range_body {
   sycl::id<Dimensions> offset;
 };
 
-template <int Dimensions> sycl::id<Dimensions> steady(sycl::id<Dimensions> offset) noexcept {
-  offset[0] = __falx_steady_64(offset[0]);
-  if constexpr (Dimensions > 1) offset[1] = __falx_steady_64(offset[1]);
-  if constexpr (Dimensions > 2) offset[2] = __falx_steady_64(offset[2]);
+template <int Dimensions> sycl::id<Dimensions> as_launch_constant(sycl::id<Dimensions> offset) noexcept {
+  offset[0] = __falx_launch_constant_64(offset[0]);
+  if constexpr (Dimensions > 1) offset[1] = __falx_launch_constant_64(offset[1]);
+  if constexpr (Dimensions > 2) offset[2] = __falx_launch_constant_64(offset[2]);
   return offset;
 }
 
@@ -86,7 +86,7 @@ template <int Dimensions, typename F> struct nd_range_body {
   static constexpr int dimensions = Dimensions;
 
   void operator()() const {
-    detail::invoke_kernel(function, sycl::nd_item<Dimensions>{from_kernel{}, detail::steady(offset)});
+    detail::invoke_kernel(function, sycl::nd_item<Dimensions>{from_kernel{}, detail::as_launch_constant(offset)});
   }
 
   F function;

@@ -11,6 +11,7 @@
 #include "lowering/host/passes/gang_barriers.hpp"
 #include "lowering/host/passes/global_ids.hpp"
 #include "lowering/host/passes/hoist_loads.hpp"
+#include "lowering/host/passes/host_features.hpp"
 #include "lowering/host/passes/inline_body.hpp"
 #include "lowering/host/passes/inline_calls.hpp"
 #include "lowering/host/passes/interleave_arrays.hpp"
@@ -81,6 +82,7 @@ public:
     for (const kernel& source : kernels_of(module)) m_result.kernels.push_back(lower_kernel(source));
     pass_runner(nullptr).run(module, "globaldce");
     run_step(module, m_settings, "scalar-maths", lower_scalar_maths, m_settings);
+    run_step(module, m_settings, "restore-host-features", restore_host_features);
     dump(module, m_settings, "host");
     verify(module, "host");
     return std::move(m_result);

@@ -33,7 +33,7 @@ llvm::SmallVector<const processor*, 2> vector_processors(const options& settings
   llvm::SmallVector<const processor*, 2> found;
   if (settings.optimisation == 0) return found;
   for (const image::host_level level : {image::host_level::avx2, image::host_level::avx512})
-    if (llvm::is_contained(settings.host_levels, static_cast<unsigned>(level))) found.push_back(&processor_of(level));
+    if (llvm::is_contained(settings.levels, static_cast<unsigned>(level))) found.push_back(&processor_of(level));
   return found;
 }
 

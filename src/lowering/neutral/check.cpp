@@ -22,6 +22,9 @@ bool starts_with_any(llvm::StringRef name, std::initializer_list<llvm::StringRef
 std::string fault_of_declaration(const llvm::Function& callee) {
   const llvm::StringRef name = callee.getName();
   if (callee.isIntrinsic()) return fault_of_intrinsic(callee);
+  if (callee.hasFnAttribute(marks::unavailable)) return {};
+  if (callee.hasFnAttribute(marks::target_builtin))
+    return "passes " + quoted(callee) + " a variable where it needs a constant";
   if (name.starts_with("__falx_") || name == "printf" || name == "__assert_fail" || c_maths_function_of(callee))
     return {};
   // Such a call leaves the kernel to the CPU, which has the C library.
@@ -40,7 +43,7 @@ std::string fault_of_declaration(const llvm::Function& callee) {
          ", which has no definition in this file; define it in a header, or declare and define it SYCL_EXTERNAL";
 }
 
-/// A virtual call loads its target from a table whose address it loaded from the object.
+/// Recognises a virtual call, which loads its target from a table whose address it loaded from the object.
 bool is_virtual(const llvm::CallInst& call) {
   const auto* target = llvm::dyn_cast<llvm::LoadInst>(call.getCalledOperand());
   if (target == nullptr) return false;
@@ -146,7 +149,7 @@ private:
     visit_constant(*variable.getInitializer(), true);
   }
 
-  /// Located in the innermost user code, with a note for each call from the kernel down to the instruction in hand.
+  /// Located in the innermost user code, with a note for each call from the kernel down to the current instruction.
   diagnostic describe(diagnostic::severity level, std::string text) const {
     std::vector<source_frame> chain;
     for (const llvm::Instruction* step : llvm::reverse(m_path)) llvm::append_range(chain, source_chain(*step));
@@ -174,7 +177,7 @@ private:
   const std::string& m_subject;
   bool m_has_groups;
   verdict m_verdict;
-  std::vector<const llvm::Instruction*> m_path; ///< The calls that lead to the instruction in hand, and then it.
+  std::vector<const llvm::Instruction*> m_path; ///< The calls that lead to the current instruction, and then it.
   llvm::DenseSet<const llvm::Constant*> m_seen;
   llvm::StringSet<> m_reported;
 };

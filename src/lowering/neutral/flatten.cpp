@@ -48,7 +48,9 @@ bool uses_long_double(const llvm::Function& function) {
                       [](const llvm::Instruction& each) { return holds_long_double(each.getType()); });
 }
 
-/// Inlining says that a call leaves alone what the callee's `restrict` parameters lead to. But at a barrier, the other
+/// Removes the `noalias` scopes from a call that may be a barrier.
+///
+/// Inlining says that a call leaves alone what the callee's `restrict` parameters point to. But at a barrier, the other
 /// work-items' writes through their own copies of those pointers become visible.
 void let_barrier_touch_all(llvm::CallBase& call) {
   if (call.isConvergent()) call.setMetadata(llvm::LLVMContext::MD_noalias, nullptr);

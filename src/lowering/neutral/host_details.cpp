@@ -1,5 +1,5 @@
 #include "lowering/editing.hpp"
-#include "lowering/neutral/marks.hpp"
+#include "lowering/neutral/portable.hpp"
 #include "lowering/neutral/steps.hpp"
 
 #include <llvm/Analysis/InstructionSimplify.h>
@@ -20,7 +20,8 @@ bool is_instrumentation(const llvm::Function& callee) {
                       [&](llvm::StringRef prefix) { return callee.getName().starts_with(prefix); });
 }
 
-/// A handler that does not return ends in `unreachable`, which alone would promise that the check always passes.
+/// Erases the call. A handler that does not return ends in `unreachable`, which alone would promise that the check
+/// always passes.
 void remove_instrumentation(llvm::CallInst& call) {
   llvm::BasicBlock* handler = call.getParent();
   if (call.doesNotReturn())
@@ -30,7 +31,7 @@ void remove_instrumentation(llvm::CallInst& call) {
   call.eraseFromParent();
 }
 
-/// What an intrinsic comes to without the host's instrumentation and threads; null for any other call.
+/// The value that an intrinsic has without the host's instrumentation and threads. It is null for any other call.
 llvm::Value* plain_value(llvm::CallInst& call) {
   namespace id = llvm::Intrinsic;
   switch (call.getIntrinsicID()) {
@@ -55,7 +56,7 @@ bool is_compiler_barrier(const llvm::CallInst& call) {
 
 bool needs_features(const llvm::CallInst& call) {
   const llvm::Function* callee = call.getCalledFunction();
-  return call.isInlineAsm() || (callee != nullptr && callee->isTargetIntrinsic());
+  return (call.isInlineAsm() || (callee != nullptr && callee->isTargetIntrinsic())) && !is_target_code(call);
 }
 
 void remove_host_attributes(llvm::Function& function) {
@@ -91,7 +92,7 @@ void remove_host_instructions(llvm::Function& function) {
     } else if (llvm::Value* value = plain_value(*call)) {
       replace(*call, value);
     } else if (needs_features(*call)) {
-      call->addFnAttr(Attribute::get(call->getContext(), marks::host_features, features));
+      call->addFnAttr(Attribute::get(call->getContext(), host_features_mark, features));
     }
   }
 

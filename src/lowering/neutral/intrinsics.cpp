@@ -14,7 +14,8 @@ namespace id = llvm::Intrinsic;
 using builder = llvm::IRBuilder<>;
 using llvm::Value;
 
-/// C leaves the result unspecified where it does not fit, so it must not be poison.
+/// Rounds and converts, as `lround` and `lrint` do. C leaves the result unspecified where it does not fit, so it must
+/// not be poison.
 Value* round_to_integer(builder& out, id::ID rounding, llvm::IntrinsicInst& call) {
   return out.CreateFreeze(out.CreateFPToSI(out.CreateUnaryIntrinsic(rounding, call.getArgOperand(0)), call.getType()));
 }
@@ -26,7 +27,7 @@ Value* reduce(builder& out, id::ID combine, Value* vector) {
   return result;
 }
 
-/// Exponents beyond the range of int give the same results as its bounds do.
+/// Gives `ldexp` an exponent of 32 bits. Exponents beyond the range of int give the same results as its bounds do.
 Value* scale_by_int(builder& out, llvm::IntrinsicInst& call) {
   Value* exponent = call.getArgOperand(1);
   llvm::Type* type = exponent->getType();
@@ -38,7 +39,7 @@ Value* scale_by_int(builder& out, llvm::IntrinsicInst& call) {
   return out.CreateLdexp(call.getArgOperand(0), out.CreateSExtOrTrunc(exponent, type->getWithNewBitWidth(32)));
 }
 
-/// Null where the call is to stay.
+/// Returns the value that replaces the call, or null if the call stays.
 Value* rewritten(llvm::IntrinsicInst& call) {
   builder out(&call);
   switch (call.getIntrinsicID()) {
@@ -53,22 +54,7 @@ Value* rewritten(llvm::IntrinsicInst& call) {
   }
 }
 
-bool calls_intrinsic(const llvm::Function& function, std::initializer_list<llvm::StringRef> prefixes) {
-  return llvm::any_of(llvm::instructions(function), [&](const llvm::Instruction& instruction) {
-    const auto* call = llvm::dyn_cast<llvm::IntrinsicInst>(&instruction);
-    return call != nullptr && llvm::any_of(prefixes, [&](llvm::StringRef prefix) {
-             return call->getCalledFunction()->getName().starts_with(prefix);
-           });
-  });
-}
-
 } // namespace
-
-void lower_matrices(llvm::Module& module) {
-  for (llvm::Function& function : module)
-    if (calls_intrinsic(function, {"llvm.matrix."}))
-      pass_runner(nullptr).run(function, "lower-matrix-intrinsics<minimal>");
-}
 
 void rewrite_intrinsics(llvm::Module& module) {
   pass_runner passes(nullptr);

@@ -45,15 +45,6 @@ intrinsic::ID intrinsic_for(llvm::StringRef name) {
 #undef FALX_SAME
 }
 
-void promise_no_side_effects(llvm::Function& function, llvm::MemoryEffects effects) {
-  function.setMemoryEffects(effects);
-  function.setDoesNotThrow();
-  function.setWillReturn();
-  function.setNoSync();
-  function.setDoesNotFreeMemory();
-  if (effects.doesNotAccessMemory()) function.addFnAttr(Attribute::Speculatable);
-}
-
 void neutralise_maths(llvm::Function& function, llvm::StringRef double_name) {
   if (const auto id = intrinsic_for(double_name)) {
     rewrite_calls(&function, [&](auto& builder, auto& call) { return call_intrinsic(builder, id, call); });
@@ -75,7 +66,8 @@ void neutralise_native(llvm::Function& function, llvm::StringRef name) {
 
 void describe_builtin(llvm::Function& function) {
   const auto which = builtin_of(function);
-  const bool returns_operand = function.getName() == "__falx_scoped" || function.getName().starts_with("__falx_steady");
+  const bool returns_operand =
+      function.getName() == "__falx_scoped" || function.getName().starts_with("__falx_launch_constant");
   if (returns_operand || (which && class_of(*which) <= builtin_class::group_query) ||
       function.getName() == "__falx_local_memory") {
     promise_no_side_effects(function, llvm::MemoryEffects::none());
@@ -118,16 +110,6 @@ void link_c_library(llvm::Module& module, const options& settings, llvm::StringR
   remove_host_details(module);
 }
 
-llvm::Value* call_c_maths(llvm::IRBuilder<>& builder, llvm::StringRef name, llvm::Value* x, llvm::Value* y) {
-  llvm::Type* type = x->getType();
-  llvm::Module& module = *builder.GetInsertBlock()->getModule();
-  auto callee = module.getOrInsertFunction((name + (type->isFloatTy() ? "f" : "")).str(), type, type, type);
-  promise_no_side_effects(*llvm::cast<llvm::Function>(callee.getCallee()), llvm::MemoryEffects::none());
-  llvm::CallInst* call = builder.CreateCall(callee, {x, y});
-  call->addFnAttr(Attribute::NoBuiltin);
-  return call;
-}
-
 } // namespace
 
 std::optional<std::string_view> c_maths_function_of(const llvm::Function& function) {
@@ -164,19 +146,6 @@ void replace_library_calls(llvm::Module& module, const options& settings) {
       describe_builtin(function);
     else if (name == "printf") // Or LLVM would make `puts` of it.
       for (llvm::CallInst* call : calls_of(&function)) call->addFnAttr(Attribute::NoBuiltin);
-  }
-}
-
-void restore_library_calls(llvm::Module& module) {
-  for (llvm::Function& function : llvm::make_early_inc_range(module)) {
-    for (llvm::Instruction& instruction : llvm::make_early_inc_range(llvm::instructions(function))) {
-      llvm::Type* type = instruction.getType();
-      if (instruction.getOpcode() != llvm::Instruction::FRem || !(type->isFloatTy() || type->isDoubleTy())) continue;
-      llvm::IRBuilder<> builder(&instruction);
-      instruction.replaceAllUsesWith(
-          call_c_maths(builder, "fmod", instruction.getOperand(0), instruction.getOperand(1)));
-      instruction.eraseFromParent();
-    }
   }
 }
 

@@ -26,7 +26,11 @@ inline constexpr const char* internal = "falx.internal";
 /// On such a variable: it is a specialization constant.
 inline constexpr const char* constant = "falx.constant";
 
-/// On a call of host-only code: the processor features that the source was compiled for.
-inline constexpr const char* host_features = "falx.host-features";
+/// On a declared function: it is a built-in of the module's target, and stands for the LLVM intrinsic with this prefix.
+inline constexpr const char* target_builtin = "falx.target-builtin";
+/// On a call of inline assembly: it is written for the module's target, and not for the host.
+inline constexpr const char* target_assembly = "falx.target-assembly";
+/// On a declared SYCL_EXTERNAL function, when linking: its file was built without the module's target.
+inline constexpr const char* unavailable = "falx.unavailable";
 
 } // namespace falx::lowering::marks

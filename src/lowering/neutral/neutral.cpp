@@ -1,71 +1,20 @@
+// The list of steps that make a neutral module, and the checks between them.
+
 #include "lowering/neutral/neutral.hpp"
 
-#include "lowering/c_maths.hpp"
-#include "lowering/editing.hpp"
 #include "lowering/neutral/marks.hpp"
 #include "lowering/neutral/steps.hpp"
 #include "lowering/pipeline.hpp"
 #include "lowering/steps.hpp"
 
 #include <llvm/Demangle/Demangle.h>
-#include <llvm/IR/Constants.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
 namespace falx::lowering {
 
-std::vector<llvm::CallInst*> neutral::calls_of(llvm::Function* function) {
-  std::vector<llvm::CallInst*> calls;
-  if (function == nullptr) return calls;
-  for (llvm::User* user : function->users())
-    if (auto* call = llvm::dyn_cast<llvm::CallInst>(user); call && call->getCalledFunction() == function)
-      calls.push_back(call);
-  return calls;
-}
-
 namespace {
 
 using namespace neutral;
-
-void remove_unused(llvm::Module& module) { pass_runner(nullptr).run(module, "globaldce,strip-dead-prototypes"); }
-
-bool is_exported(const llvm::Function& function) {
-  return function.hasFnAttribute(marks::external) && !function.isDeclaration();
-}
-
-/// Names repeat from file to file, so all but the roots become internal. A function of the program's gives up a name
-/// from C's maths, since targets know those functions by name and add calls of them.
-void internalise(llvm::Module& module, bool keep_exports) {
-  for (llvm::GlobalObject& object : module.global_objects()) {
-    if (object.isDeclaration()) continue;
-    auto* function = llvm::dyn_cast<llvm::Function>(&object);
-    const bool root = function != nullptr && (is_kernel(*function) || (keep_exports && is_exported(*function)));
-    object.setComdat(nullptr);
-    object.setSection("");
-    object.setVisibility(llvm::GlobalValue::DefaultVisibility);
-    object.setLinkage(root ? llvm::GlobalValue::ExternalLinkage : llvm::GlobalValue::InternalLinkage);
-    if (!root && c_maths_function(object.getName())) object.setName(object.getName() + ".own");
-  }
-  module.getComdatSymbolTable().clear();
-  remove_unused(module);
-}
-
-/// Any function may hold a barrier or a shuffle, so no pass may copy its call into the arms of a branch. LLVM takes the
-/// mark off again where it is not needed.
-void assume_convergence(llvm::Module& module) {
-  for (llvm::Function& function : module) {
-    if (!function.isDeclaration() || function.hasFnAttribute(marks::external)) function.setConvergent();
-    for (llvm::CallInst* call : instructions_of<llvm::CallInst>(function))
-      if (call->isIndirectCall()) call->setConvergent();
-  }
-}
-
-/// SYCL makes a kernel's function object constant, and the launch has its own copy of it.
-void promise_constant_arguments(llvm::Module& module) {
-  for (const kernel& each : kernels_of(module)) {
-    each.function->addParamAttr(0, llvm::Attribute::NoAlias);
-    each.function->addParamAttr(0, llvm::Attribute::NonNull);
-  }
-}
 
 void note_imports(const verdict& judged, neutral_modules& result) {
   for (const llvm::Function* import : judged.imports)
@@ -90,7 +39,7 @@ void check_exports(const llvm::Module& module, neutral_modules& result) {
   }
 }
 
-/// Returns the slots of the kernels that can be lowered now.
+/// Checks each kernel, and resolves the launch of each that can be lowered now. Returns the slots of those.
 llvm::DenseSet<std::uint32_t> check_kernels(llvm::Module& module, const options& settings, neutral_modules& result) {
   llvm::DenseSet<std::uint32_t> finished;
   for (kernel& each : kernels_of(module)) {
@@ -112,18 +61,8 @@ llvm::DenseSet<std::uint32_t> check_kernels(llvm::Module& module, const options&
   return finished;
 }
 
-/// The simplified kernels passed their checks, so any variable that is only declared here is used by dead code alone.
-void define_dead_variables(llvm::Module& module) {
-  for (llvm::GlobalVariable& variable : module.globals()) {
-    if (!variable.isDeclaration() || variable.getAddressSpace() == local_address_space) continue;
-    variable.setInitializer(llvm::Constant::getNullValue(variable.getValueType()));
-    variable.setVisibility(llvm::GlobalValue::DefaultVisibility);
-    variable.setLinkage(llvm::GlobalValue::InternalLinkage);
-  }
-}
-
-/// Without simplification, a call through a pointer stays one, and so may hide a function that must be inlined. The CPU
-/// then gets the simplified module too.
+/// Runs the steps for the unsimplified module. In that module a call through a pointer stays indirect, and may hide a
+/// function that must be inlined. If it does, the module is dropped, and the CPU gets the simplified one too.
 void finish_debuggable(neutral_modules& result, const options& settings) {
   llvm::Module& module = *result.debuggable;
   run_step(module, settings, "flatten-minimal", flatten, settings, flattening::minimal);
@@ -159,7 +98,7 @@ void keep_kernels(llvm::Module& module, llvm::function_ref<bool(std::uint32_t sl
   if (changed) remove_unused(module);
 }
 
-neutral_modules make_neutral(std::unique_ptr<llvm::Module> extracted, const options& settings) {
+neutral_modules make_neutral(std::unique_ptr<llvm::Module> extracted, const options& settings, bool wants_debuggable) {
   llvm::Module& module = *extracted;
   neutral_modules result{std::move(extracted)};
   dump(module, settings, "extracted");
@@ -174,13 +113,17 @@ neutral_modules make_neutral(std::unique_ptr<llvm::Module> extracted, const opti
   run_step(module, settings, "internalise", internalise, true);
   run_step(module, settings, "assume-convergence", assume_convergence);
   run_optimisation(module, settings, "noalias-captures", promise_constant_arguments);
-  if (settings.optimisation == 0) result.debuggable = llvm::CloneModule(module);
+  if (wants_debuggable) result.debuggable = llvm::CloneModule(module);
+  std::vector<std::vector<const llvm::Function*>> bodies;
+  for (const kernel& each : kernels_of(module)) bodies.push_back(users_functions(*each.function));
 
   run_step(module, settings, "flatten", flatten, settings, flattening::simplify);
   run_step(module, settings, "locate-library-failures", locate_library_failures);
   run_step(module, settings, "rewrite-intrinsics", rewrite_intrinsics);
+  run_step(module, settings, "resolve-target-builtins", resolve_target_builtins);
   check_exports(module, result);
   const auto finished = check_kernels(module, settings, result);
+  for (auto [checked, body] : llvm::zip(result.kernels, bodies)) checked.is_empty = do_nothing(body);
 
   for (llvm::Module* each : {&module, result.debuggable.get()}) {
     if (each == nullptr) continue;

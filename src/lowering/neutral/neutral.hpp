@@ -15,12 +15,13 @@ struct checked_kernel {
   diagnostic location;       ///< Of the user's function object; it has no text.
   /// Why only the CPU can run it, and where; no text if any device can.
   diagnostic host_only;
+  bool is_empty = false; ///< The user's code in it has no effect.
 };
 
 struct neutral_modules {
   /// Without the unfinished kernels. Not to be lowered if there is an error.
   std::unique_ptr<llvm::Module> simplified;
-  /// The same kernels with their variables still in memory. Only at optimisation level 0, and not always then.
+  /// The same kernels with their variables still in memory. Only on request, and not always then.
   std::unique_ptr<llvm::Module> debuggable;
   std::vector<checked_kernel> kernels;
   /// The SYCL_EXTERNAL functions that kernels or exported functions call, and that the module does not define.
@@ -28,7 +29,7 @@ struct neutral_modules {
   std::vector<diagnostic> diagnostics;
 };
 
-neutral_modules make_neutral(std::unique_ptr<llvm::Module> extracted, const options& settings);
+neutral_modules make_neutral(std::unique_ptr<llvm::Module> extracted, const options& settings, bool wants_debuggable);
 
 /// Erases the kernels whose slots fail the test, and all that only they used.
 void keep_kernels(llvm::Module& module, llvm::function_ref<bool(std::uint32_t slot)> keep);

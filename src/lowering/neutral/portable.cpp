@@ -1,7 +1,9 @@
 #include "lowering/neutral/portable.hpp"
 
+#include "lowering/neutral/marks.hpp"
 #include "lowering/neutral/steps.hpp"
 
+#include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/IntrinsicInst.h>
 
 namespace falx::lowering::neutral {
@@ -56,6 +58,10 @@ bool has_portable_types(const llvm::IntrinsicInst& call) {
 }
 
 std::string feature_of_call(const llvm::CallBase& call) {
+  if (is_target_code(call)) return {};
+  if (call.hasFnAttr(marks::unavailable))
+    return "the SYCL_EXTERNAL function '" + llvm::demangle(call.getCalledFunction()->getName()) +
+           "', whose file tests a target's macro and was built without this target";
   if (call.isInlineAsm()) return "inline assembly";
   const auto* intrinsic = llvm::dyn_cast<llvm::IntrinsicInst>(&call);
   if (intrinsic == nullptr ||
@@ -90,6 +96,15 @@ std::string feature_of_value(const llvm::Value& value) {
 
 bool holds_long_double(const llvm::Type* type) {
   return type->isX86_FP80Ty() || type->isFP128Ty() || llvm::any_of(type->subtypes(), holds_long_double);
+}
+
+bool is_target_code(const llvm::CallBase& call) {
+  if (call.isInlineAsm()) return call.hasFnAttr(marks::target_assembly);
+  const llvm::Function* callee = call.getCalledFunction();
+  if (callee == nullptr || !callee->isTargetIntrinsic()) return false;
+  const std::string_view prefix = callee->getName().split('.').second.split('.').first;
+  return llvm::any_of(targets::all(),
+                      [&](const targets::descriptor& target) { return target.dialect.intrinsic_prefix == prefix; });
 }
 
 std::string host_only_feature(const llvm::Instruction& instruction) {

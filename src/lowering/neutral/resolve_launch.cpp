@@ -22,7 +22,7 @@ std::optional<std::uint64_t> constant_argument(const llvm::CallInst& call, unsig
   return value != nullptr ? std::optional(value->getZExtValue()) : std::nullopt;
 }
 
-/// A scope or an order that is known only at run time becomes the strongest.
+/// Returns the scope that the call's second argument names. One that is known only at run time becomes the widest.
 llvm::SyncScope::ID scope_argument(const llvm::CallInst& call) {
   constexpr const char* names[] = {"singlethread", "subgroup", "workgroup", "device", ""};
   constexpr auto system = static_cast<std::uint64_t>(sycl::memory_scope::system);
@@ -51,7 +51,7 @@ void resolve_fence(llvm::CallInst& call) {
   call.eraseFromParent();
 }
 
-/// To a target that cannot pause, this is a fence that orders nothing.
+/// Replaces the call with a marked fence. A target that cannot pause sees a fence that orders nothing.
 void resolve_pause(llvm::CallInst& call) {
   builder build(&call);
   auto* time = llvm::ConstantAsMetadata::get(build.getInt32(constant_argument(call, 0).value_or(0)));
@@ -86,14 +86,14 @@ void resolve_axis(llvm::CallInst& call, builtin which, unsigned dimensions) {
   replace(call, result);
 }
 
-/// A value that does not come straight from the arguments gets no mark.
-void resolve_steady(llvm::CallInst& call) {
+/// Marks the load of a launch constant. A value that does not come straight from the arguments gets no mark.
+void resolve_launch_constant(llvm::CallInst& call) {
   llvm::Value* value = call.getArgOperand(0);
   const auto* narrowed = llvm::dyn_cast<llvm::TruncInst>(value);
   auto* load = llvm::dyn_cast<llvm::LoadInst>(narrowed != nullptr ? narrowed->getOperand(0) : value);
   if (load != nullptr && load->isSimple() && argument_offset(*load)) {
     load = builder(load).CreateAlignedLoad(call.getType(), load->getPointerOperand(), load->getAlign());
-    load->setMetadata(steady_argument, llvm::MDNode::get(call.getContext(), {}));
+    load->setMetadata(launch_constant_mark, llvm::MDNode::get(call.getContext(), {}));
     value = load;
   }
   replace(call, value);
@@ -124,8 +124,8 @@ void resolve_call(llvm::CallInst& call, const image::kernel& described) {
     replace(call, llvm::ConstantInt::getTrue(call.getContext())); // Wherever a target keeps them, captures are private.
   else if (name == "__falx_scoped")
     resolve_scoped(call);
-  else if (name.starts_with("__falx_steady"))
-    resolve_steady(call);
+  else if (name.starts_with("__falx_launch_constant"))
+    resolve_launch_constant(call);
   else if (name == "__falx_pause")
     resolve_pause(call);
   else if (name == "__falx_item_array")
@@ -145,7 +145,8 @@ std::uint64_t number(const llvm::GlobalVariable& variable, llvm::StringRef attri
   return value;
 }
 
-/// Keeps the bindings that the description has already, so that two copies of a kernel can agree.
+/// Returns where the variable's address lies among the arguments, and adds a binding if the description has none. The
+/// existing ones are kept, so that all the copies of a kernel agree.
 std::uint32_t offset_of(const llvm::GlobalVariable& variable, image::kernel& described) {
   const auto index = static_cast<std::uint32_t>(number(variable, marks::address));
   for (const image::binding& known : described.bindings)

@@ -32,8 +32,8 @@ void relax_strict_fp(llvm::Module& module);
 /// function with `indirectbr` cannot be inlined.
 void replace_computed_gotos(llvm::Module& module);
 
-/// Makes a failed assertion, which names the exception, of each throw in the standard library and of `abort` and
-/// `std::terminate`. The program's own throws stay, and `check` refuses them.
+/// Replaces each throw in the standard library, and each call of `abort` and `std::terminate`, with a failed assertion
+/// that names the cause. The program's own throws stay, and `check` refuses them.
 ///
 /// It assumes that no handler would catch the exception, so it runs after `remove_host_details`. It runs before
 /// `flatten`, while a function's name still tells whose code it is.
@@ -54,6 +54,21 @@ void replace_library_calls(llvm::Module& module, const options& settings);
 /// Expands the operations of -fenable-matrix, which no back end takes.
 void lower_matrices(llvm::Module& module);
 
+/// Gives internal linkage to all but the kernels and, on request, the exported functions, and removes what is unused.
+/// Names repeat from file to file, so they must not be visible.
+///
+/// It renames a function of the program's that has a name from C's maths, because targets know those functions by name
+/// and add calls of them.
+void internalise(llvm::Module& module, bool keep_exports);
+
+/// Marks every function and indirect call as convergent, since any may hold a barrier or a shuffle. No pass then copies
+/// such a call into the arms of a branch. LLVM takes the mark off again where it is not needed.
+void assume_convergence(llvm::Module& module);
+
+/// Marks each kernel's pointer to its arguments as `noalias` and `nonnull`. It assumes what SYCL guarantees: that the
+/// function object is constant, and that the launch has its own copy of it.
+void promise_constant_arguments(llvm::Module& module);
+
 enum class flattening : bool {
   simplify, ///< Inline all but large functions that have several callers, and simplify the result.
   minimal,  ///< Inline only what must be, and change nothing else.
@@ -68,7 +83,7 @@ void flatten(llvm::Module& module, const options& settings, flattening how);
 /// Whether the function itself uses work-item built-ins, local memory or bound variables.
 bool depends_on_launch(const llvm::Function& function);
 
-/// For `flatten`: makes a switch over direct calls of each call through a table of functions, as in `std::visit`.
+/// For `flatten`: replaces each call through a table of functions, as in `std::visit`, with a switch over direct calls.
 /// The table must be a constant with a known value, read by a plain aligned load. Returns whether it changed anything.
 bool replace_table_calls(llvm::Function& function);
 
@@ -82,6 +97,20 @@ void locate_library_failures(llvm::Module& module);
 /// Rewrites the intrinsics that not every target has, where others mean the same. It runs after `flatten`, so that
 /// `__builtin_constant_p` sees inlined arguments, and before `check`, which judges what is left.
 void rewrite_intrinsics(llvm::Module& module);
+
+/// Replaces each call of a target's built-in (see `marks::target_builtin`) with a call of its intrinsic.
+///
+/// It runs after `flatten`, so that the operands which must be constants have been folded. A call where one of them
+/// has not stays, and `check` refuses it.
+void resolve_target_builtins(llvm::Module& module);
+
+/// The user's own functions that the headers' code calls in a kernel. The call operator of its function object is one.
+/// Call it before `flatten`, which hides the calls.
+std::vector<const llvm::Function*> users_functions(llvm::Function& kernel);
+
+/// Whether the result of `users_functions` is an empty body: one function returns nothing, and none has an effect. Call
+/// it after `flatten`, which has simplified them. It answers false where it is in doubt.
+bool do_nothing(llvm::ArrayRef<const llvm::Function*> functions);
 
 struct verdict {
   std::vector<diagnostic> errors;
@@ -100,14 +129,20 @@ verdict check(const llvm::Function& root, const std::string& subject, bool has_g
 /// a phi, the strongest stays. It reads an argument a second time only where the first read is a plain load.
 void resolve_launch(kernel& flattened);
 
-/// Makes calls of `fmod` of the `frem` instructions that LLVM's own passes made of them. It runs after the last of
-/// those. Other types than `float` and `double` are left to the targets.
+/// Turns `frem` instructions back into the calls of `fmod` that LLVM made them from. It runs after the last of LLVM's
+/// passes. Other types than `float` and `double` are left to the targets.
 void restore_library_calls(llvm::Module& module);
+
+/// In the unsimplified module, defines each variable that is only declared as zero, so that the object links. It
+/// assumes that the simplified kernels passed `check`, in which case only dead code uses such a variable.
+void define_dead_variables(llvm::Module& module);
+
+// Helpers of the steps.
 
 /// Puts a failed assertion of the condition in place of the call and the rest of its block.
 void replace_with_failure(llvm::CallInst& call, const std::string& condition);
 
-/// The entry of c_maths.hpp that a function is, if it is only declared and has C's type.
+/// The function's name in c_maths.hpp, if it is only declared and has the type that C gives it.
 std::optional<std::string_view> c_maths_function_of(const llvm::Function& function);
 
 /// The optional features that one instruction needs.
@@ -116,7 +151,16 @@ image::aspect_mask aspects_of(const llvm::Instruction& instruction);
 /// The type of the object of an atomic load, store, update or exchange.
 llvm::Type* atomic_type(const llvm::Instruction& instruction);
 
-/// A copy of the list, so that the caller may replace the calls as it goes.
+/// Adds a block that traps, for the default of a switch whose cases are all that can happen.
+llvm::BasicBlock* add_trap(llvm::Function& function);
+void remove_unused(llvm::Module& module);
+bool is_exported(const llvm::Function& function);
+/// Whether the function calls an intrinsic whose name has one of the prefixes.
+bool calls_intrinsic(const llvm::Function& function, std::initializer_list<llvm::StringRef> prefixes);
+/// Tells LLVM that the function always returns, and has only these effects.
+void promise_no_side_effects(llvm::Function& function, llvm::MemoryEffects effects);
+
+/// The direct calls of a function, which may be null. It is a copy, so the caller may replace the calls as it goes.
 std::vector<llvm::CallInst*> calls_of(llvm::Function* function);
 
 } // namespace falx::lowering::neutral

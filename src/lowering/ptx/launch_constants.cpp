@@ -43,7 +43,7 @@ void mark_constant_arguments(llvm::Function& entry) {
   launch_constant_reader values(entry);
   for (llvm::LoadInst* load : instructions_of<llvm::LoadInst>(entry)) {
     const llvm::Type* type = load->getType();
-    if (!load->hasMetadata(steady_argument) || !(type->isIntegerTy(32) || type->isIntegerTy(64))) continue;
+    if (!load->hasMetadata(launch_constant_mark) || !(type->isIntegerTy(32) || type->isIntegerTy(64))) continue;
     const unsigned bytes = type->getIntegerBitWidth() / 8;
     if (const auto offset = argument_offset(*load);
         offset && *offset % bytes == 0 && entry.getParamAlign(0).valueOrOne() >= bytes)

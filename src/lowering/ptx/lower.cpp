@@ -182,7 +182,7 @@ private:
 } // namespace ptx
 
 result lower_ptx(llvm::Module& module, const options& settings) {
-  const auto levels = settings.ptx_levels.empty() ? std::vector{image::ptx_oldest_level} : settings.ptx_levels;
+  const auto levels = settings.levels.empty() ? std::vector{image::ptx_oldest_level} : settings.levels;
   std::map<std::pair<unsigned, std::uint32_t>, ptx::code_generator> generators;
   result built;
   for (const kernel& source : kernels_of(module)) {

@@ -11,6 +11,7 @@
 #include "lowering/neutral/neutral.hpp"
 #include "lowering/pipeline.hpp"
 #include "lowering/unit/linking.hpp"
+#include "lowering/unit/lowerings.hpp"
 
 #include <llvm/IRReader/IRReader.h>
 #include <llvm/Object/ObjectFile.h>
@@ -78,7 +79,7 @@ void print_records(const falx::image::code& code) {
   }
 }
 
-bool show(llvm::StringRef step, const std::string& file, const options& settings) {
+bool show(llvm::StringRef step, const std::string& file, options settings) {
   llvm::LLVMContext context;
   llvm::SMDiagnostic error;
   auto module = llvm::parseIRFile(file, error, context);
@@ -87,14 +88,16 @@ bool show(llvm::StringRef step, const std::string& file, const options& settings
     return false;
   }
   if (step == "neutral") {
-    const neutral_modules neutral = make_neutral(std::move(module), settings);
+    const neutral_modules neutral = make_neutral(std::move(module), settings, settings.optimisation == 0);
     if (settings.show.empty()) llvm::outs() << *neutral.simplified;
     for (const checked_kernel& kernel : neutral.kernels)
       if (!kernel.host_only.text.empty()) print(kernel.host_only, true);
     return print(neutral.diagnostics, true);
   }
 
-  const result lowered = (step == "host" ? lower_host : step == "ptx" ? lower_ptx : lower_spirv)(*module, settings);
+  const falx::image::target target = falx::targets::find(step)->id;
+  settings.levels = settings.targets[target].levels;
+  const result lowered = lower(target, *module, settings);
   for (const lowered_kernel& kernel : lowered.kernels)
     if (!kernel.omission.empty())
       llvm::errs() << "kernel " << kernel.slot << " is left out: " << kernel.omission << '\n';
@@ -114,12 +117,12 @@ int main(int argc, char** argv) {
   const std::string directory = llvm::sys::path::parent_path(llvm::sys::fs::getMainExecutable(argv[0], nullptr)).str();
 
   if (words.size() == 3 && words[0] == "finish") return finish(words[1], words[2], directory) ? 0 : 1;
-  if (words.size() >= 2 && llvm::is_contained({"neutral", "host", "ptx", "spirv"}, words[0])) {
+  if (words.size() >= 2 && (words[0] == "neutral" || falx::targets::find(words[0]) != nullptr)) {
     options settings = parse_options(std::span(words).subspan(2));
     if (settings.resource_directory.empty()) settings.resource_directory = directory;
     return show(words[0], words[1], settings) ? 0 : 1;
   }
-  llvm::errs() << "usage: falx-lower neutral|host|ptx|spirv FILE [OPTION=VALUE...]\n"
+  llvm::errs() << "usage: falx-lower neutral|TARGET FILE [OPTION=VALUE...]\n"
                   "       falx-lower finish PROGRAM OBJECT\n";
   return 2;
 }

@@ -1,131 +1,129 @@
 #include "lowering/unit/compile.hpp"
 
-#include "lowering/neutral/marks.hpp"
-#include "lowering/neutral/neutral.hpp"
-#include "lowering/pipeline.hpp"
-#include "lowering/steps.hpp"
 #include "lowering/unit/bitcode.hpp"
-
-#include <llvm/IR/InstIterator.h>
-#include <llvm/IR/Instructions.h>
+#include "lowering/unit/kernel_list.hpp"
+#include "lowering/unit/lowerings.hpp"
 
 #include <future>
 
 namespace falx::lowering {
 namespace {
 
-using severity = diagnostic::severity;
-
-struct target_output {
-  result lowered;
+/// One run of one target's lowering. It has an LLVM context to itself, so that it can run on a thread of its own.
+struct job {
+  const targets::descriptor* target;
+  options settings;
+  std::vector<std::uint32_t> slots; ///< The kernels to build.
+  /// The neutral module. For the CPU, `run` replaces it with the module of finished functions.
   std::string bitcode;
+  result lowered;
+
+  bool is_for_cpu() const { return target->id == image::target::host; }
+
+  void run() {
+    llvm::LLVMContext context;
+    const auto module = from_bitcode(bitcode, context);
+    keep_kernels(*module, [&](std::uint32_t slot) { return llvm::is_contained(slots, slot); });
+    lowered = lower(target->id, *module, settings);
+    if (is_for_cpu()) bitcode = to_bitcode(*module);
+  }
 };
 
-/// Intrinsics and assembly need the features that their source was compiled for, at every level. This runs after the
-/// CPU target, which inlines the marked calls and sets each level's own features.
-void restore_host_features(llvm::Module& module) {
-  for (llvm::Function& function : module)
-    for (const llvm::Instruction& instruction : llvm::instructions(function)) {
-      const auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
-      if (call == nullptr || !call->hasFnAttr(marks::host_features)) continue;
-      const llvm::StringRef own = function.getFnAttribute("target-features").getValueAsString();
-      const llvm::StringRef needed = call->getFnAttr(marks::host_features).getValueAsString();
-      if (!own.contains(needed)) function.addFnAttr("target-features", (needed + (own.empty() ? "" : ",") + own).str());
-    }
-}
-
-target_output run_target(image::target which, const std::string& bitcode, const options& settings) {
-  llvm::LLVMContext context;
-  const auto module = from_bitcode(bitcode, context);
-  if (which == image::target::ptx) return {lower_ptx(*module, settings)};
-  if (which == image::target::spirv) return {lower_spirv(*module, settings)};
-  result lowered = lower_host(*module, settings);
-  run_step(*module, settings, "restore-host-features", restore_host_features);
-  verify(*module, "lower_host");
-  return {std::move(lowered), to_bitcode(*module)};
-}
+/// A source module on its way to the targets.
+struct prepared_module {
+  llvm::ArrayRef<targets::variant> variants;
+  options settings;
+  neutral_modules neutral;
+};
 
 class unit_builder {
 public:
-  explicit unit_builder(neutral_modules& neutral)
-      : m_neutral(neutral), m_unit{.imports = neutral.imports, .diagnostics = neutral.diagnostics} {
-    for (const checked_kernel& checked : neutral.kernels) {
-      m_positions[checked.description.slot] = m_unit.kernels.size();
-      m_unit.kernels.push_back(checked.description);
+  explicit unit_builder(const options& settings) : m_settings(settings), m_kernels(m_unit, settings) {}
+
+  compiled_unit build(llvm::ArrayRef<source_module> sources) && {
+    for (const source_module& source : sources) prepare(source);
+    if (m_unit.diagnostics.has_error()) return std::move(m_unit);
+    m_kernels.settle();
+    for (prepared_module& module : m_modules) add_jobs(module);
+
+    std::vector<std::future<void>> running;
+    for (job& each : m_jobs)
+      running.push_back(std::async(each.is_for_cpu() ? std::launch::deferred : std::launch::async, &job::run, &each));
+    for (auto [each, end] : llvm::zip(m_jobs, running)) {
+      end.get();
+      collect(each);
     }
-  }
-
-  compiled_unit build(const options& settings) && {
-    if (m_unit.failed() || kernels_of(*m_neutral.simplified).empty()) return std::move(m_unit);
-    const std::string for_host = to_bitcode(m_neutral.debuggable ? *m_neutral.debuggable : *m_neutral.simplified);
-
-    std::vector<image::target> others;
-    if (settings.ptx) others.push_back(image::target::ptx);
-    if (settings.spirv) others.push_back(image::target::spirv);
-    omit_host_only(others);
-    if (kernels_of(*m_neutral.simplified).empty()) others.clear();
-    const std::string for_others = others.empty() ? "" : to_bitcode(*m_neutral.simplified);
-
-    std::vector<std::future<target_output>> running;
-    for (const image::target which : others)
-      running.push_back(std::async(std::launch::async, [&, which] { return run_target(which, for_others, settings); }));
-    collect(image::target::host, run_target(image::target::host, for_host, settings));
-    for (auto [which, output] : llvm::zip(others, running)) collect(which, output.get());
+    m_kernels.warn_of_kernels_without_code();
     return std::move(m_unit);
   }
 
 private:
-  void omit_host_only(llvm::ArrayRef<image::target> others) {
-    for (auto [checked, described] : llvm::zip(m_neutral.kernels, m_unit.kernels)) {
-      diagnostic warning = checked.host_only;
-      if (warning.text.empty() || described.unfinished || others.empty()) continue;
-      for (const image::target which : others) described.omissions.push_back({which, warning.text});
-      warning.text = "kernel '" + described.name + "' is built for the CPU alone: " + warning.text;
-      m_unit.diagnostics.push_back(std::move(warning));
-    }
-    keep_kernels(*m_neutral.simplified,
-                 [&](std::uint32_t slot) { return m_neutral.kernels[m_positions[slot]].host_only.text.empty(); });
+  void prepare(const source_module& source) {
+    const targets::variant& first = source.parse.variants.front();
+    const bool for_cpu = first.target->id == image::target::host;
+    options settings = m_settings;
+    // The modules of one file have the same name, so each further one dumps its IR in a folder of its own.
+    if (!m_modules.empty() && !settings.dump_directory.empty())
+      settings.dump_directory += "/" + first.target->name() + (first.level != 0 ? std::to_string(first.level) : "");
+
+    auto extracted = from_bitcode(source.bitcode, m_context);
+    m_kernels.share_arguments(*extracted);
+    neutral_modules neutral = make_neutral(std::move(extracted), settings, for_cpu && settings.optimisation == 0);
+    m_kernels.add(neutral.kernels, source.parse.variants);
+    for (const diagnostic& message : neutral.diagnostics) m_unit.diagnostics.add(message);
+    for (const std::string& name : neutral.imports)
+      if (!llvm::is_contained(m_unit.imports, name)) m_unit.imports.push_back(name);
+    m_modules.push_back({source.parse.variants, std::move(settings), std::move(neutral)});
   }
 
-  void collect(image::target which, target_output output) {
-    llvm::append_range(m_unit.diagnostics, output.lowered.diagnostics);
-    for (lowered_kernel& lowered : output.lowered.kernels) {
-      const std::size_t position = m_positions[lowered.slot];
-      image::kernel& described = m_unit.kernels[position];
-      for (image::code& code : lowered.codes) {
-        code.index = which == image::target::host ? m_unit.host_functions.size() : m_unit.modules.size() + code.index;
-        for (image::alternative& other : code.alternatives) other.index += m_unit.modules.size();
-        if (which == image::target::host) m_unit.host_functions.push_back(code.symbol);
-        described.codes.push_back(std::move(code));
+  /// The levels of a target that share a module are built by one job.
+  void add_jobs(prepared_module& prepared) {
+    const auto serialise = [&](llvm::Module& module) {
+      m_kernels.share_arguments(module);
+      return to_bitcode(module);
+    };
+    const neutral_modules& neutral = prepared.neutral;
+    const std::string simplified = serialise(*neutral.simplified);
+    const std::size_t first_job = m_jobs.size();
+    for (const targets::variant& variant : prepared.variants) {
+      job added{variant.target, prepared.settings};
+      for (const checked_kernel& kernel : neutral.kernels)
+        if (m_kernels.is_built(kernel.description.slot, variant)) added.slots.push_back(kernel.description.slot);
+      if (added.slots.empty()) continue;
+      if (m_jobs.size() == first_job || m_jobs.back().target != variant.target) {
+        added.bitcode = added.is_for_cpu() && neutral.debuggable ? serialise(*neutral.debuggable) : simplified;
+        m_jobs.push_back(std::move(added));
       }
-      if (lowered.omission.empty()) continue;
-      described.omissions.push_back({which, lowered.omission});
-      if (lowered.expected) continue;
-      diagnostic warning = m_neutral.kernels[position].location;
-      warning.level = severity::warning;
-      warning.text = "kernel '" + described.name + "' is left out of the " + std::string(image::name_of(which)) +
-                     " target: " + lowered.omission;
-      m_unit.diagnostics.push_back(std::move(warning));
+      m_jobs.back().settings.levels.push_back(variant.level);
     }
-    llvm::append_range(m_unit.modules, output.lowered.modules);
-    if (which == image::target::host) m_unit.host_bitcode = std::move(output.bitcode);
   }
 
-  neutral_modules& m_neutral;
+  void collect(job& finished) {
+    for (const diagnostic& message : finished.lowered.diagnostics) m_unit.diagnostics.add(message);
+    for (lowered_kernel& kernel : finished.lowered.kernels) {
+      for (image::code& code : kernel.codes) {
+        code.index = finished.is_for_cpu() ? m_unit.host_functions.size() : m_unit.modules.size() + code.index;
+        for (image::alternative& other : code.alternatives) other.index += m_unit.modules.size();
+        if (finished.is_for_cpu()) m_unit.host_functions.push_back(code.symbol);
+      }
+      m_kernels.record({finished.target, finished.settings.levels.front()}, std::move(kernel));
+    }
+    llvm::append_range(m_unit.modules, finished.lowered.modules);
+    if (finished.is_for_cpu()) m_unit.host_bitcode = std::move(finished.bitcode);
+  }
+
+  const options& m_settings;
   compiled_unit m_unit;
-  llvm::DenseMap<std::uint32_t, std::size_t> m_positions; ///< From slot to kernel.
+  kernel_list m_kernels;
+  llvm::LLVMContext m_context;
+  std::vector<prepared_module> m_modules;
+  std::vector<job> m_jobs;
 };
 
 } // namespace
 
-bool compiled_unit::failed() const {
-  return llvm::any_of(diagnostics, [](const diagnostic& each) { return each.level == severity::error; });
-}
-
-compiled_unit compile_unit(const std::string& extracted_bitcode, const options& settings) {
-  llvm::LLVMContext context;
-  neutral_modules neutral = make_neutral(from_bitcode(extracted_bitcode, context), settings);
-  return unit_builder(neutral).build(settings);
+compiled_unit compile_unit(llvm::ArrayRef<source_module> sources, const options& settings) {
+  return unit_builder(settings).build(sources);
 }
 
 } // namespace falx::lowering

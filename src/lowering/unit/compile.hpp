@@ -1,6 +1,6 @@
 #pragma once
 
-// All the device work for one object file: an extracted module goes in, and code for every target comes out.
+// All the device work for one object file: extracted modules go in, and code for every target comes out.
 
 #include "lowering/target.hpp"
 
@@ -8,6 +8,12 @@
 #include <vector>
 
 namespace falx::lowering {
+
+/// The device code of one parse of a file. Every module of a file gives a kernel the same slot.
+struct source_module {
+  std::string bitcode; ///< An extracted module; see neutral/marks.hpp.
+  targets::planned_parse parse;
+};
 
 struct compiled_unit {
   std::vector<image::kernel> kernels;
@@ -18,14 +24,12 @@ struct compiled_unit {
   std::vector<std::string> host_functions;
   /// The SYCL_EXTERNAL functions that must come from other files.
   std::vector<std::string> imports;
-  /// With an error among them, nothing above is to be used.
-  std::vector<diagnostic> diagnostics;
-
-  bool failed() const;
+  /// If one of them is an error, nothing above may be used.
+  diagnostic_list diagnostics;
 };
 
-/// Works in contexts of its own, with a thread for each target. No target runs after an error, and only the CPU's is
-/// given a kernel that holds host-only code.
-compiled_unit compile_unit(const std::string& extracted_bitcode, const options& settings);
+/// Builds each module for the variants that its parse serves. It works in LLVM contexts of its own, with a thread for
+/// each target. No target runs after an error.
+compiled_unit compile_unit(llvm::ArrayRef<source_module> sources, const options& settings);
 
 } // namespace falx::lowering

@@ -5,14 +5,13 @@
 #include "lowering/neutral/neutral.hpp"
 #include "lowering/pipeline.hpp"
 #include "lowering/unit/bitcode.hpp"
+#include "lowering/unit/kept_file.hpp"
 #include "lowering/unit/registration.hpp"
 
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/Linker/Linker.h>
-#include <llvm/Support/JSON.h>
 #include <llvm/Support/xxhash.h>
 #include <llvm/Target/TargetMachine.h>
 #include <llvm/Transforms/Utils/ModuleUtils.h>
@@ -20,37 +19,8 @@
 namespace falx::lowering {
 namespace {
 
-/// Stored as one line of JSON, and then the bitcode.
-struct kept_module {
-  std::string addresses; ///< The symbol of the unit's array.
-  std::uint64_t address_count = 0;
-  std::vector<std::string> settings;
-  std::vector<std::uint64_t> unfinished; ///< Slots.
-  std::uint64_t bitcode_bytes = 0;
-  llvm::StringRef bitcode;
-};
-
-bool fromJSON(const llvm::json::Value& value, kept_module& kept, llvm::json::Path path) {
-  llvm::json::ObjectMapper fields(value, path);
-  return fields && fields.map("addresses", kept.addresses) && fields.map("address_count", kept.address_count) &&
-         fields.map("settings", kept.settings) && fields.map("unfinished", kept.unfinished) &&
-         fields.map("bitcode_bytes", kept.bitcode_bytes);
-}
-
-std::vector<kept_module> read_section(llvm::StringRef section) {
-  const llvm::ExitOnError checked("falx++: error: an object's device code is damaged; build it again: ");
-  std::vector<kept_module> modules;
-  while (!(section = section.ltrim('\0')).empty()) {
-    const auto [header, rest] = section.split('\n');
-    kept_module& kept = modules.emplace_back(checked(llvm::json::parse<kept_module>(header)));
-    kept.bitcode = rest.take_front(kept.bitcode_bytes);
-    checked(llvm::getBitcodeModuleList({kept.bitcode, "device code"}));
-    section = rest.substr(kept.bitcode_bytes);
-  }
-  return modules;
-}
-
-/// Named so that the linker's "undefined reference" explains itself.
+/// Adds the symbol that stands for a SYCL_EXTERNAL function in the host's link. It is named so that the linker's
+/// "undefined reference" explains itself.
 llvm::GlobalVariable* add_marker(llvm::Module& host, const std::string& function, bool defined) {
   auto* type = llvm::Type::getInt8Ty(host.getContext());
   auto* marker = new llvm::GlobalVariable(
@@ -60,10 +30,33 @@ llvm::GlobalVariable* add_marker(llvm::Module& host, const std::string& function
   return marker;
 }
 
-/// A finished unit's addresses are its own and then those of every module, so variables' indices move up.
-std::unique_ptr<llvm::Module> load_exports(const kept_module& kept, std::uint64_t first_address,
+/// The file's module that suits the variant, or null if there is none. Code for an earlier level of the same target
+/// serves where the variant's own level was not built.
+const source_module* module_for(const kept_file& file, const targets::variant& wanted) {
+  for (const source_module& module : file.modules)
+    if (module.parse.conditions.serves(wanted)) return &module;
+  const source_module* earlier = nullptr;
+  for (const targets::variant& built : targets::variants_of(parse_options(file.settings).targets))
+    if (built.target == wanted.target && built.level < wanted.level) earlier = module_for(file, built);
+  return earlier;
+}
+
+/// Marks the functions that the file exports as unavailable, where `user` calls them.
+void mark_unavailable(const kept_file& file, llvm::Module& user) {
+  const auto module = from_bitcode(file.modules.front().bitcode, user.getContext());
+  for (const llvm::Function& function : *module) {
+    llvm::Function* import = user.getFunction(function.getName());
+    if (function.hasFnAttribute(marks::external) && !function.isDeclaration() && import != nullptr &&
+        import->isDeclaration())
+      import->addFnAttr(marks::unavailable);
+  }
+}
+
+/// A finished unit's addresses are its own and then those of every other file, so the indices of this module's
+/// variables move up by `first_address`.
+std::unique_ptr<llvm::Module> load_exports(const source_module& source, std::uint64_t first_address,
                                            llvm::LLVMContext& context) {
-  auto module = from_bitcode(kept.bitcode, context);
+  auto module = from_bitcode(source.bitcode, context);
   keep_kernels(*module, [](std::uint32_t) { return false; });
   for (llvm::GlobalVariable& variable : module->globals()) {
     std::uint64_t index = 0;
@@ -86,10 +79,10 @@ std::unique_ptr<llvm::Module> load_exports(const kept_module& kept, std::uint64_
 
 /// Fills `addresses` from the sources' arrays, before the constructor registers it.
 void gather_addresses(llvm::Function& constructor, llvm::GlobalVariable& addresses,
-                      llvm::ArrayRef<const kept_module*> sources) {
+                      llvm::ArrayRef<const kept_file*> sources) {
   llvm::IRBuilder<> builder(&constructor.front().front());
   std::uint64_t first = 0;
-  for (const kept_module* source : sources) {
+  for (const kept_file* source : sources) {
     auto* array = constructor.getParent()->getOrInsertGlobal(source->addresses, builder.getPtrTy());
     array->setVisibility(llvm::GlobalValue::HiddenVisibility);
     builder.CreateMemCpy(builder.CreateConstGEP1_64(builder.getPtrTy(), &addresses, first), {}, array, {},
@@ -98,33 +91,71 @@ void gather_addresses(llvm::Function& constructor, llvm::GlobalVariable& address
   }
 }
 
-void finish_unit(const kept_module& waiting, llvm::ArrayRef<kept_module> all, const std::string& resource_directory,
-                 llvm::Module& host, std::vector<diagnostic>& diagnostics) {
-  llvm::LLVMContext context;
-  const auto module = from_bitcode(waiting.bitcode, context);
-  keep_kernels(*module, [&](std::uint32_t slot) { return llvm::is_contained(waiting.unfinished, slot); });
+/// Object files of earlier releases call two built-ins by other names.
+void rename_old_builtins(llvm::Module& module) {
+  for (const std::string bits : {"32", "64"})
+    if (llvm::Function* old = module.getFunction("__falx_steady_" + bits))
+      old->replaceAllUsesWith(
+          module.getOrInsertFunction("__falx_launch_constant_" + bits, old->getFunctionType()).getCallee());
+}
 
-  std::vector<const kept_module*> sources{&waiting};
-  std::uint64_t address_count = waiting.address_count;
-  for (const kept_module& other : all) {
-    if (&other == &waiting) continue;
-    if (llvm::Linker::linkModules(*module, load_exports(other, address_count, context)))
-      return diagnostics.push_back({.text = "the device code of the program's files cannot be linked together"});
-    sources.push_back(&other);
-    address_count += other.address_count;
+/// Links the waiting kernels of the first file with the exports of the others. `chosen` holds each file's module, or
+/// null where it has none for the target. Returns null if they cannot be linked.
+std::unique_ptr<llvm::Module> link_modules(llvm::ArrayRef<const kept_file*> files,
+                                           llvm::ArrayRef<const source_module*> chosen, llvm::LLVMContext& context) {
+  auto module = from_bitcode(chosen.front()->bitcode, context);
+  keep_kernels(*module, [&](std::uint32_t slot) { return llvm::is_contained(files.front()->unfinished, slot); });
+  std::uint64_t first_address = 0;
+  for (std::size_t i = 1; i < files.size(); ++i) {
+    first_address += files[i - 1]->address_count;
+    if (chosen[i] != nullptr && llvm::Linker::linkModules(*module, load_exports(*chosen[i], first_address, context)))
+      return nullptr;
   }
+  for (const auto [file, its_module] : llvm::zip(files, chosen))
+    if (its_module == nullptr) mark_unavailable(*file, *module);
+  rename_old_builtins(*module);
   // Every export was checked when its file was compiled; now they are plain functions.
   for (llvm::Function& function : *module) function.removeFnAttr(marks::external);
+  return module;
+}
 
+void finish_unit(const kept_file& waiting, llvm::ArrayRef<kept_file> all, const std::string& resource_directory,
+                 llvm::Module& host, std::vector<diagnostic>& diagnostics) {
   options settings = parse_options(waiting.settings);
   settings.resource_directory = resource_directory;
-  for (const kept_module* source : sources) settings.contract &= parse_options(source->settings).contract;
-  const compiled_unit unit = compile_unit(to_bitcode(*module), settings);
-  llvm::append_range(diagnostics, unit.diagnostics);
-  if (unit.failed()) return;
+  std::vector<const kept_file*> sources{&waiting};
+  std::uint64_t address_count = waiting.address_count;
+  for (const kept_file& other : all) {
+    if (&other == &waiting) continue;
+    sources.push_back(&other);
+    address_count += other.address_count;
+    settings.contract &= parse_options(other.settings).contract;
+  }
 
-  host.setTargetTriple(module->getTargetTriple());
-  host.setDataLayout(module->getDataLayout());
+  // Variants that take the same module from every file share one linked module.
+  std::vector<std::vector<const source_module*>> choices;
+  std::vector<source_module> linked;
+  for (const targets::variant& variant : targets::variants_of(settings.targets)) {
+    std::vector<const source_module*> chosen;
+    for (const kept_file* source : sources) chosen.push_back(module_for(*source, variant));
+    const std::size_t position = llvm::find(choices, chosen) - choices.begin();
+    if (position == choices.size()) {
+      llvm::LLVMContext context;
+      const auto module = link_modules(sources, chosen, context);
+      if (module == nullptr)
+        return diagnostics.push_back({.text = "the device code of the program's files cannot be linked together"});
+      host.setTargetTriple(module->getTargetTriple());
+      host.setDataLayout(module->getDataLayout());
+      linked.push_back({to_bitcode(*module)});
+      choices.push_back(std::move(chosen));
+    }
+    linked[position].parse.variants.push_back(variant);
+  }
+
+  const compiled_unit unit = compile_unit(linked, settings);
+  llvm::append_range(diagnostics, unit.diagnostics);
+  if (unit.diagnostics.has_error()) return;
+
   auto* type = llvm::ArrayType::get(llvm::PointerType::getUnqual(host.getContext()), address_count);
   auto* addresses = new llvm::GlobalVariable(host, type, false, llvm::GlobalValue::PrivateLinkage,
                                              llvm::Constant::getNullValue(type), "falx.addresses");
@@ -133,27 +164,19 @@ void finish_unit(const kept_module& waiting, llvm::ArrayRef<kept_module> all, co
 
 } // namespace
 
-void keep_for_linking(llvm::Module& host, const std::string& extracted_bitcode, llvm::ArrayRef<std::string> settings,
+void keep_for_linking(llvm::Module& host, llvm::ArrayRef<source_module> modules, llvm::ArrayRef<std::string> settings,
                       llvm::ArrayRef<std::string> exports, const compiled_unit& unit, llvm::GlobalVariable& addresses) {
   // One source that is compiled twice can give the same device code, but not the same strong symbols.
-  addresses.setName("__falx_addresses_" + llvm::utohexstr(llvm::xxh3_64bits(extracted_bitcode)) +
+  addresses.setName("__falx_addresses_" + llvm::utohexstr(llvm::xxh3_64bits(modules.front().bitcode)) +
                     llvm::getUniqueModuleId(&host));
   addresses.setLinkage(llvm::GlobalValue::WeakAnyLinkage);
   addresses.setVisibility(llvm::GlobalValue::HiddenVisibility);
 
-  llvm::json::Array unfinished;
+  kept_file file{addresses.getName().str(), addresses.getValueType()->getArrayNumElements(), settings, {}, modules};
   for (const image::kernel& kernel : unit.kernels)
-    if (kernel.unfinished) unfinished.push_back(kernel.slot);
-  const llvm::json::Value header =
-      llvm::json::Object{{"addresses", addresses.getName()},
-                         {"address_count", addresses.getValueType()->getArrayNumElements()},
-                         {"settings", llvm::json::Array(settings)},
-                         {"unfinished", std::move(unfinished)},
-                         {"bitcode_bytes", extracted_bitcode.size()}};
-  std::string bytes;
-  llvm::raw_string_ostream(bytes) << header << '\n' << extracted_bitcode;
+    if (kernel.unfinished) file.unfinished.push_back(kernel.slot);
 
-  std::vector<llvm::GlobalValue*> kept{&add_section_data(host, image::bitcode_section, bytes), &addresses};
+  std::vector<llvm::GlobalValue*> kept{&add_section_data(host, image::bitcode_section, encode(file)), &addresses};
   for (const std::string& name : exports) kept.push_back(add_marker(host, name, true));
   for (const std::string& name : unit.imports) {
     llvm::GlobalVariable* marker = add_marker(host, name, false);
@@ -164,12 +187,12 @@ void keep_for_linking(llvm::Module& host, const std::string& extracted_bitcode, 
 }
 
 finished_kernels finish_kernels(llvm::StringRef section, const std::string& resource_directory) {
-  const std::vector<kept_module> modules = read_section(section);
+  const std::vector<kept_file> files = decode_kept_files(section);
   finished_kernels finished;
   llvm::LLVMContext context;
   llvm::Module host("falx finished kernels", context);
-  for (const kept_module& each : modules)
-    if (!each.unfinished.empty()) finish_unit(each, modules, resource_directory, host, finished.diagnostics);
+  for (const kept_file& each : files)
+    if (!each.unfinished.empty()) finish_unit(each, files, resource_directory, host, finished.diagnostics);
   if (host.empty()) return finished;
 
   const auto machine = make_machine(host.getTargetTriple().str(), "", "", 2);

@@ -51,8 +51,9 @@ const prepared_kernel* launch_builder::check(kernel_record& kernel, const launch
   if (m_captures_local_accessor && described.kind != kernel_kind::nd_range)
     fail(errc::kernel_argument, "kernel {} captures a local accessor, so it must be launched over an nd_range",
          described.name);
-  const bool has_items = check_launch({described, *prepared.loaded, m_device.device.description.limits, geometry,
-                                       local_bytes_of(described), m_logical_groups ? &*m_logical_groups : nullptr});
+  const bool has_items =
+      check_launch({described, prepared.needed, *prepared.loaded, m_device.device.description.limits, geometry,
+                    local_bytes_of(described), m_logical_groups ? &*m_logical_groups : nullptr});
   return has_items ? &prepared : nullptr;
 }
 

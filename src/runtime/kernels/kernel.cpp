@@ -4,6 +4,7 @@
 #include "runtime/kernels/bundle_impl.hpp"
 #include "runtime/kernels/loading.hpp"
 #include "runtime/registry/registry.hpp"
+#include "selection/code_choice.hpp"
 
 sycl::kernel_id falx::detail::kernel_named(const void* name_key) {
   record_ptr record = record_named(name_key);
@@ -18,16 +19,18 @@ using falx::fail;
 using falx::detail::impl_of;
 using falx::detail::record_of;
 
-const falx::image::kernel& described_on(const kernel& object, const device& where) {
+/// Throws if the kernel cannot run on the device.
+falx::image::requirements requirements_on(const kernel& object, const device& where) {
   const auto& record = record_of(object);
   if (const std::string reason = obstacle(record, impl_of(where)); !reason.empty())
     fail(errc::invalid, "kernel {} is not compatible with {}: it {}", record.description.name, impl_of(where).id,
          reason);
-  return record.description;
+  return requirements_of(record.description,
+                         falx::selection::best_code(record.description, impl_of(where).description));
 }
 
 falx::backends::loaded_kernel& loaded_on(const kernel& object, const device& where) {
-  described_on(object, where);
+  requirements_on(object, where);
   return *prepare(record_of(object), impl_of(where)).loaded;
 }
 
@@ -83,7 +86,7 @@ std::size_t work_group_size::query(const sycl::kernel& object, const sycl::devic
 }
 
 range<3> compile_work_group_size::query(const sycl::kernel& object, const sycl::device& where) {
-  const auto& by_axis = described_on(object, where).required_group_size;
+  const auto by_axis = requirements_on(object, where).group_size;
   return {by_axis[2], by_axis[1], by_axis[0]};
 }
 
@@ -101,7 +104,7 @@ std::uint32_t max_num_sub_groups::query(const sycl::kernel& object, const sycl::
 }
 
 std::uint32_t compile_num_sub_groups::query(const sycl::kernel& object, const sycl::device& where) {
-  described_on(object, where);
+  requirements_on(object, where);
   return 0;
 }
 
@@ -110,7 +113,7 @@ std::uint32_t max_sub_group_size::query(const sycl::kernel& object, const sycl::
 }
 
 std::uint32_t compile_sub_group_size::query(const sycl::kernel& object, const sycl::device& where) {
-  return described_on(object, where).required_sub_group_size;
+  return requirements_on(object, where).sub_group_size;
 }
 
 } // namespace info::kernel_device_specific

@@ -33,9 +33,9 @@ void check_groups(const launch_facts& launch) {
   const image::kernel& kernel = launch.kernel;
   const int dimensions = kernel.dimensions;
   const auto& asked = launch.logical != nullptr ? launch.logical->local_size : local;
-  if (kernel.required_group_size[0] != 0 && !std::ranges::equal(kernel.required_group_size, asked))
+  if (launch.needed.group_size[0] != 0 && !std::ranges::equal(launch.needed.group_size, asked))
     fail(errc::nd_range, "kernel {} requires work-groups of {}, but the nd_range has {}", kernel.name,
-         text_of(kernel.required_group_size, dimensions), text_of(asked, dimensions));
+         text_of(launch.needed.group_size, dimensions), text_of(asked, dimensions));
   check_group_size(asked, dimensions, launch.limits,
                    launch.logical != nullptr ? SIZE_MAX : launch.loaded.max_group_size);
 
@@ -61,22 +61,21 @@ void check_local_memory(const launch_facts& launch) {
 
 } // namespace
 
-std::string unmet_requirement(const image::kernel& kernel, image::aspect_mask aspects,
+std::string unmet_requirement(const image::requirements& needed, int dimensions, image::aspect_mask aspects,
                               const selection::device_limits& limits) {
-  if (const image::aspect_mask missing = kernel.aspects & ~aspects; missing != 0) {
+  if (const image::aspect_mask missing = needed.aspects & ~aspects; missing != 0) {
     const auto first = static_cast<std::size_t>(std::countr_zero(missing));
     if (first >= image::aspect_names.size()) return "needs an aspect that only a newer Falx knows";
     return fmt::format("needs aspect::{}, which the device lacks", image::aspect_names[first]);
   }
   const auto& sizes = limits.sub_group_sizes;
-  if (kernel.required_sub_group_size != 0 && std::ranges::count(sizes, kernel.required_sub_group_size) == 0)
-    return fmt::format("requires sub-groups of {}, but the device has only {}", kernel.required_sub_group_size,
+  if (needed.sub_group_size != 0 && std::ranges::count(sizes, needed.sub_group_size) == 0)
+    return fmt::format("requires sub-groups of {}, but the device has only {}", needed.sub_group_size,
                        list_text(std::vector<std::size_t>(sizes.begin(), sizes.end())));
-  const auto& group = kernel.required_group_size;
+  const auto& group = needed.group_size;
   if (volume(group) > limits.max_group_size || !fits(group, limits.max_local_size))
     return fmt::format("requires work-groups of {}, but the device allows at most {} work-items and {}",
-                       text_of(group, kernel.dimensions), limits.max_group_size,
-                       text_of(limits.max_local_size, kernel.dimensions));
+                       text_of(group, dimensions), limits.max_group_size, text_of(limits.max_local_size, dimensions));
   return {};
 }
 

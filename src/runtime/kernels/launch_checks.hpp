@@ -12,7 +12,7 @@ namespace falx::detail {
 
 /// Names an aspect or size that the kernel requires and the device lacks, in a clause that follows the kernel's name.
 /// Empty if there is none.
-std::string unmet_requirement(const image::kernel& kernel, image::aspect_mask aspects,
+std::string unmet_requirement(const image::requirements& needed, int dimensions, image::aspect_mask aspects,
                               const selection::device_limits& limits);
 
 /// Throws `errc::nd_range` if a work-group of this size, by axis, is empty or more than the limits allow.
@@ -21,6 +21,7 @@ void check_group_size(std::span<const std::size_t, 3> size, int dimensions, cons
 
 struct launch_facts {
   const image::kernel& kernel;
+  const image::requirements& needed;
   const backends::loaded_kernel& loaded;
   const selection::device_limits& limits;
   const launch_geometry& geometry;

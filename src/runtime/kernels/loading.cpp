@@ -9,10 +9,12 @@ namespace falx::detail {
 std::string obstacle(const kernel_record& kernel, const device_impl& device) {
   const image::kernel& description = kernel.description;
   if (kernel.is_unloaded()) return "was in a library that has been closed";
-  if (std::string unmet = unmet_requirement(description, device.aspects, device.description.limits); !unmet.empty())
+  const image::code* code = selection::best_code(description, device.description);
+  if (std::string unmet = unmet_requirement(image::requirements_of(description, code), description.dimensions,
+                                            device.aspects, device.description.limits);
+      !unmet.empty())
     return unmet;
-  if (selection::best_code(description, device.description) == nullptr)
-    return selection::why_no_code(description, device.description);
+  if (code == nullptr) return selection::why_no_code(description, device.description);
   return {};
 }
 

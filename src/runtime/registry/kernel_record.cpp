@@ -36,6 +36,7 @@ const prepared_kernel* kernel_record::load(backends::device& device, const image
   const bool on_host = !image::descriptor_of(code.target).uses_modules;
   entry.kernel.loaded = device.load({description, code, on_host ? std::string_view{} : (*m_modules)[code.index],
                                      on_host ? m_functions[code.index] : nullptr, *m_modules});
+  entry.kernel.needed = image::requirements_of(description, &code);
   entry.is_loaded = true;
   return &entry.kernel;
 }

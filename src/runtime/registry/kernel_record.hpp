@@ -28,6 +28,7 @@ struct prepared_kernel {
   const backends::device& device;
   /// Null once its unit has been unloaded.
   std::unique_ptr<backends::loaded_kernel> loaded;
+  image::requirements needed;
 };
 
 /// One kernel of one unit. Ids and commands may keep it after its library is closed, but it can no longer run.

@@ -1,4 +1,4 @@
-// Prints what its kernel's device branch computes. The scenario writes the header.
+// Prints what its kernel's device branch computes. The scenario writes the headers.
 
 #include <sycl/sycl.hpp>
 
@@ -8,9 +8,15 @@
 constexpr int value = 0;
 #endif
 
+#if defined(__SYCL_DEVICE_ONLY__) && defined(__NVPTX__)
+#include "for_ptx.hpp"
+#else
+constexpr int extra = 0;
+#endif
+
 int main() {
   sycl::queue q{sycl::cpu_selector_v};
   int* result = sycl::malloc_shared<int>(1, q);
-  q.single_task([=] { *result = value; }).wait();
+  q.single_task([=] { *result = value + extra; }).wait();
   std::printf("%d\n", *result);
 }

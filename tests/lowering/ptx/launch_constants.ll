@@ -11,9 +11,9 @@
 define void @reads(ptr %args) #91 {
   %p = load ptr, ptr %args
   %aligned = getelementptr i8, ptr %args, i64 8
-  %a = load i32, ptr %aligned, !falx.steady !{}
+  %a = load i32, ptr %aligned, !falx.launch_constant !{}
   %packed = getelementptr i8, ptr %args, i64 13
-  %b = load i32, ptr %packed, align 1, !falx.steady !{}
+  %b = load i32, ptr %packed, align 1, !falx.launch_constant !{}
   %sum = add i32 %a, %b
   store i32 %sum, ptr %p
   ret void

@@ -9,9 +9,9 @@
 define void @offsets(ptr %args) #91 {
   %p = load ptr, ptr %args
   %middle = getelementptr i8, ptr %args, i64 48
-  %other = load i64, ptr %middle, !falx.steady !{}
+  %other = load i64, ptr %middle, !falx.launch_constant !{}
   %last = getelementptr i8, ptr %args, i64 56
-  %offset = load i64, ptr %last, !falx.steady !{}
+  %offset = load i64, ptr %last, !falx.launch_constant !{}
   %sum = add i64 %other, %offset
   store i64 %sum, ptr %p
   ret void

@@ -1,4 +1,4 @@
-// Devices have no addresses of code. Where all the possible targets of a jump or a call are known, a switch serves.
+// Devices have no addresses of code. All the functions in a constant table are known, so a switch serves.
 
 #include "lowering/editing.hpp"
 #include "lowering/neutral/steps.hpp"
@@ -11,25 +11,6 @@ namespace falx::lowering::neutral {
 namespace {
 
 using builder = llvm::IRBuilder<>;
-using label_numbers = llvm::DenseMap<llvm::BasicBlock*, llvm::ConstantInt*>;
-
-llvm::BasicBlock* add_trap(llvm::Function& function) {
-  builder out(llvm::BasicBlock::Create(function.getContext(), "", &function));
-  out.CreateIntrinsic(llvm::Intrinsic::trap, {});
-  return out.CreateUnreachable()->getParent();
-}
-
-void replace_jump(llvm::IndirectBrInst& jump, const label_numbers& numbers) {
-  builder out(&jump);
-  auto* choice =
-      out.CreateSwitch(out.CreatePtrToInt(jump.getAddress(), out.getInt64Ty()), add_trap(*jump.getFunction()));
-  for (llvm::BasicBlock* target : jump.successors())
-    if (numbers.contains(target) && choice->findCaseDest(target) == nullptr)
-      choice->addCase(numbers.at(target), target);
-    else
-      target->removePredecessor(jump.getParent(), true);
-  jump.eraseFromParent();
-}
 
 /// A call whose target is loaded from a constant.
 struct table_call {
@@ -84,22 +65,6 @@ void replace_call(llvm::CallInst& call, const table_call& found) {
 }
 
 } // namespace
-
-void replace_computed_gotos(llvm::Module& module) {
-  llvm::IntegerType* word = llvm::Type::getInt64Ty(module.getContext());
-  label_numbers numbers;
-  for (llvm::Function& function : module) {
-    for (llvm::BasicBlock& block : function) {
-      llvm::BlockAddress* address = llvm::BlockAddress::lookup(&block);
-      if (address == nullptr) continue;
-      llvm::ConstantInt* number = llvm::ConstantInt::get(word, numbers.size() + 1); // No label's address is null.
-      numbers[&block] = number;
-      address->replaceAllUsesWith(llvm::ConstantExpr::getIntToPtr(number, address->getType()));
-      address->destroyConstant();
-    }
-    for (llvm::IndirectBrInst* jump : instructions_of<llvm::IndirectBrInst>(function)) replace_jump(*jump, numbers);
-  }
-}
 
 bool replace_table_calls(llvm::Function& function) {
   bool changed = false;

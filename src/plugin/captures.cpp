@@ -1,0 +1,88 @@
+// Lists the values in a kernel's body under keys that do not depend on where they lie. A lambda lays out its implicit
+// captures in the order of their first use, so two branches of one source may capture in different orders.
+
+#include "plugin/front_end.hpp"
+
+#include <clang/AST/ASTContext.h>
+#include <clang/AST/DeclCXX.h>
+#include <clang/AST/RecordLayout.h>
+
+namespace falx::plugin {
+namespace {
+
+llvm::StringRef name_of(const clang::LambdaCapture& capture) {
+  return capture.capturesVariable() ? capture.getCapturedVar()->getName() : "this";
+}
+
+/// Spells out the sizes and offsets of a type and of all that it holds.
+void write_layout(clang::QualType type, const clang::ASTContext& context, llvm::raw_ostream& out) {
+  out << ':' << context.getTypeSize(type);
+  const clang::CXXRecordDecl* record = context.getBaseElementType(type)->getAsCXXRecordDecl();
+  if (record == nullptr) {
+    if (type->isArithmeticType()) out << (type->isFloatingType() ? 'f' : 'i');
+    return;
+  }
+  out << '{';
+  if (record->isLambda())
+    for (const clang::LambdaCapture& capture : record->captures()) out << name_of(capture) << ' ';
+  for (const clang::CXXBaseSpecifier& base : record->bases()) write_layout(base.getType(), context, out);
+  for (const clang::FieldDecl* field : record->fields()) {
+    out << context.getFieldOffset(field) << field->getName();
+    write_layout(field->getType(), context, out);
+  }
+  out << '}';
+}
+
+/// Whether the type is a lambda, or a plain class around one. Only the members of these are listed one by one.
+bool wraps_lambda(clang::QualType type) {
+  const clang::CXXRecordDecl* record = type->getAsCXXRecordDecl();
+  if (record == nullptr || record->isUnion() || record->isDynamicClass() ||
+      llvm::any_of(record->fields(), std::mem_fn(&clang::FieldDecl::isBitField)))
+    return false;
+  return record->isLambda() ||
+         llvm::any_of(record->bases(),
+                      [](const clang::CXXBaseSpecifier& base) { return wraps_lambda(base.getType()); }) ||
+         llvm::any_of(record->fields(), [](const clang::FieldDecl* field) { return wraps_lambda(field->getType()); });
+}
+
+struct capture_lister {
+  void add(clang::QualType type, std::string key, std::uint64_t offset, llvm::StringRef variable) {
+    const clang::CXXRecordDecl* record = type->getAsCXXRecordDecl();
+    if (record != nullptr && record->isEmpty()) return;
+    if (wraps_lambda(type)) return add_members(*record, key, offset, variable);
+    llvm::raw_string_ostream out(key);
+    write_layout(type, context, out);
+    // The data size leaves out tail padding, in which a neighbour may lie.
+    const auto bytes = static_cast<std::uint64_t>(context.getTypeInfoDataSizeInChars(type).Width.getQuantity());
+    captures[key] = {offset, bytes, variable.str()};
+  }
+
+  void add_members(const clang::CXXRecordDecl& record, const std::string& key, std::uint64_t offset,
+                   llvm::StringRef variable) {
+    const clang::ASTRecordLayout& layout = context.getASTRecordLayout(&record);
+    for (const auto [position, base] : llvm::enumerate(record.bases()))
+      add(base.getType(), key + '/' + std::to_string(position),
+          offset + layout.getBaseClassOffset(base.getType()->getAsCXXRecordDecl()).getQuantity(), variable);
+    // The elements of a captured parameter pack share a name, so each name has a count.
+    llvm::StringMap<unsigned> counts;
+    for (const clang::FieldDecl* field : record.fields()) {
+      const unsigned index = field->getFieldIndex();
+      const llvm::StringRef name = record.isLambda() ? name_of(record.captures_begin()[index]) : field->getName();
+      add(field->getType(), (key + "." + name + "#" + llvm::Twine(counts[name]++)).str(),
+          offset + layout.getFieldOffset(index) / context.getCharWidth(), record.isLambda() ? name : variable);
+    }
+  }
+
+  const clang::ASTContext& context;
+  std::map<std::string, capture_place> captures;
+};
+
+} // namespace
+
+std::map<std::string, capture_place> captures_of(clang::QualType body, const clang::ASTContext& context) {
+  capture_lister lister{context};
+  lister.add(body, "", 0, "");
+  return std::move(lister.captures);
+}
+
+} // namespace falx::plugin

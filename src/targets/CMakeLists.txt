@@ -1,0 +1,1 @@
+falx_add_part(falx_targets falx_image)

@@ -1,0 +1,31 @@
+#include "image/host_abi.hpp"
+#include "targets/descriptor.hpp"
+
+namespace falx::targets {
+namespace {
+
+using image::host_level;
+
+constexpr unsigned number(host_level level) { return static_cast<unsigned>(level); }
+
+std::optional<spelling> recognise(std::string_view name) {
+  if (name == "host:baseline") return spelling{number(host_level::baseline)};
+  if (name == "host:avx2") return spelling{number(host_level::avx2)};
+  if (name == "host:avx512") return spelling{number(host_level::avx512)};
+  for (const std::string_view known : {"host", "cpu", "native_cpu", "omp", "omp.accelerated", "omp.library-only"})
+    if (name == known) return spelling{};
+  return std::nullopt;
+}
+
+} // namespace
+
+descriptor describe_host() {
+  return {.id = image::target::host,
+          .spellings = "host (native_cpu, omp), host:baseline, host:avx2, host:avx512",
+          .recognise = recognise,
+          // Baseline code is built whatever the levels are.
+          .default_levels = {number(host_level::avx2), number(host_level::avx512)},
+          .macros = [](unsigned /*level*/) { return macro_values{{"__SYCL_NATIVE_CPU__", "1"}}; }};
+}
+
+} // namespace falx::targets

@@ -1,0 +1,59 @@
+#include "image/ptx_abi.hpp"
+#include "targets/descriptor.hpp"
+
+#include <fmt/core.h>
+
+namespace falx::targets {
+namespace {
+
+/// The compute capabilities that LLVM builds for, from the oldest with independent thread scheduling.
+constexpr unsigned known_levels[] = {70, 72, 75, 80, 86, 87, 88, 89, 90, 100, 101, 103, 110, 120, 121};
+constexpr unsigned older_levels[] = {50, 52, 53, 60, 61, 62};
+
+/// Whether the name is "sm_NN" or "compute_NN" for this level, with or without the suffix of an architecture variant.
+bool names_level(std::string_view name, unsigned level) {
+  name = name.substr(0, name.find_last_not_of("af") + 1);
+  return name == fmt::format("sm_{}", level) || name == fmt::format("compute_{}", level);
+}
+
+std::optional<spelling> recognise(std::string_view name) {
+  for (const std::string_view known :
+       {"cuda", "ptx", "nvptx64", "nvptx64-nvidia-cuda", "nvptx64-nvidia-cuda-sycldevice"})
+    if (name == known) return spelling{};
+
+  for (const std::string_view prefix :
+       {"cuda:", "cuda.integrated-multipass:", "cuda.explicit-multipass:", "nvidia_gpu_"})
+    if (name.starts_with(prefix)) name.remove_prefix(prefix.size());
+  for (const unsigned level : known_levels)
+    if (names_level(name, level)) return spelling{level};
+  for (const unsigned level : older_levels)
+    if (names_level(name, level))
+      return spelling{image::ptx_oldest_level,
+                      fmt::format("sm_{} is older than Falx supports: building for sm_{} and later", level,
+                                  image::ptx_oldest_level)};
+  return std::nullopt;
+}
+
+macro_values macros(unsigned level) {
+  return {{"__NVPTX__", "1"}, {"__PTX__", "1"}, {"__SYCL_CUDA_ARCH__", std::to_string(level * 10)}};
+}
+
+/// The level limits the built-ins and the PTX version does not, because the lowering raises that as a kernel needs.
+std::vector<std::string> features(unsigned level) { return {fmt::format("sm_{}", level), "ptx90"}; }
+
+} // namespace
+
+descriptor describe_ptx() {
+  return {.id = image::target::ptx,
+          .spellings = "cuda (nvptx64-nvidia-cuda), cuda:sm_NN (nvidia_gpu_sm_NN)",
+          .recognise = recognise,
+          .default_levels = {image::ptx_oldest_level},
+          .macros = macros,
+          .dialect = {.triple = "nvptx64-nvidia-cuda",
+                      .features = features,
+                      .intrinsic_prefix = "nvvm",
+                      .asm_constraints = "rbchlfdq",
+                      .header = "sycl/detail/ptx/functions.hpp"}};
+}
+
+} // namespace falx::targets

@@ -1,0 +1,25 @@
+#include "targets/descriptor.hpp"
+
+namespace falx::targets {
+namespace {
+
+std::optional<spelling> recognise(std::string_view name) {
+  if (name.starts_with("intel_gpu_")) return spelling{};
+  const std::string_view architecture = name.substr(0, name.find("-unknown"));
+  for (const std::string_view known : {"opencl", "spirv", "spirv64", "spir64", "spir64_x86_64", "spir64_gen"})
+    if (architecture == known) return spelling{};
+  return std::nullopt;
+}
+
+} // namespace
+
+descriptor describe_spirv() {
+  return {.id = image::target::spirv,
+          .spellings = "opencl (spir64, spir64_x86_64)",
+          .recognise = recognise,
+          .default_levels = {0},
+          .macros = [](unsigned /*level*/) { return macro_values{{"__SPIR__", "1"}, {"__SPIR64__", "1"}}; },
+          .dialect = {.header = "sycl/detail/spirv/functions.hpp"}};
+}
+
+} // namespace falx::targets
