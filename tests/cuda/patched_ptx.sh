@@ -25,8 +25,9 @@ assemble() {
   done
 }
 
+# Only a noalias version has the load of four words.
 patches=('mov\.b32 %r[0-9]+, 0x[0-9a-f]+;' 'mov\.b64 %rd[0-9]+, 0xffffffff;' '^\.maxntid 1024, 1, 1' '^\.reqntid 16, 8, 1'
-  '^\.minnctapersm 1' 'ld\.global\.v[24]' 'falx_fill' '\.loc')
+  '^\.minnctapersm 1' 'ld\.global\.nc\.v4' 'falx_fill' '\.loc')
 assemble 90 "" "${patches[@]}" 'griddepcontrol\.wait' 'griddepcontrol\.launch_dependents'
 assemble 75 "" "${patches[@]}"
 assemble 90 all '// falx-const' '// falx-wait'
