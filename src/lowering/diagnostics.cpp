@@ -1,4 +1,4 @@
-#include "lowering/neutral/marks.hpp"
+#include "lowering/marks.hpp"
 #include "lowering/source_chain.hpp"
 #include "lowering/target.hpp"
 

@@ -2,7 +2,7 @@
 // the front end in disguise: the nth letter of `asm_constraints` becomes n copies of 'r', which every host accepts as
 // "any register" and copies to the IR unchanged.
 
-#include "lowering/neutral/marks.hpp"
+#include "lowering/marks.hpp"
 #include "plugin/dialect.hpp"
 
 #include <clang/Lex/Preprocessor.h>

@@ -1,4 +1,4 @@
-#include "lowering/neutral/marks.hpp"
+#include "lowering/marks.hpp"
 #include "plugin/dialect.hpp"
 
 #include <clang/Basic/Builtins.h>

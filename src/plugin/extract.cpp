@@ -1,4 +1,4 @@
-#include "lowering/neutral/marks.hpp"
+#include "lowering/marks.hpp"
 #include "lowering/unit/bitcode.hpp"
 #include "plugin/device_code.hpp"
 #include "plugin/reach.hpp"

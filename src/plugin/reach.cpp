@@ -1,6 +1,6 @@
 #include "plugin/reach.hpp"
 
-#include "lowering/neutral/marks.hpp"
+#include "lowering/marks.hpp"
 
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/InstIterator.h>

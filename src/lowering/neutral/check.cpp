@@ -1,5 +1,5 @@
 #include "lowering/builtins.hpp"
-#include "lowering/neutral/marks.hpp"
+#include "lowering/marks.hpp"
 #include "lowering/neutral/portable.hpp"
 #include "lowering/neutral/steps.hpp"
 #include "lowering/source_chain.hpp"

@@ -2,7 +2,7 @@
 // once for every lane on the CPU.
 
 #include "lowering/builtins.hpp"
-#include "lowering/neutral/marks.hpp"
+#include "lowering/marks.hpp"
 #include "lowering/neutral/portable.hpp"
 #include "lowering/neutral/steps.hpp"
 #include "lowering/pipeline.hpp"

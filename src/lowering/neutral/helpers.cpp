@@ -1,4 +1,4 @@
-#include "lowering/neutral/marks.hpp"
+#include "lowering/marks.hpp"
 #include "lowering/neutral/steps.hpp"
 #include "lowering/pipeline.hpp"
 

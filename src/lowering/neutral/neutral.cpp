@@ -2,7 +2,7 @@
 
 #include "lowering/neutral/neutral.hpp"
 
-#include "lowering/neutral/marks.hpp"
+#include "lowering/marks.hpp"
 #include "lowering/neutral/steps.hpp"
 #include "lowering/pipeline.hpp"
 #include "lowering/steps.hpp"

@@ -1,6 +1,6 @@
 #include "lowering/neutral/portable.hpp"
 
-#include "lowering/neutral/marks.hpp"
+#include "lowering/marks.hpp"
 #include "lowering/neutral/steps.hpp"
 
 #include <llvm/Demangle/Demangle.h>

@@ -1,7 +1,7 @@
 #include "lowering/analysis/arguments.hpp"
 #include "lowering/builtins.hpp"
 #include "lowering/editing.hpp"
-#include "lowering/neutral/marks.hpp"
+#include "lowering/marks.hpp"
 #include "lowering/neutral/steps.hpp"
 #include "lowering/transforms/item_arrays.hpp"
 

@@ -1,5 +1,5 @@
 #include "lowering/editing.hpp"
-#include "lowering/neutral/marks.hpp"
+#include "lowering/marks.hpp"
 #include "lowering/neutral/steps.hpp"
 
 #include <llvm/IR/IRBuilder.h>

@@ -1,4 +1,4 @@
-falx_add_part(falx_lowering_ptx falx_lowering falx_support)
+falx_add_lowering(ptx falx_support)
 
 add_executable(falx-ptx program/main.cpp)
 target_link_libraries(falx-ptx PRIVATE falx_lowering_ptx)

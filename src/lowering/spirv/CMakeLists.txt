@@ -1,2 +1,2 @@
-falx_add_part(falx_lowering_spirv falx_lowering)
+falx_add_lowering(spirv)
 falx_add_folders(.)

@@ -1,1 +1,1 @@
-falx_add_part(falx_lowering_unit falx_lowering_neutral falx_lowering_host falx_lowering_ptx falx_lowering_spirv)
+falx_add_part(falx_lowering_unit falx_lowering_neutral falx_lowerings)

@@ -11,7 +11,7 @@ namespace falx::lowering {
 
 /// The device code of one parse of a file. Every module of a file gives a kernel the same slot.
 struct source_module {
-  std::string bitcode; ///< An extracted module; see neutral/marks.hpp.
+  std::string bitcode; ///< An extracted module; see lowering/marks.hpp.
   targets::planned_parse parse;
 };
 

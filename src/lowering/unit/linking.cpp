@@ -1,7 +1,7 @@
 #include "lowering/unit/linking.hpp"
 
 #include "image/sections.hpp"
-#include "lowering/neutral/marks.hpp"
+#include "lowering/marks.hpp"
 #include "lowering/neutral/neutral.hpp"
 #include "lowering/pipeline.hpp"
 #include "lowering/unit/bitcode.hpp"
