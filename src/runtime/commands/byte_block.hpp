@@ -2,9 +2,9 @@
 
 #include "runtime/common/counted.hpp"
 
-#include <algorithm>
 #include <array>
 #include <cstddef>
+#include <cstring>
 #include <span>
 #include <vector>
 
@@ -16,12 +16,9 @@ class byte_block {
 public:
   /// Makes `size` bytes: a copy of `prefix`, and then zeros.
   byte_block(std::span<const std::byte> prefix, std::size_t size) : m_size(size) {
-    if (size > m_inline.size()) {
-      m_overflow = counted<overflow>::make();
-      m_overflow->bytes.resize(size);
-    }
-    const auto all = bytes();
-    std::ranges::fill(std::ranges::copy(prefix, all.begin()).out, all.end(), std::byte{});
+    std::byte* const first = size > m_inline.size() ? take_overflow() : m_inline.data();
+    if (!prefix.empty()) std::memcpy(first, prefix.data(), prefix.size());
+    if (size > prefix.size()) std::memset(first + prefix.size(), 0, size - prefix.size());
   }
   explicit byte_block(std::span<const std::byte> contents) : byte_block(contents, contents.size()) {}
   byte_block(const byte_block& other) : byte_block(other.bytes()) {}
@@ -40,6 +37,12 @@ private:
 
     std::vector<std::byte> bytes;
   };
+
+  [[gnu::noinline]] std::byte* take_overflow() {
+    m_overflow = counted<overflow>::make();
+    m_overflow->bytes.resize(m_size);
+    return m_overflow->bytes.data();
+  }
 
   alignas(std::max_align_t) std::array<std::byte, 192> m_inline;
   std::size_t m_size;

@@ -22,17 +22,8 @@ public:
   void retain() noexcept { m_references.fetch_add(1, std::memory_order_relaxed); }
 
   void release() noexcept {
-    if (m_references.load(std::memory_order_acquire) != 1 && m_references.fetch_sub(1, std::memory_order_acq_rel) != 1)
-      return;
-    m_references.store(1, std::memory_order_relaxed);
-    T* self = static_cast<T*>(this);
-    self->clear();
-    if (spares.room == 0) return delete self;
-    if (!std::exchange(spares.is_swept_at_exit, true)) {
-      thread_local const sweeper at_thread_exit;
-    }
-    --spares.room;
-    m_next_spare = std::exchange(spares.first, self);
+    if (m_references.load(std::memory_order_acquire) == 1 || m_references.fetch_sub(1, std::memory_order_acq_rel) == 1)
+      recycle();
   }
 
 private:
@@ -49,6 +40,19 @@ private:
       spares.room = 0;
     }
   };
+
+  [[gnu::noinline]] void recycle() noexcept {
+    m_references.store(1, std::memory_order_relaxed);
+    T* self = static_cast<T*>(this);
+    self->clear();
+    if (spares.room == 0) return delete self;
+    if (!spares.is_swept_at_exit) {
+      thread_local const sweeper at_thread_exit;
+      spares.is_swept_at_exit = true;
+    }
+    --spares.room;
+    m_next_spare = std::exchange(spares.first, self);
+  }
 
   [[gnu::tls_model("initial-exec")]] static inline constinit thread_local spare_list spares{nullptr, 32, false};
 

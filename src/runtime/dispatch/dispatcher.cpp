@@ -20,7 +20,7 @@ struct driver_calls {
            kernel.record.description.name);
     const auto& [global, local] = launch.geometry;
     driver.run({kernel.loaded.get(),
-                arguments,
+                bound_arguments != nullptr ? bound_arguments : launch.arguments.bytes().data(),
                 {global[0], global[1], global[2]},
                 {local[0], local[1], local[2]},
                 launch.local_bytes,
@@ -44,15 +44,17 @@ struct driver_calls {
   void operator()(const host_call&) const { FALX_UNREACHABLE(); }
 
   backends::stream& driver;
-  /// Only for a kernel.
-  const std::byte* arguments;
+  /// Null unless it takes the place of a kernel's own arguments.
+  const std::byte* bound_arguments;
 };
 
 } // namespace
 
 void dispatcher::issue(const task_ptr& execution, const command& what, std::span<const output_memory> outputs) {
   const auto* launch = std::get_if<kernel_launch>(&what);
-  if (launch != nullptr) {
+  const bool binds =
+      launch != nullptr && (launch->scratch_offset || !launch->kernel->record.constants.empty() || !outputs.empty());
+  if (binds) {
     if (launch->scratch_offset) m_scratch.reserve(m_pool, target, scratch_counter_bytes + launch->scratch_bytes);
     m_constants.reserve(m_pool, target, launch->kernel->record.constant_bytes);
   }
@@ -60,9 +62,9 @@ void dispatcher::issue(const task_ptr& execution, const command& what, std::span
   const bool timed = traced || execution->profiled;
   {
     stream::turn turn(target, execution);
-    const std::byte* arguments = launch != nullptr ? bind_arguments(*launch, outputs, turn.driver()) : nullptr;
+    const std::byte* bound = binds ? bind_arguments(*launch, outputs, turn.driver()) : nullptr;
     if (timed) turn.mark_start();
-    std::visit(driver_calls{turn.driver(), arguments}, what);
+    std::visit(driver_calls{turn.driver(), bound}, what);
     if (timed) turn.mark_end();
     turn.commit();
   }
@@ -72,14 +74,11 @@ void dispatcher::issue(const task_ptr& execution, const command& what, std::span
 const std::byte* dispatcher::bind_arguments(const kernel_launch& launch, std::span<const output_memory> outputs,
                                             backends::stream& driver) {
   const auto recorded = launch.arguments.bytes();
-  const bool has_constants = !launch.kernel->record.constants.empty();
-  if (outputs.empty() && !has_constants && !launch.scratch_offset) return recorded.data();
-
   m_bound_arguments.assign(recorded.begin(), recorded.end());
   for (const output_memory& output : outputs) supply(output, m_bound_arguments, driver);
   // The user may capture an exposed stream. A replay of that writes its own constants, and must not rely on earlier
   // ones.
-  if (has_constants)
+  if (!launch.kernel->record.constants.empty())
     m_constants.supply(launch, m_bound_arguments, driver,
                        !target.is_exposed() && enabled(support::optimisation::argument_cache));
   if (launch.scratch_offset) m_scratch.supply(launch, m_bound_arguments, driver);

@@ -20,7 +20,7 @@ public:
   stream target;
 
 private:
-  /// Returns the launch's arguments, or a copy with this stream's and this execution's addresses written in.
+  /// Returns a copy of the launch's arguments, with this stream's and this execution's addresses written in.
   const std::byte* bind_arguments(const kernel_launch& launch, std::span<const output_memory> outputs,
                                   backends::stream& driver);
 

@@ -50,12 +50,10 @@ void* accessor_set::capture(access_record& access, bool by_kernel) noexcept {
   }
 }
 
-void accessor_set::check_captures() {
-  if (m_capture_failure) std::rethrow_exception(m_capture_failure);
-  for (const counted<access_record>& access : m_unbound)
-    if (find(*access) == nullptr)
-      fail(sycl::errc::kernel_argument,
-           "the command uses an accessor that is not bound to its command group: pass it to handler::require");
+void accessor_set::check_bound(const access_record& access) {
+  if (find(access) == nullptr)
+    fail(sycl::errc::kernel_argument,
+         "the command uses an accessor that is not bound to its command group: pass it to handler::require");
 }
 
 std::pmr::vector<requirement> accessor_set::requirements(bool has_action) const {

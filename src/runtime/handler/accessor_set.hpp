@@ -38,13 +38,17 @@ public:
   /// constructor, which cannot throw, so `check_captures` reports what goes wrong.
   void* capture(access_record& access, bool by_kernel) noexcept;
   /// Throws if a capture failed, or if a captured accessor was never required.
-  void check_captures();
+  void check_captures() {
+    if (m_capture_failure) std::rethrow_exception(m_capture_failure);
+    for (const counted<access_record>& access : m_unbound) check_bound(*access);
+  }
 
   std::span<const entry> entries() const { return m_entries; }
   /// Returns one for each entry. `has_action` is false if nothing will write the buffers.
   std::pmr::vector<requirement> requirements(bool has_action) const;
 
 private:
+  void check_bound(const access_record& access);
   entry* find(const access_record& access);
   device_state* device_for(const access_record& access) const;
 

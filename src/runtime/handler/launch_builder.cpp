@@ -75,13 +75,12 @@ void launch_builder::build(command& into, const prepared_kernel& kernel, std::sp
   }
 }
 
-void launch_builder::finish(kernel_launch& launch) {
+void launch_builder::write_constants(kernel_launch& launch) const {
   const kernel_record& kernel = launch.kernel->record;
   const constant_values& values = m_bundle ? m_bundle->constants : m_constants;
   const auto area = launch.arguments.bytes().last(kernel.constant_bytes);
   for (const bound_variable& constant : kernel.constants)
     std::memcpy(&area[constant.value_offset], values.get(constant.variable), constant.bytes);
-  launch.outputs.swap(m_outputs);
 }
 
 } // namespace falx::detail

@@ -30,10 +30,14 @@ public:
   void build(command& into, const prepared_kernel& kernel, std::span<const std::byte> body,
              const launch_geometry& geometry) const;
   /// Adds the constants and the outputs, which the group may set until it ends.
-  void finish(kernel_launch& launch);
+  void finish(kernel_launch& launch) {
+    if (!launch.kernel->record.constants.empty()) write_constants(launch);
+    if (!m_outputs.empty()) launch.outputs = std::exchange(m_outputs, {});
+  }
 
 private:
   std::size_t local_bytes_of(const image::kernel& kernel) const;
+  void write_constants(kernel_launch& launch) const;
 
   device_state& m_device;
   std::size_t m_local_bytes = 0;

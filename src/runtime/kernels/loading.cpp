@@ -18,14 +18,14 @@ std::string obstacle(const kernel_record& kernel, const device_impl& device) {
   return {};
 }
 
-const prepared_kernel& prepare(kernel_record& kernel, device_impl& device) {
+const prepared_kernel& load_kernel(kernel_record& kernel, device_impl& device) {
   // The loop repeats only if the kernel's library is closed meanwhile, which is then the obstacle.
-  for (const prepared_kernel* known = kernel.find(device.backend);;) {
-    if (known != nullptr) return *known;
+  for (;;) {
     if (const std::string reason = obstacle(kernel, device); !reason.empty())
       fail(sycl::errc::kernel_not_supported, "kernel {} cannot run on {} ({}): it {}", kernel.description.name,
            device.id, device.description.name, reason);
-    known = kernel.load(device.backend, *selection::best_code(kernel.description, device.description));
+    const image::code& code = *selection::best_code(kernel.description, device.description);
+    if (const prepared_kernel* loaded = kernel.load(device.backend, code)) return *loaded;
   }
 }
 

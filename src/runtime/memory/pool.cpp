@@ -119,7 +119,12 @@ memory_block memory_pool::reuse(backends::memory_kind kind, std::size_t bytes, s
   return {};
 }
 
+bool memory_pool::is_within(std::size_t limit) const {
+  return m_bytes <= limit && m_retiring.size() <= most_retiring_blocks;
+}
+
 void memory_pool::collect_retired() {
+  if (m_retiring.empty()) return;
   const auto in_use = std::ranges::find_if_not(
       m_retiring, [](const retiring_block& each) { return std::ranges::all_of(each.users, is_over); });
   for (auto it = m_retiring.begin(); it != in_use; ++it)
@@ -130,6 +135,7 @@ void memory_pool::collect_retired() {
 void memory_pool::release(const memory_block& block) noexcept {
   if (block.address == nullptr) return;
   auto users = running_work(device.platform);
+  const std::size_t limit = exiting() ? 0 : m_limit;
   {
     const std::lock_guard lock(m_mutex);
     m_bytes += charge(block.bytes);
@@ -137,8 +143,9 @@ void memory_pool::release(const memory_block& block) noexcept {
       m_free.emplace(block_key{block.kind, block.bytes}, block.address);
     else
       m_retiring.push_back({block, std::move(users)});
+    if (is_within(limit)) return;
   }
-  shrink_to(exiting() ? 0 : m_limit);
+  shrink_to(limit);
 }
 
 void memory_pool::trim() noexcept { shrink_to(0); }
@@ -147,7 +154,7 @@ void memory_pool::shrink_to(std::size_t limit) noexcept {
   for (;;) {
     std::unique_lock lock(m_mutex);
     collect_retired();
-    if (m_bytes <= limit && m_retiring.size() <= most_retiring_blocks) return;
+    if (is_within(limit)) return;
     retiring_block leaving;
     if (m_bytes > limit && !m_free.empty()) {
       const auto node = m_free.extract(std::prev(m_free.end()));

@@ -40,8 +40,11 @@ private:
   using block_key = std::pair<backends::memory_kind, std::size_t>;
 
   memory_block reuse(backends::memory_kind kind, std::size_t bytes, std::size_t alignment);
-  void collect_retired();
   void shrink_to(std::size_t limit) noexcept;
+  // The mutex is held for these two.
+  bool is_within(std::size_t limit) const;
+  /// Moves the blocks that no work uses any more to the free list.
+  void collect_retired();
 
   const std::size_t m_limit;
   std::atomic<bool> m_has_allocated = false;

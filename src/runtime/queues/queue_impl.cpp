@@ -48,18 +48,22 @@ task_ptr queue_impl::submit(const command_request& request, std::pmr::memory_res
   task_ptr made = task::make(errors);
   made->profiled = m_profiling;
   if (m_profiling) made->submit_time = now();
-  task_list needs(arena);
-  needs.reserve(request.after.size() + 2 * request.requirements.size() + 1);
-  needs.assign(request.after.begin(), request.after.end());
-
   const queue_order order = request.order;
   const bool uses_buffers = !request.requirements.empty();
   const bool on_host = runs_on_host(request.what);
 
   const std::lock_guard lock(m_submitting);
-  if (m_fence) needs.push_back(m_fence);
-  if (order.follows_all && !m_in_order) add_unfinished(needs);
-  if (uses_buffers) acquire(request.requirements, made, streams, needs);
+  // Most commands depend on the fence alone, or on their events alone, and then need no list of their own.
+  task_span needs = m_fence ? task_span(&m_fence, 1) : request.after;
+  task_list gathered(arena);
+  if (uses_buffers || order.follows_all || (m_fence && !request.after.empty())) {
+    gathered.reserve(request.after.size() + 2 * request.requirements.size() + 1);
+    for (const task_ptr& earlier : request.after) gathered.push_back(earlier);
+    if (m_fence) gathered.push_back(m_fence);
+    if (order.follows_all && !m_in_order) add_unfinished(gathered);
+    if (uses_buffers) acquire(request.requirements, made, streams, gathered);
+    needs = gathered;
+  }
   // A host task is noted before it can start, since it may tell another thread to wait for this queue.
   if (on_host) note_held(made);
   schedule({made, needs, std::move(request.what), streams, std::move(request.extras), uses_buffers});

@@ -183,7 +183,11 @@ void schedule(const submission& request) {
   const task_ptr& target = request.target;
   try {
     task_engine engine(facts_of(request));
-    if (drive(engine, request).next == step::issue) return resume(target->advance(task::stage::issued, request.shared));
+    if (drive(engine, request).next == step::issue) {
+      if (ready_list freed = target->advance(task::stage::issued, request.shared); !freed.empty())
+        resume(std::move(freed));
+      return;
+    }
     target->held = std::make_unique<held_submission>(request, engine);
   } catch (...) {
     complete(target);

@@ -15,13 +15,13 @@ template <typename Mark> marker_ptr record_now(timeline& progress, Mark mark) {
 
 stream::turn::turn(stream& where) : m_stream(where) {
   std::unique_lock lock(where.m_mutex);
-  where.wait_for_free_turn(lock);
+  while (where.m_turn_taken) where.wait_for_end_of_turn(lock);
   where.m_turn_taken = true;
 }
 
 stream::turn::turn(stream& where, const task_ptr& target) : m_stream(where), m_target(&target) {
   std::unique_lock lock(where.m_mutex);
-  where.wait_for_free_turn(lock);
+  while (where.m_turn_taken) where.wait_for_end_of_turn(lock);
   // A wait for an event that the user has kept must not include later work, which may be waiting for the user.
   if (task* last = where.m_last.get(); last != nullptr && last->has_events() && !last->end && !where.m_progress.idle())
     last->end = where.marker_from(where.m_progress.end());
@@ -38,7 +38,7 @@ stream::turn::~turn() {
   task_ptr previous;
   const std::lock_guard lock(m_stream.m_mutex);
   m_stream.m_progress.end_command();
-  m_stream.record_pending_marker();
+  if (m_stream.m_marker && m_stream.m_marker->is_pending()) m_stream.record_pending_marker();
   if (m_committed) {
     task& target = **m_target;
     target.where = &m_stream;
@@ -47,7 +47,7 @@ stream::turn::~turn() {
     previous = std::exchange(m_stream.m_last, *m_target);
   }
   m_stream.m_turn_taken = false;
-  m_stream.m_turn_ended.notify_all();
+  if (std::exchange(m_stream.m_has_waiters, false)) m_stream.m_turn_ended.notify_all();
 }
 
 void stream::turn::mark_start() const {
@@ -58,8 +58,9 @@ void stream::turn::mark_end() const {
   (*m_target)->end = record_now(m_stream.m_progress, [this] { return driver().mark(true); });
 }
 
-void stream::wait_for_free_turn(std::unique_lock<std::mutex>& lock) {
-  m_turn_ended.wait(lock, [this] { return !m_turn_taken; });
+void stream::wait_for_end_of_turn(std::unique_lock<std::mutex>& lock) {
+  m_has_waiters = true;
+  m_turn_ended.wait(lock);
 }
 
 void stream::open(backends::native_handle adopted) {
@@ -101,7 +102,6 @@ marker_ptr stream::marker_from(std::uint64_t position) {
 }
 
 void stream::record_pending_marker() noexcept {
-  if (!m_marker || !m_marker->is_pending()) return;
   m_marker->record([this] { return m_driver->mark(false); });
   if (m_marker->has_failed()) m_marker.reset();
 }
@@ -125,7 +125,7 @@ backends::native_handle stream::native_marker(task& target) {
   if (!target.end && m_driver) target.end = marker_from(target.position);
   const marker_ptr after = target.end;
   if (!after) return 0;
-  m_turn_ended.wait(lock, [&] { return !after->is_pending(); });
+  while (after->is_pending()) wait_for_end_of_turn(lock);
   lock.unlock();
   return after->recorded()->native();
 }

@@ -85,7 +85,7 @@ public:
 
 private:
   // The mutex is held for these.
-  void wait_for_free_turn(std::unique_lock<std::mutex>& lock);
+  void wait_for_end_of_turn(std::unique_lock<std::mutex>& lock);
   marker_ptr marker_from(std::uint64_t position);
   void record_pending_marker() noexcept;
 
@@ -96,6 +96,7 @@ private:
   std::mutex m_mutex;
   std::condition_variable m_turn_ended;
   bool m_turn_taken = false;
+  bool m_has_waiters = false;
   /// Shared with the threads that are inside `finish`.
   std::shared_ptr<backends::stream> m_driver;
   busy_list& m_busy;

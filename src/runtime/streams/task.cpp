@@ -28,10 +28,11 @@ void task::clear() noexcept {
   timed_as = {};
   m_stage.store(stage::held, std::memory_order_relaxed);
   m_has_waiters.store(false, std::memory_order_relaxed);
-  m_failed.store(false, std::memory_order_relaxed);
   m_events.store(0, std::memory_order_relaxed);
   m_has_wait_list = false;
   m_wait_list.clear();
+  if (!failed()) return;
+  m_failed.store(false, std::memory_order_relaxed);
   m_failure = nullptr;
 }
 
@@ -129,7 +130,8 @@ void task::remove_event() noexcept {
 }
 
 void task::set_wait_list(task_span earlier) {
-  m_has_wait_list = !earlier.empty();
+  if (earlier.empty()) return;
+  m_has_wait_list = true;
   m_wait_list.assign(earlier.begin(), earlier.end());
 }
 
