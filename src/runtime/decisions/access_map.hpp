@@ -93,6 +93,8 @@ private:
 
   std::ranges::subrange<typename part_map::iterator> cut_out(byte_range range) {
     if (range.size() == 0) return {m_parts.end(), m_parts.end()};
+    // Most buffers have one part, and are accessed whole.
+    if (m_parts.size() == 1 && m_parts.begin()->second.range == range) return {m_parts.begin(), m_parts.end()};
     // The end is split first, since a split leaves the old node with the later piece.
     const auto end = split_at(range.end);
     return {split_at(range.begin), end};

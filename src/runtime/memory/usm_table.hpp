@@ -23,16 +23,15 @@ struct usm_allocation {
 /// One device's live USM allocations, by address. Any thread may use it.
 class usm_table {
 public:
-  void add(usm_allocation made) {
+  void add(usm_allocation&& made) {
     const std::lock_guard lock(m_mutex);
     m_live.insert_or_assign(reinterpret_cast<std::uintptr_t>(made.block.address), std::move(made));
   }
 
-  /// Removes and returns the allocation that starts at this address, if there is one.
-  std::optional<usm_allocation> remove(const void* start) {
+  /// Takes out the allocation that starts at this address. The node is empty if there is none.
+  auto remove(const void* start) {
     const std::lock_guard lock(m_mutex);
-    auto node = m_live.extract(reinterpret_cast<std::uintptr_t>(start));
-    return node ? std::optional(std::move(node.mapped())) : std::nullopt;
+    return m_live.extract(reinterpret_cast<std::uintptr_t>(start));
   }
 
   /// Returns the allocation that contains this address, if there is one.

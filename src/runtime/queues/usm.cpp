@@ -69,8 +69,8 @@ std::optional<usm_allocation> allocation_containing(const void* pointer) {
 
 bool release_from(device_state& device, void* pointer) {
   const auto freed = device.usm.remove(pointer);
-  if (freed) device.memory.release(freed->block);
-  return freed.has_value();
+  if (freed) device.memory.release(freed.mapped().block);
+  return !freed.empty();
 }
 
 /// `likely` is the device to try first, or null.
