@@ -1,4 +1,11 @@
-falx_add_unit_test(runtime_decisions SOURCES decisions.cpp)
+falx_add_unit_test(runtime_decisions SOURCES decisions.cpp task_engine.cpp)
+
+# It calls functions that libfalx hides, so it links that library's objects.
+falx_add_sycl_program(runtime_replay replay.cpp)
+target_sources(runtime_replay PRIVATE "$<FILTER:$<TARGET_OBJECTS:falx>,EXCLUDE,exit_handlers>")
+target_compile_options(runtime_replay PRIVATE -fsycl-targets=host:baseline)
+target_link_libraries(runtime_replay PRIVATE "$<TARGET_PROPERTY:falx,LINK_LIBRARIES>" GTest::gtest_main)
+falx_register_test(runtime_replay unit)
 
 set(library "${CMAKE_CURRENT_BINARY_DIR}/library.so")
 add_custom_command(OUTPUT "${library}"
@@ -10,11 +17,12 @@ if(NOT FALX_SANITIZE)
   add_dependencies(runtime_library falx_compiler)
 endif()
 
-falx_add_sycl_program(runtime_process process.cpp drivers.cpp growth.cpp sub_buffers.cpp switches.cpp threads.cpp)
+falx_add_sycl_program(runtime_process process.cpp drivers.cpp growth.cpp stalls.cpp sub_buffers.cpp switches.cpp
+  threads.cpp)
 falx_use_header_set(runtime_process device_test)
 target_include_directories(runtime_process PRIVATE "${PROJECT_SOURCE_DIR}/src")
 target_compile_definitions(runtime_process PRIVATE FALX_TEST_LIBRARY="${library}")
-# Once loaded, the stand-ins are what the drivers' names lead to.
+# Once loaded, the stand-ins are what `dlopen` finds under the drivers' names.
 target_link_libraries(runtime_process PRIVATE GTest::gtest_main stand_in_cuda falx_stand_in_opencl falx_opencl_headers)
 add_dependencies(runtime_process runtime_library)
 falx_register_test(runtime_process unit)

@@ -1,4 +1,4 @@
-// The scheduler's decisions, on plain data.
+// The runtime's decisions about buffers, streams and copies, on plain data. task_engine.cpp has the scheduler's.
 
 #include "runtime/decisions/access_map.hpp"
 #include "runtime/decisions/copy_plan.hpp"
@@ -84,6 +84,13 @@ TEST(choose_stream, keeps_a_chain_together_and_spreads_the_rest) {
   EXPECT_EQ(choose_stream(std::array{busy, idle}, 4, 0), 1U);
   EXPECT_EQ(choose_stream(std::array{busy, busy}, 4, 0), 2U);
   EXPECT_EQ(choose_stream(std::array{busy, busy}, 2, 7), 1U);
+}
+
+TEST(choose_stream, avoids_a_stream_that_another_thread_is_giving_a_command) {
+  constexpr stream_facts busy{};
+  constexpr stream_facts occupied{.occupied = true};
+  EXPECT_EQ(choose_stream(std::array{busy, occupied}, 2, 1), 0U);
+  EXPECT_EQ(choose_stream(std::array{occupied, occupied}, 2, 1), 1U);
 }
 
 std::vector<char*> bytes_of(const memory_layout& box) {
