@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from report import Row
-from toolchains import BENCH, Toolchain, harness_objects, plain
+from toolchains import BENCH, TARGETS, Toolchain, harness_objects, plain
 
 KERNEL_FILES = ("memory", "arithmetic", "cooperative")
 PROGRAMS = BENCH / "programs"
@@ -163,11 +163,35 @@ def measure_scaling(comparison: Comparison) -> Iterator[Row]:
         yield Row("host", "scaling", name, "speed-up", speed_up(comparison.falx, own), "OpenMP", speed_up(openmp, peer))
 
 
+def measure_launch_threads(comparison: Comparison) -> Iterator[Row]:
+    """Builds the tests' stand-in CUDA driver, with optimisation, and launches on it from one thread and from eight."""
+    if not comparison.wants("launch_threads"):
+        return
+    root, falx = BENCH.parent, comparison.falx
+    includes = [f"-I{root / 'src'}", f"-I{root / 'include'}"]
+    stand_in = comparison.work / "stand-in" / "libcuda.so.1"
+    sources = sorted((root / "tests/cuda/stand_in").glob("*.cpp"))
+    falx.compile(stand_in, ["-std=c++20", "-shared", "-fPIC", f"-Wl,-soname,{stand_in.name}", *includes, *sources])
+    environment = {"FALX_DEVICE": "cuda", "LD_LIBRARY_PATH": str(stand_in.parent)}
+    on_stand_in = replace(
+        falx, command=[*falx.command[:2], f"-fsycl-targets={TARGETS['cuda']}"], environment=environment
+    )
+    program = on_stand_in.build(PROGRAMS / "launch_threads.cpp", "-std=c++20", *includes, stand_in)
+    if not comparison.rounds:
+        return
+    result = on_stand_in.run(program)
+    for name, value, *_ in map(str.split, result.stdout.splitlines()):
+        yield Row("host", "launch_threads", name, "speed-up", None if value == "wrong" else float(value))
+    if result.returncode != 0:
+        yield Row("host", "launch_threads", "launch_threads", "speed-up", None)
+
+
 def known_names() -> list[str]:
     names = ["kernels"]
     for source in case_programs():
         names += [source.stem, *cases_in(source)]
-    return [*names, "scaling", "start_up", "building", "build_small", "build_50_kernels", "tenfold_kernels"]
+    names += ["scaling", "launch_threads", "start_up"]
+    return [*names, "building", "build_small", "build_50_kernels", "tenfold_kernels"]
 
 
 def measure(comparison: Comparison) -> Iterator[Row]:
@@ -177,6 +201,7 @@ def measure(comparison: Comparison) -> Iterator[Row]:
         return
     yield from measure_scaling(comparison)
     if comparison.falx.command:
+        yield from measure_launch_threads(comparison)
         yield from measure_start_up(comparison)
         if comparison.rounds:
             yield from measure_builds(comparison)

@@ -2,6 +2,7 @@
 
 #include "support/false_sharing.hpp"
 
+#include <atomic>
 #include <chrono>
 #include <deque>
 #include <map>
@@ -31,6 +32,7 @@ struct alignas(falx::support::false_sharing_bytes) journal {
   std::mutex mutex;
   std::vector<call_entry> calls;
   std::vector<launch_entry> launches;
+  std::atomic<std::uint64_t> launch_count = 0;
 };
 
 struct journal_list {
@@ -76,6 +78,7 @@ void note_call(std::string_view name) { note(&journal::calls, 100'000, {clock::n
 
 void note_launch(const launch& shape, std::string_view symbol, std::string_view ptx) {
   note(&journal::launches, 1000, {clock::now(), shape, symbol, ptx});
+  ++own_journal().launch_count;
 }
 
 void note_argument(int value) {
@@ -89,6 +92,13 @@ std::vector<std::string> take_calls() {
   for (const auto& [time, call] : take(&journal::calls))
     names.push_back(std::string(call.name) + (call.argument ? " " + std::to_string(*call.argument) : ""));
   return names;
+}
+
+std::uint64_t launch_count() {
+  std::uint64_t count = 0;
+  const std::scoped_lock lock(journals().mutex);
+  for (const journal& each : journals().by_thread) count += each.launch_count;
+  return count;
 }
 
 std::vector<launch> take_launches() {

@@ -54,6 +54,8 @@ struct launch {
 live_objects live();
 /// The launches since the last call. A thread forgets its older ones past a thousand.
 std::vector<launch> take_launches();
+/// How many of the program's kernels all threads have launched.
+std::uint64_t launch_count();
 /// Replaces STAND_IN_CUDA_FAIL, and counts calls from here. Empty for no failure.
 void fail(const std::string& rule);
 /// Whether that rule has made a call fail.
