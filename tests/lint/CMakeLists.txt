@@ -5,3 +5,7 @@ target_compile_options(falx_lint PRIVATE -O0)
 set_target_properties(falx_lint PROPERTIES PREFIX "")
 add_dependencies(falx_lint falx_headers_standard falx_headers_llvm falx_headers_unit_test falx_headers_device_test
   falx_driver_flags)
+
+add_test(NAME folder_cycles COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/folder_cycles.sh" "${PROJECT_SOURCE_DIR}/src")
+add_test(NAME folder_cycles_can_fail COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/folder_cycles_test.sh")
+set_tests_properties(folder_cycles folder_cycles_can_fail PROPERTIES LABELS unit)
