@@ -55,9 +55,9 @@ constexpr int never = 1'000'000;
 
 struct driver {
   backend which;
-  /// A regex for its name for the failure. Looking up a function gives no result, only null.
+  /// A regex for the driver's name for the failure. A failed look-up of a function has no such name, only null.
   const char* failure;
-  /// Makes that call from now fail, counting from 1.
+  /// Makes the Nth call from now fail, counting from 1.
   void (*fail_at)(int call);
   bool (*has_failed)(int call);
   long (*live_objects)();
@@ -80,7 +80,7 @@ const driver opencl{backend::opencl, "CL_OUT_OF_RESOURCES|lacks cl[A-Za-z]+",
                     [](int call) { return stand_in_opencl_restart_count() >= call; }, stand_in_opencl_live_objects};
 
 struct on_driver : testing::TestWithParam<driver> {
-  /// Whether there was such a call. A wrong result, or an error without the driver's name, ends the process.
+  /// Returns whether that call was made. A wrong result, or an error without the driver's name, ends the process.
   static bool survives_failure_at(int call, std::vector<sycl::queue>* used = nullptr) {
     GetParam().fail_at(call);
     const std::string outcome = use_driver(GetParam().which, used);

@@ -1,4 +1,4 @@
-// The runtime as a guest in a process.
+// How the runtime behaves in the program's process: exit, fork, dlclose, allocations and the trace.
 
 #include "scenario.hpp"
 

@@ -8,14 +8,14 @@
 
 namespace {
 
-/// `is_used` must say yes, unless that name is given. It runs in a child.
+/// Expects `is_used`, which runs in a child, to return true unless FALX_DISABLE has that name.
 void expect_switch(const char* name, const std::function<bool()>& is_used) {
   SCOPED_TRACE(name);
   EXPECT_CLEAN_EXIT("^1", setenv("FALX_DISABLE", "narrow-ids", 1); std::cerr << is_used());
   EXPECT_CLEAN_EXIT("^0", setenv("FALX_DISABLE", name, 1); std::cerr << is_used());
 }
 
-/// Of the calls to the CUDA driver since the last time, those that start so.
+/// Counts the calls to the CUDA driver since the last count whose names have this prefix.
 auto cuda_calls(std::string_view start) {
   return std::ranges::count_if(stand_in_cuda::take_calls(),
                                [&](const std::string& call) { return call.starts_with(start); });

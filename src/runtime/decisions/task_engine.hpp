@@ -13,7 +13,7 @@
 
 namespace falx::detail {
 
-/// Any numbers that tell platforms apart, and streams. A driver can order only streams of the same platform.
+/// These identify a platform and a stream. A driver can order only streams of the same platform.
 using platform_id = std::uintptr_t;
 using stream_id = std::uintptr_t;
 

@@ -4,7 +4,7 @@
 // asked for a marker only when someone needs one.
 //
 // One thread at a time has the turn to give the driver commands, and may keep it through a compile or a staged copy.
-// The mutex is not held meanwhile, and only those who give the same stream a command wait for the turn.
+// The mutex is not held meanwhile, and only threads that need the driver's stream itself wait for the turn.
 
 #include "runtime/streams/busy_list.hpp"
 #include "runtime/streams/task.hpp"
