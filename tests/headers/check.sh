@@ -7,6 +7,8 @@ here=$(cd "$(dirname "$0")" && pwd)
 include=$(realpath "$here/../../include")
 PATH=$2:$PATH
 flags=(-std=c++20 -Wno-unknown-attributes -Werror -I "$include")
+# Also take in what <sycl/sycl.hpp> declares only in the parse for SPIR-V.
+flags+=('-D__FALX_TARGET_HEADER__=<sycl/detail/spirv/functions.hpp>')
 for folder in "${@:3}"; do flags+=(-isystem "$folder"); done
 
 scratch=$(mktemp -d)

@@ -8,7 +8,7 @@
 // The first libstdc++ header undefines `min` and `max`. Programs rely on that, so it must happen before they are saved.
 #include <cstddef>
 
-// Template parameters.
+// Template parameters, and other names with a capital initial.
 #pragma push_macro("A")
 #undef A
 #pragma push_macro("Access")
@@ -19,6 +19,10 @@
 #undef AccumulatorT
 #pragma push_macro("Accumulators")
 #undef Accumulators
+#pragma push_macro("Acquire")
+#undef Acquire
+#pragma push_macro("AcquireRelease")
+#undef AcquireRelease
 #pragma push_macro("AddressSpace")
 #undef AddressSpace
 #pragma push_macro("Alignment")
@@ -41,6 +45,8 @@
 #undef Aspect
 #pragma push_macro("Aspects")
 #undef Aspects
+#pragma push_macro("AtomicCounterMemory")
+#undef AtomicCounterMemory
 #pragma push_macro("B")
 #undef B
 #pragma push_macro("Backend")
@@ -95,6 +101,12 @@
 #undef Count
 #pragma push_macro("Counter")
 #undef Counter
+#pragma push_macro("CrossDevice")
+#undef CrossDevice
+#pragma push_macro("CrossWorkgroup")
+#undef CrossWorkgroup
+#pragma push_macro("CrossWorkgroupMemory")
+#undef CrossWorkgroupMemory
 #pragma push_macro("D")
 #undef D
 #pragma push_macro("D1")
@@ -153,6 +165,8 @@
 #undef Equal
 #pragma push_macro("Events")
 #undef Events
+#pragma push_macro("ExclusiveScan")
+#undef ExclusiveScan
 #pragma push_macro("Extent")
 #undef Extent
 #pragma push_macro("F")
@@ -161,6 +175,8 @@
 #undef Finish
 #pragma push_macro("First")
 #undef First
+#pragma push_macro("Flag")
+#undef Flag
 #pragma push_macro("From")
 #undef From
 #pragma push_macro("FromMode")
@@ -179,12 +195,16 @@
 #undef G2
 #pragma push_macro("Generator")
 #undef Generator
+#pragma push_macro("Generic")
+#undef Generic
 #pragma push_macro("Given")
 #undef Given
 #pragma push_macro("Greater")
 #undef Greater
 #pragma push_macro("Group")
 #undef Group
+#pragma push_macro("GroupOperation")
+#undef GroupOperation
 #pragma push_macro("Handler")
 #undef Handler
 #pragma push_macro("Has")
@@ -201,12 +221,16 @@
 #undef I
 #pragma push_macro("Id")
 #undef Id
+#pragma push_macro("ImageMemory")
+#undef ImageMemory
 #pragma push_macro("In")
 #undef In
 #pragma push_macro("InPtr")
 #undef InPtr
 #pragma push_macro("Inclusive")
 #undef Inclusive
+#pragma push_macro("InclusiveScan")
+#undef InclusiveScan
 #pragma push_macro("Index")
 #undef Index
 #pragma push_macro("Indices")
@@ -217,6 +241,8 @@
 #undef InitAndOp
 #pragma push_macro("Integer")
 #undef Integer
+#pragma push_macro("Invocation")
+#undef Invocation
 #pragma push_macro("IsBefore")
 #undef IsBefore
 #pragma push_macro("IsDecorated")
@@ -281,6 +307,8 @@
 #undef M2
 #pragma push_macro("Map")
 #undef Map
+#pragma push_macro("MemorySemanticsMask")
+#undef MemorySemanticsMask
 #pragma push_macro("Merge")
 #undef Merge
 #pragma push_macro("Mode")
@@ -297,6 +325,8 @@
 #undef Native
 #pragma push_macro("Next")
 #undef Next
+#pragma push_macro("None")
+#undef None
 #pragma push_macro("NumElements")
 #undef NumElements
 #pragma push_macro("Number")
@@ -365,6 +395,8 @@
 #undef Predicate
 #pragma push_macro("Prefers")
 #undef Prefers
+#pragma push_macro("Private")
+#undef Private
 #pragma push_macro("Promotes")
 #undef Promotes
 #pragma push_macro("Prop")
@@ -391,12 +423,16 @@
 #undef Receiver
 #pragma push_macro("Record")
 #undef Record
+#pragma push_macro("Reduce")
+#undef Reduce
 #pragma push_macro("Reducers")
 #undef Reducers
 #pragma push_macro("Reductions")
 #undef Reductions
 #pragma push_macro("Reference")
 #undef Reference
+#pragma push_macro("Release")
+#undef Release
 #pragma push_macro("Rest")
 #undef Rest
 #pragma push_macro("Result")
@@ -411,6 +447,8 @@
 #undef S
 #pragma push_macro("Scalar")
 #undef Scalar
+#pragma push_macro("Scope")
+#undef Scope
 #pragma push_macro("Score")
 #undef Score
 #pragma push_macro("Second")
@@ -423,6 +461,8 @@
 #undef Selector
 #pragma push_macro("Self")
 #undef Self
+#pragma push_macro("SequentiallyConsistent")
+#undef SequentiallyConsistent
 #pragma push_macro("Shape")
 #undef Shape
 #pragma push_macro("Signature")
@@ -453,12 +493,18 @@
 #undef State
 #pragma push_macro("Storage")
 #undef Storage
+#pragma push_macro("StorageClass")
+#undef StorageClass
 #pragma push_macro("Store")
 #undef Store
 #pragma push_macro("Stored")
 #undef Stored
 #pragma push_macro("Striped")
 #undef Striped
+#pragma push_macro("Subgroup")
+#undef Subgroup
+#pragma push_macro("SubgroupMemory")
+#undef SubgroupMemory
 #pragma push_macro("SyclObject")
 #undef SyclObject
 #pragma push_macro("SyclType")
@@ -495,6 +541,8 @@
 #undef Types
 #pragma push_macro("U")
 #undef U
+#pragma push_macro("UniformMemory")
+#undef UniformMemory
 #pragma push_macro("Use")
 #undef Use
 #pragma push_macro("V")
@@ -529,6 +577,10 @@
 #undef WithPrefix
 #pragma push_macro("Work")
 #undef Work
+#pragma push_macro("Workgroup")
+#undef Workgroup
+#pragma push_macro("WorkgroupMemory")
+#undef WorkgroupMemory
 #pragma push_macro("World")
 #undef World
 #pragma push_macro("X")
