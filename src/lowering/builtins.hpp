@@ -17,7 +17,8 @@
   X(sub_group_id, group_query) X(sub_group_count, group_query) X(sub_group_lane, group_query)                          \
   X(sub_group_size, group_query) X(sub_group_width, group_query)                                                       \
   X(shuffle_32, exchange) X(shuffle_64, exchange) X(ballot, exchange) X(combine, exchange)                             \
-  X(barrier, barrier) X(sub_group_barrier, barrier)
+  X(subset_shuffle, exchange) X(subset_ballot, exchange) X(tangle, exchange)                                           \
+  X(barrier, barrier) X(sub_group_barrier, barrier) X(subset_barrier, barrier)
 // clang-format on
 
 namespace falx::lowering {
@@ -35,12 +36,21 @@ enum class builtin_class : std::uint8_t { pure, query, group_query, exchange, ba
 /// `__falx_pause` becomes a single-thread fence with this metadata, which holds the number of nanoseconds.
 inline constexpr const char* pause_mark = "falx.pause";
 
+/// An attribute of local memory that comes from `__falx_collective_memory`. Barriers order all accesses to it.
+inline constexpr const char* collective_memory_mark = "falx.collective-memory";
+
 builtin_class class_of(builtin which);
 std::optional<builtin> builtin_of(const llvm::Function& function);
 /// The built-in that this value calls, if it is such a call.
 std::optional<builtin> builtin_called(const llvm::Value& value);
 /// Whether this calls a barrier or an exchange, which work-items must reach together.
 bool is_collective(const llvm::Value& value);
+/// Whether this is a collective that only some of a sub-group's work-items need reach.
+inline bool is_subset_collective(const llvm::Value& value) {
+  const auto which = builtin_called(value);
+  return which == builtin::subset_shuffle || which == builtin::subset_ballot || which == builtin::subset_barrier ||
+         which == builtin::tangle;
+}
 /// The axis that a call of `global_id` or its like asks about.
 unsigned axis_of(const llvm::CallInst& call);
 
