@@ -37,15 +37,17 @@ install(DIRECTORY "${PROJECT_BINARY_DIR}/lib/cmake" "${PROJECT_BINARY_DIR}/lib/p
 # Offer Falx under other implementations' names, in a folder that nothing searches until the user applies `falx env`.
 set(compat "${FALX_BUILD_RESOURCE_DIR}/compat")
 file(MAKE_DIRECTORY "${compat}/bin" "${compat}/lib")
-foreach(name icpx clang++ acpp syclcc)
+foreach(name falx++ icpx dpcpp clang++ acpp syclcc icx clang)
   file(CREATE_LINK ../../../../bin/falx++ "${compat}/bin/${name}" SYMBOLIC)
 endforeach()
 file(CREATE_LINK ../../../libfalx.so "${compat}/lib/libsycl.so" SYMBOLIC)
 file(CREATE_LINK ../../../libfalx.so.1 "${compat}/lib/libfalx.so.1" SYMBOLIC)
 file(CREATE_LINK ../include "${compat}/include" SYMBOLIC)
+# find_package finds a file named in lower case however the project capitalises the package's name.
 foreach(name IntelSYCL AdaptiveCpp hipSYCL ComputeCpp)
-  configure_file(cmake/compat/${name}Config.cmake "${compat}/lib/cmake/${name}/${name}Config.cmake" COPYONLY)
-  configure_file(cmake/compat/ConfigVersion.cmake "${compat}/lib/cmake/${name}/${name}ConfigVersion.cmake" COPYONLY)
+  string(TOLOWER "${name}" lower)
+  configure_file(cmake/compat/${name}Config.cmake "${compat}/lib/cmake/${name}/${lower}-config.cmake" COPYONLY)
+  configure_file(cmake/compat/ConfigVersion.cmake "${compat}/lib/cmake/${name}/${lower}-config-version.cmake" COPYONLY)
 endforeach()
 install(DIRECTORY "${compat}" DESTINATION ${FALX_RESOURCE_DIR})
 

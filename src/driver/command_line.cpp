@@ -44,7 +44,8 @@ public:
         take_own_flag(given);
       else
         take_clang_argument(given);
-    if (!m_targets.named) m_targets.add(where.default_targets, "FALX_TARGETS", m_plan.warnings);
+    if (!m_targets.named && !m_targets.without_host)
+      m_targets.add(where.default_targets, "FALX_TARGETS", m_plan.warnings);
     add_architectures();
     add_own_flags(where);
     if (m_has_linker_input && m_links) add_libraries(where);
@@ -170,6 +171,7 @@ private:
                                  where.resource_directory + "/include",
                                  "-fplugin=" + plugin,
                                  "-fpass-plugin=" + plugin};
+    if (where.is_c_compiler) own.emplace_back("--driver-mode=gcc");
     // Code written for DPC++ tests this macro to learn whether it may include <sycl/sycl.hpp>.
     if (m_announces_sycl) own.emplace_back("-DSYCL_LANGUAGE_VERSION=202012L");
     llvm::append_range(m_options, m_targets.plugin_options());
@@ -187,6 +189,8 @@ private:
     // Objects that Falx 0.1.0 compiled call libmvec.
     m_plan.libraries = {"-L" + where.library_directory, "-Xlinker", "-rpath", "-Xlinker",  where.library_directory,
                         "-Wl,--push-state,--as-needed", "-lfalx",   "-lmvec", "-lpthread", "-Wl,--pop-state"};
+    // Intel's C compiler links C++'s libraries too when it is given -fsycl.
+    if (where.is_c_compiler && m_announces_sycl) m_plan.libraries.insert(m_plan.libraries.end(), {"-lstdc++", "-lm"});
   }
 
   plan m_plan;

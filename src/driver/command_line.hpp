@@ -14,6 +14,8 @@ struct surroundings {
   std::string library_directory;  ///< Holds libfalx.
   std::string resource_directory; ///< Holds the plugin and the headers.
   std::string default_targets;    ///< The value of FALX_TARGETS.
+  /// falx++ was started under a C compiler's name, so a file that ends in ".c" is C.
+  bool is_c_compiler = false;
 };
 
 struct plan {

@@ -25,7 +25,8 @@ lists them), optimises at -O2 unless told otherwise, and adds these:
 
   -fsycl-targets=LIST     Build for these targets only: host, cuda, cuda:sm_NN,
                           opencl, or DPC++'s and AdaptiveCpp's names for them.
-                          CPU code is always built. Default: $FALX_TARGETS, or all.
+                          CPU code is built too, unless the list has no-host.
+                          Default: $FALX_TARGETS, or all.
   -fsycl-id-queries-fit-in-int
                           Promise that no launch has 2^31 work-items or more.
   -fno-falx-vectorize     Run one work-item at a time on the CPU.
@@ -53,7 +54,8 @@ surroundings look_around(const char* own_name) {
   const std::string self = fs::getMainExecutable(own_name, nullptr);
   const std::string prefix = llvm::sys::path::parent_path(llvm::sys::path::parent_path(self)).str();
   const char* targets = std::getenv("FALX_TARGETS");
-  return {prefix + "/lib", prefix + "/" FALX_RESOURCE_DIR, targets != nullptr ? targets : ""};
+  return {prefix + "/lib", prefix + "/" FALX_RESOURCE_DIR, targets != nullptr ? targets : "",
+          llvm::is_contained({"icx", "clang"}, llvm::sys::path::filename(own_name))};
 }
 
 /// Whether the name of the bitcode section occurs anywhere in the file. This cheap test saves most links from starting

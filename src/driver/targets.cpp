@@ -35,7 +35,7 @@ void add_defaults(targets::requests& requests) {
 std::string known_spellings() {
   std::vector<llvm::StringRef> spellings;
   for (const targets::descriptor& target : targets::all()) spellings.emplace_back(target.spellings);
-  return llvm::join(spellings, ", ") + " and all (generic)";
+  return llvm::join(spellings, ", ") + ", all (generic) and no-host";
 }
 
 } // namespace
@@ -47,6 +47,10 @@ void target_set::add(std::string_view list, std::string_view origin, std::vector
     std::string name = part.lower();
     std::erase_if(name, [](char letter) { return llvm::isSpace(letter) || letter == '"' || letter == '\''; });
     if (name.empty()) continue;
+    if (llvm::is_contained({"no-host", "no_host", "nohost", "no-cpu", "no_cpu"}, name)) {
+      without_host = true;
+      continue;
+    }
     named = true;
     if (name == "all" || name == "generic")
       add_defaults(requests);
@@ -63,6 +67,13 @@ std::vector<std::string> target_set::plugin_options() const {
   targets::requests all = requests;
   if (!named) add_defaults(all);
   std::vector<std::string> words;
+  if (without_host) {
+    if (all[image::target::host].named)
+      throw usage_error("the targets include both host and no-host; drop one of them");
+    all.erase(image::target::host);
+    if (all.empty()) throw usage_error("no-host leaves no target to build; name one, such as cuda");
+    words.emplace_back("host=0");
+  }
   for (const auto& [id, request] : all) {
     const std::string name = targets::descriptor_of(id).name();
     if (request.wanted) words.push_back(name + "=1");

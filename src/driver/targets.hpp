@@ -17,14 +17,16 @@ struct usage_error : std::runtime_error {
 };
 
 struct target_set {
-  bool named = false; ///< With no target named, a build holds the default ones.
+  bool named = false;        ///< With no target named, a build holds the default ones.
+  bool without_host = false; ///< The list has "no-host". Otherwise CPU code is built whether or not it is named.
   targets::requests requests;
 
   /// Adds a list separated by commas or semicolons. `origin` is the flag or variable, for messages. A target that Falx
   /// lacks gets a warning. Throws usage_error.
   void add(std::string_view list, std::string_view origin, std::vector<std::string>& warnings);
 
-  /// The words that pass the set to the plugin; see lowering/options.hpp.
+  /// The words that pass the set to the plugin; see lowering/options.hpp. Throws usage_error if the set
+  /// contradicts itself, or is empty.
   std::vector<std::string> plugin_options() const;
 };
 

@@ -103,8 +103,7 @@ template <bool PrintsText> class preprocess_action : public clang::PluginASTActi
     clang::Preprocessor& preprocessor = compiler.getPreprocessor();
     const warning_filter warnings(compiler);
     std::string text = preprocess(compiler);
-    if (compiler.getLangOpts().CPlusPlus && !compiler.getDiagnostics().hasErrorOccurred())
-      text = with_all_branches(compiler, warnings, std::move(text));
+    if (!compiler.getDiagnostics().hasErrorOccurred()) text = with_all_branches(compiler, warnings, std::move(text));
     if (preprocessor.isMacroDefined("SYCL_IMPLEMENTATION_FALX")) {
       depend_on_toolchain(compiler);
       text += settings_line(compiler);

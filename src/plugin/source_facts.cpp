@@ -120,6 +120,8 @@ private:
 
 targets::parse_conditions conditions_of(clang::Preprocessor& preprocessor, const targets::variant* variant) {
   targets::parse_conditions conditions;
+  // A file in another language, such as C, has no kernels.
+  if (!preprocessor.getLangOpts().CPlusPlus) return conditions;
   targets::macro_values defined = variant != nullptr ? variant->macros() : targets::macro_values{};
   for (const std::string& name : targets::macro_names()) {
     if (!has_met(preprocessor.getIdentifierTable(), name)) continue;

@@ -46,6 +46,13 @@ TEST(command_line, other_compilers_names_for_targets_are_understood) {
             "host=1 host_named=1 host_levels=3 spirv=1 spirv_named=1");
 }
 
+TEST(command_line, cpu_code_can_be_left_out) {
+  EXPECT_EQ(targets_of({"-fsycl-targets=cuda,no-host"}), "host=0 ptx=1 ptx_named=1");
+  EXPECT_EQ(targets_of({}, " No_Host "), "host=0 ptx=1 spirv=1");
+  EXPECT_THAT([] { plan_of({"-fsycl-targets=omp,no-host"}); }, refusal("both host and no-host"));
+  EXPECT_THAT([] { plan_of({"-fsycl-targets=hip,no-host"}); }, refusal("no target to build"));
+}
+
 TEST(command_line, the_variable_is_read_as_typed_and_a_flag_beats_it) {
   EXPECT_EQ(targets_of({}, " \"Host : Baseline\", ;\r"), "host=1 host_named=1 host_levels=1");
   EXPECT_EQ(targets_of({"-fsycl-targets=host:avx512"}, "cuda"), "host=1 host_named=1 host_levels=4");

@@ -102,6 +102,16 @@ exported_functions_keep_a_branch_for_each_target() {
   ./program | says '^42$'
 }
 
+a_program_without_cpu_code_says_so_on_the_cpu() {
+  export FALX_TARGETS=cuda,no-host
+  falx++ -DEXPORTS -c "$inputs/exported.cpp"
+  falx++ "$inputs/exported.cpp" exported.o -o program 2>&1 | silent
+  strings program | says 31337
+  fails ./program | says 'has no CPU code'
+  FALX_TARGETS=cuda,host:baseline falx++ "$inputs/exported.cpp" exported.o -o program 2>&1 |
+    says "'caller' is left out of the host target"
+}
+
 host_only_kernels_are_left_out_of_other_targets() {
   falx++ -fsycl -fsycl-targets=nvptx64-nvidia-cuda -Werror -msse4.2 "$inputs/host_only.cpp" -o program 2>&1 |
     FileCheck "$inputs/host_only.cpp"

@@ -81,11 +81,12 @@ case_pkg_config() {
 case_other_names() {
   eval "$("$moved/bin/falx" env)"
   local name
-  for name in icpx clang++ acpp syclcc; do
+  for name in falx++ icpx dpcpp clang++ acpp syclcc icx clang; do
     [[ $(command -v "$name") -ef $moved/bin/falx++ ]] || fail "$name is not falx++"
   done
-  build_project foreign -DCMAKE_CXX_COMPILER=icpx
+  build_project foreign -DCMAKE_CXX_COMPILER=icpx -DCMAKE_C_COMPILER=icx
   expect_right build/app "$moved"
+  build/plain_c || fail "icx did not build C as C"
   local objects
   mapfile -t objects < <(find build/CMakeFiles/app.dir -name '*.o')
   g++ "${objects[@]}" -lsycl -o by_name

@@ -22,7 +22,6 @@ bool starts_with_any(llvm::StringRef name, std::initializer_list<llvm::StringRef
 std::string fault_of_declaration(const llvm::Function& callee) {
   const llvm::StringRef name = callee.getName();
   if (callee.isIntrinsic()) return fault_of_intrinsic(callee);
-  if (callee.hasFnAttribute(marks::unavailable)) return {};
   if (callee.hasFnAttribute(marks::target_builtin))
     return "passes " + quoted(callee) + " a variable where it needs a constant";
   if (name.starts_with("__falx_") || name == "printf" || name == "__assert_fail" || c_maths_function_of(callee))
@@ -99,6 +98,12 @@ private:
     if (!callee->isDeclaration()) return visit_definition(*callee);
     if (callee->hasFnAttribute(marks::external)) {
       m_verdict.imports.insert(callee);
+      return;
+    }
+    if (callee->hasFnAttribute(marks::unavailable)) {
+      m_verdict.unavailable = describe(diagnostic::severity::warning,
+                                       "it calls the SYCL_EXTERNAL function " + quoted(*callee) +
+                                           ", whose file tests a target's macro and was built without this target");
       return;
     }
     if (const std::string fault = fault_of_declaration(*callee); !fault.empty()) return fail(fault);

@@ -56,7 +56,8 @@ llvm::DenseSet<std::uint32_t> check_kernels(llvm::Module& module, const options&
       after_step(*each.function, settings, "resolve-launch");
       finished.insert(described.slot);
     }
-    result.kernels.push_back({described, diagnose(diagnostic::severity::note, each, ""), judged.host_only});
+    result.kernels.push_back(
+        {described, diagnose(diagnostic::severity::note, each, ""), judged.host_only, judged.unavailable});
   }
   return finished;
 }

@@ -15,6 +15,8 @@ struct checked_kernel {
   diagnostic location;       ///< Of the user's function object; it has no text.
   /// Why only the CPU can run it, and where; no text if any device can.
   diagnostic host_only;
+  /// Which function it calls whose file was built without this target, and where; no text if there is none.
+  diagnostic unavailable;
   bool is_empty = false; ///< The user's code in it has no effect.
 };
 

@@ -3,7 +3,6 @@
 #include "lowering/marks.hpp"
 #include "lowering/neutral/steps.hpp"
 
-#include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/IntrinsicInst.h>
 
 namespace falx::lowering::neutral {
@@ -59,9 +58,6 @@ bool has_portable_types(const llvm::IntrinsicInst& call) {
 
 std::string feature_of_call(const llvm::CallBase& call) {
   if (is_target_code(call)) return {};
-  if (call.hasFnAttr(marks::unavailable))
-    return "the SYCL_EXTERNAL function '" + llvm::demangle(call.getCalledFunction()->getName()) +
-           "', whose file tests a target's macro and was built without this target";
   if (call.isInlineAsm()) return "inline assembly";
   const auto* intrinsic = llvm::dyn_cast<llvm::IntrinsicInst>(&call);
   if (intrinsic == nullptr ||

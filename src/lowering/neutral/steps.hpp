@@ -115,6 +115,7 @@ bool do_nothing(llvm::ArrayRef<const llvm::Function*> functions);
 struct verdict {
   std::vector<diagnostic> errors;
   diagnostic host_only;
+  diagnostic unavailable;
   llvm::SetVector<const llvm::Function*> imports;
   image::aspect_mask aspects = 0;
 };

@@ -61,7 +61,7 @@ void kernel_list::settle(entry& known, image::kernel& described) {
   const auto with_body = llvm::find_if(known.versions, [](const auto& version) { return !version.second.is_empty; });
   // Code that every parse holds, and that only the CPU can run, deserves one warning and not one for each target.
   const bool cpu_alone =
-      known.versions.size() == m_variants.size() &&
+      is_cpu(m_variants.front()) && known.versions.size() == m_variants.size() &&
       llvm::none_of(known.versions, [](const auto& version) { return version.second.host_only.text.empty(); });
 
   for (const targets::variant& variant : m_variants) {
@@ -75,6 +75,8 @@ void kernel_list::settle(entry& known, image::kernel& described) {
       reason.text = other.target == variant.target ? "its body is empty at level " + std::to_string(variant.level) +
                                                          ", but not at level " + std::to_string(other.level)
                                                    : "its body is empty there, but not for " + other.description();
+    } else if (!version->unavailable.text.empty()) {
+      reason = version->unavailable;
     } else if (!is_cpu(variant) && !version->host_only.text.empty()) {
       reason = version->host_only;
     } else {
