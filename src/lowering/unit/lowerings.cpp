@@ -9,7 +9,7 @@ result lower(image::target target, llvm::Module& module, const options& settings
     FALX_TARGETS(FALX_CASE)
 #undef FALX_CASE
   }
-  llvm_unreachable("every target is listed");
+  llvm::reportFatalInternalError("falx: no such target");
 }
 
 } // namespace falx::lowering
