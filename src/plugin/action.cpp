@@ -58,6 +58,20 @@ device_parse parse_for(clang::CompilerInstance& host, const warning_filter& warn
   return result;
 }
 
+/// Under -fsyntax-only no pass runs, so this parses the targets' branches for their diagnostics.
+struct branch_checker : clang::ASTConsumer {
+  void HandleTranslationUnit(clang::ASTContext& /*context*/) override {
+    const compilation& file = *current_compilation;
+    const auto parse = [&](const targets::variant& variant) {
+      llvm::LLVMContext context;
+      const device_parse parsed = file.parse_for(variant, context);
+      return parsed.module != nullptr ? std::optional(parsed.facts.conditions) : std::nullopt;
+    };
+    targets::plan_parses(file.facts.conditions, targets::variants_of(lowering::parse_options(file.settings).targets),
+                         parse);
+  }
+};
+
 /// The options that Clang's own flags settle.
 std::vector<std::string> settings_of(const clang::CompilerInstance& compiler) {
   const clang::CodeGenOptions& generation = compiler.getCodeGenOpts();
@@ -94,7 +108,12 @@ class falx_action : public clang::PluginASTAction {
     clang::CodeGenOptions& generation = compiler.getCodeGenOpts();
     if (generation.getDebugInfo() == llvm::codegenoptions::NoDebugInfo)
       generation.setDebugInfo(llvm::codegenoptions::LocTrackingOnly);
-    return make_fact_finder(compiler, nullptr, current_compilation->facts);
+    std::vector<std::unique_ptr<clang::ASTConsumer>> consumers;
+    consumers.push_back(make_fact_finder(compiler, nullptr, current_compilation->facts));
+    if (compiler.getFrontendOpts().ProgramAction != clang::frontend::ParseSyntaxOnly)
+      return std::move(consumers.front());
+    consumers.push_back(std::make_unique<branch_checker>());
+    return std::make_unique<clang::MultiplexConsumer>(std::move(consumers));
   }
 
   std::vector<std::string> m_arguments;

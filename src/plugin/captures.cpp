@@ -4,8 +4,10 @@
 #include "plugin/front_end.hpp"
 
 #include <clang/AST/ASTContext.h>
-#include <clang/AST/DeclCXX.h>
+#include <clang/AST/DeclTemplate.h>
 #include <clang/AST/RecordLayout.h>
+
+#include <set>
 
 namespace falx::plugin {
 namespace {
@@ -33,12 +35,39 @@ void write_layout(clang::QualType type, const clang::ASTContext& context, llvm::
   out << '}';
 }
 
+/// Adds the layout of every lambda that the type holds, points to or names as a template argument.
+void find_lambdas(clang::QualType type, llvm::DenseSet<const clang::Decl*>& seen, std::set<std::string>& layouts) {
+  while (!type->getPointeeType().isNull() || type->isArrayType())
+    type = type->isArrayType() ? type->castAsArrayTypeUnsafe()->getElementType() : type->getPointeeType();
+  const clang::CXXRecordDecl* record = type->getAsCXXRecordDecl();
+  if (record == nullptr || !seen.insert(record).second) return;
+  if (const auto* instance = llvm::dyn_cast<clang::ClassTemplateSpecializationDecl>(record))
+    for (const clang::TemplateArgument& argument : instance->getTemplateArgs().asArray())
+      if (argument.getKind() == clang::TemplateArgument::Type) find_lambdas(argument.getAsType(), seen, layouts);
+  if (!record->hasDefinition()) return;
+  for (const clang::CXXBaseSpecifier& base : record->bases()) find_lambdas(base.getType(), seen, layouts);
+  for (const clang::FieldDecl* field : record->fields()) find_lambdas(field->getType(), seen, layouts);
+  if (!record->isLambda() || record->isEmpty()) return;
+  std::string layout;
+  llvm::raw_string_ostream out(layout);
+  write_layout(type, record->getASTContext(), out);
+  layouts.insert(layout);
+}
+
+bool is_empty(clang::QualType type) {
+  const clang::CXXRecordDecl* record = type->getAsCXXRecordDecl();
+  return record != nullptr && record->isEmpty();
+}
+
 /// Whether the type is a lambda, or a plain class around one. Only the members of these are listed one by one.
 bool wraps_lambda(clang::QualType type) {
   const clang::CXXRecordDecl* record = type->getAsCXXRecordDecl();
-  if (record == nullptr || record->isUnion() || record->isDynamicClass() ||
+  if (record == nullptr || record->isDynamicClass() ||
       llvm::any_of(record->fields(), std::mem_fn(&clang::FieldDecl::isBitField)))
     return false;
+  // A union that has one member with data, as in `std::optional`, can hold nothing else.
+  const auto has_data = [](const clang::FieldDecl* field) { return !is_empty(field->getType()); };
+  if (record->isUnion() && llvm::count_if(record->fields(), has_data) > 1) return false;
   return record->isLambda() ||
          llvm::any_of(record->bases(),
                       [](const clang::CXXBaseSpecifier& base) { return wraps_lambda(base.getType()); }) ||
@@ -47,11 +76,15 @@ bool wraps_lambda(clang::QualType type) {
 
 struct capture_lister {
   void add(clang::QualType type, std::string key, std::uint64_t offset, llvm::StringRef variable) {
-    const clang::CXXRecordDecl* record = type->getAsCXXRecordDecl();
-    if (record != nullptr && record->isEmpty()) return;
-    if (wraps_lambda(type)) return add_members(*record, key, offset, variable);
+    if (is_empty(type)) return;
+    if (wraps_lambda(type)) return add_members(*type->getAsCXXRecordDecl(), key, offset, variable);
     llvm::raw_string_ostream out(key);
     write_layout(type, context, out);
+    // A lambda in other memory than the arguments cannot be rearranged, so it must have the same layout.
+    llvm::DenseSet<const clang::Decl*> seen;
+    std::set<std::string> layouts;
+    find_lambdas(type, seen, layouts);
+    for (const std::string& layout : layouts) out << layout;
     // The data size leaves out tail padding, in which a neighbour may lie.
     const auto bytes = static_cast<std::uint64_t>(context.getTypeInfoDataSizeInChars(type).Width.getQuantity());
     captures[key] = {offset, bytes, variable.str()};

@@ -29,8 +29,8 @@ struct kernel_source {
   std::string referenced;
 
   // These two are filled in only if the file may be parsed more than once.
-  /// The same in every parse of a file, whatever lambdas one of them skips.
-  std::string identity;
+  /// Keys by which the kernel is found in another parse, from the strictest to the loosest.
+  std::vector<std::string> identities;
   /// All that the kernel captures. A key is the same in two parses if the value has the same name and layout in both.
   std::map<std::string, capture_place> captures;
 };

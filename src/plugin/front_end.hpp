@@ -38,6 +38,9 @@ targets::parse_conditions conditions_of(clang::Preprocessor& preprocessor, const
 /// parse.
 kernel_source describe_kernel(const clang::FunctionDecl& entry, bool comparable);
 
+/// The `identities` of an instance of `kernel_entry`.
+std::vector<std::string> identities_of(const clang::FunctionDecl& entry);
+
 /// The `captures` of a kernel whose body has this type.
 std::map<std::string, capture_place> captures_of(clang::QualType body, const clang::ASTContext& context);
 

@@ -54,60 +54,6 @@ std::string display_name(clang::QualType type, const clang::ASTContext& context)
   return type.getAsString(policy);
 }
 
-/// Spells types so that a lambda is known by where it stands and in which instantiation, not by its number.
-class identity_writer {
-public:
-  explicit identity_writer(std::string& text) : m_out(text) {}
-
-  void write(llvm::ArrayRef<clang::TemplateArgument> arguments) {
-    m_out << '<';
-    for (const clang::TemplateArgument& argument : arguments) {
-      if (argument.getKind() == clang::TemplateArgument::Type)
-        write(argument.getAsType());
-      else if (argument.getKind() == clang::TemplateArgument::Pack)
-        write(argument.getPackAsArray());
-      else
-        argument.print(clang::PrintingPolicy(clang::LangOptions()), m_out, true);
-      m_out << ',';
-    }
-    m_out << '>';
-  }
-
-private:
-  void write(clang::QualType type) {
-    for (type = type.getCanonicalType(); !type->getPointeeType().isNull(); type = type->getPointeeType())
-      m_out << type.getCVRQualifiers() << type->getTypeClassName();
-    if (const clang::TagDecl* tag = type->getAsTagDecl()) {
-      m_out << type.getCVRQualifiers();
-      write(*tag);
-    } else {
-      m_out << type.getAsString();
-    }
-  }
-
-  void write(const clang::NamedDecl& declaration) {
-    const auto [known, is_new] = m_numbers.try_emplace(declaration.getCanonicalDecl(), m_numbers.size());
-    if (!is_new) {
-      m_out << '#' << known->second;
-      return;
-    }
-    if (const auto* parent = llvm::dyn_cast<clang::NamedDecl>(declaration.getDeclContext())) write(*parent);
-    m_out << "::" << declaration.getDeclName();
-    const auto* function = llvm::dyn_cast<clang::FunctionDecl>(&declaration);
-    if (function != nullptr || !declaration.getDeclName()) {
-      const clang::PresumedLoc place = place_of(declaration);
-      if (place.isValid()) m_out << '@' << place.getFilename() << ':' << place.getLine() << ':' << place.getColumn();
-    }
-    if (const auto* instance = llvm::dyn_cast<clang::ClassTemplateSpecializationDecl>(&declaration))
-      write(instance->getTemplateArgs().asArray());
-    if (function != nullptr && function->getTemplateSpecializationArgs() != nullptr)
-      write(function->getTemplateSpecializationArgs()->asArray());
-  }
-
-  llvm::raw_string_ostream m_out;
-  llvm::DenseMap<const clang::Decl*, unsigned> m_numbers;
-};
-
 } // namespace
 
 kernel_source describe_kernel(const clang::FunctionDecl& entry, bool comparable) {
@@ -128,7 +74,7 @@ kernel_source describe_kernel(const clang::FunctionDecl& entry, bool comparable)
       if (capture.capturesVariable() && capture.getCaptureKind() == clang::LCK_ByRef)
         result.referenced = capture.getCapturedVar()->getName();
   if (comparable) {
-    identity_writer(result.identity).write(arguments);
+    result.identities = identities_of(entry);
     result.captures = captures_of(body, context);
   }
   return result;

@@ -36,10 +36,16 @@ void adopt_arguments(found_kernel& kernel, const found_kernel& hosts, const std:
   for (const auto& [key, place] : kernel.source->captures) {
     const auto supplied = hosts.source->captures.find(key);
     if (supplied == hosts.source->captures.end()) {
+      const auto is_same_variable = [&](const auto& other) { return other.second.variable == place.variable; };
       const std::string what = place.variable.empty() ? "a value" : "'" + place.variable + "'";
-      code.diagnostics.push_back(
-          error_at(kernel, "captures other variables in its branch for " + target + " than in host code, which lacks " +
-                               what + " or lays it out differently; list its captures between the brackets"));
+      const std::string fault = llvm::any_of(hosts.source->captures, is_same_variable)
+                                    ? "captures " + what + ", which has another layout for " + target +
+                                          " than in host code; if it holds or points to a lambda, list that lambda's "
+                                          "captures between its brackets"
+                                    : "captures other variables in its branch for " + target +
+                                          " than in host code, which lacks " + what +
+                                          "; list its captures between the brackets";
+      code.diagnostics.push_back(error_at(kernel, fault));
       return;
     }
     moved |= supplied->second.offset != place.offset;
@@ -49,27 +55,44 @@ void adopt_arguments(found_kernel& kernel, const found_kernel& hosts, const std:
   own.argument_alignment = hosts.kernel.description.argument_alignment;
 }
 
+/// Gives a slot to each kernel that has none, if it shares its identity of that rank with one kernel of the host's
+/// alone. Kernels that share even the strictest identity match in order, if both parses have as many.
+void match_by(std::size_t rank, const device_code& host, device_code& code, const std::string& target) {
+  llvm::DenseSet<const llvm::Constant*> taken;
+  for (const found_kernel& each : code.kernels) taken.insert(each.slot);
+  const auto key_of = [&](const found_kernel& each) {
+    return std::tuple(each.source->identities[rank], each.kernel.description.kind, each.kernel.description.dimensions);
+  };
+  using candidates = std::pair<std::vector<found_kernel*>, std::vector<const found_kernel*>>;
+  std::map<decltype(key_of(host.kernels.front())), candidates> groups;
+  for (found_kernel& each : code.kernels)
+    if (each.slot == nullptr) groups[key_of(each)].first.push_back(&each);
+  for (const found_kernel& each : host.kernels)
+    if (!taken.contains(each.slot)) groups[key_of(each)].second.push_back(&each);
+
+  for (const auto& [own, hosts] : llvm::make_second_range(groups)) {
+    if (own.size() != hosts.size() || (rank != 0 && own.size() != 1)) continue;
+    for (const auto [kernel, twin] : llvm::zip(own, hosts)) {
+      kernel->slot = twin->slot;
+      kernel->name_key = twin->name_key;
+      adopt_arguments(*kernel, *twin, target, code);
+    }
+  }
+}
+
 } // namespace
 
 void match_kernels(const device_code& host, device_code& code, const std::string& target) {
-  // Kernels from one expansion of a macro can share an identity; they match in order.
-  llvm::StringMap<std::vector<const found_kernel*>> unmatched;
-  for (const found_kernel& each : llvm::reverse(host.kernels)) unmatched[each.source->identity].push_back(&each);
+  if (code.kernels.empty()) return;
+  for (found_kernel& each : code.kernels) each.slot = nullptr;
+  for (std::size_t rank = 0; rank < code.kernels.front().source->identities.size(); ++rank)
+    match_by(rank, host, code, target);
 
-  for (found_kernel& each : std::exchange(code.kernels, {})) {
-    auto& twins = unmatched[each.source->identity];
-    if (twins.empty()) {
+  for (const found_kernel& each : code.kernels)
+    if (each.slot == nullptr)
       code.diagnostics.push_back(
           warning_at(each, "exists for " + target + " but not in host code, so nothing can launch it"));
-      continue;
-    }
-    const found_kernel& twin = *twins.back();
-    twins.pop_back();
-    each.slot = twin.slot;
-    each.name_key = twin.name_key;
-    adopt_arguments(each, twin, target, code);
-    code.kernels.push_back(each);
-  }
+  std::erase_if(code.kernels, [](const found_kernel& each) { return each.slot == nullptr; });
 }
 
 } // namespace falx::plugin

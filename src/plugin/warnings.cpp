@@ -98,8 +98,9 @@ private:
   /// Whether it calls something unused that the host's parse also read, and so found a use for.
   bool is_used_by_host(const clang::Diagnostic& message) const {
     const llvm::StringRef flag = message.getDiags()->getDiagnosticIDs()->getWarningOptionForDiag(message.getID());
-    if (!(flag.starts_with("unused-") || flag.starts_with("unneeded-")) || message.getLocation().isInvalid())
-      return false;
+    const bool is_of_declaration = (flag.starts_with("unused-") || flag.starts_with("unneeded-")) &&
+                                   !llvm::is_contained({"unused-result", "unused-value", "unused-comparison"}, flag);
+    if (!is_of_declaration || message.getLocation().isInvalid()) return false;
     const clang::SourceManager& sources = message.getSourceManager();
     const clang::SourceLocation place = sources.getExpansionLoc(message.getLocation());
     const auto file = m_history->skipped.find(sources.getBufferName(place));

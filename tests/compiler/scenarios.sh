@@ -73,13 +73,13 @@ kernels_must_agree_between_the_two_parses() {
 a_kernel_that_a_target_goes_without_gets_one_warning() {
   falx++ -fsycl-targets=host:baseline,cuda,opencl "$inputs/left_out.cpp" -o program 2>&1 |
     FileCheck "$inputs/left_out.cpp" --implicit-check-not=warning:
-  ./program | says "^11114 .*gpu_only.*its body is empty"
+  ./program | says "^111114 .*gpu_only.*its body is empty"
 }
 
 every_parse_prints_its_warnings_once() {
   export FALX_TARGETS=host:baseline,cuda,opencl
   falx++ -Wall -c "$inputs/warned.cpp" 2>&1 | FileCheck "$inputs/warned.cpp" --implicit-check-not=warning:
-  fails falx++ -Wall -Werror '-Wno-#warnings' -c "$inputs/warned.cpp" | says "error: unused variable 'for_ptx'"
+  fails falx++ -Wall -Werror '-Wno-#warnings' -fsyntax-only "$inputs/warned.cpp" | says "error: unused variable 'for_ptx'"
   FALX_TARGETS=host:baseline falx++ -Wall -Werror '-Wno-#warnings' -c "$inputs/warned.cpp" 2>&1 | silent
   fails falx++ -Werror=unknown-warning-option -Wmisspelt -c -x c++ /dev/null | says misspelt
 }

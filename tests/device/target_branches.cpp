@@ -2,7 +2,7 @@
 
 #include "support/device_test.hpp"
 
-#include <numeric>
+#include <optional>
 
 #ifdef __NVPTX__
 #include <sycl/ext/oneapi/experimental/cuda/builtins.hpp>
@@ -92,7 +92,7 @@ DEVICE_TEST(target_branches, branches_may_capture_less_and_in_another_order) {
   const char small = static_cast<char>(three);
   const long large = 1000L * three;
   const std::array<short, 3> table{1, 2, static_cast<short>(three)};
-  const auto inner = [=](int i) -> long {
+  const std::optional inner = [=](int i) -> long {
 #if defined(__NVPTX__) || defined(__SPIR__)
     return table[i] + large;
 #else
@@ -101,13 +101,30 @@ DEVICE_TEST(target_branches, branches_may_capture_less_and_in_another_order) {
   };
   q.parallel_for(3, [=](sycl::id<1> i) {
 #ifdef __SYCL_DEVICE_ONLY__
-     out[i] = inner(static_cast<int>(i)) * small;
+     out[i] = (*inner)(static_cast<int>(i)) * small;
 #else
     const long sum = large + small;
-    out[i] = sum + inner(0);
+    out[i] = sum + (*inner)(0);
 #endif
    }).wait();
   EXPECT_EQ(std::vector<long>(result.begin(), result.end()), (std::vector<long>{9003, 9006, 9009, 0}));
+}
+
+DEVICE_TEST(target_branches, a_named_kernel_may_have_another_function_object_in_each) {
+  auto result = make_shared_vector<int>(q, 2);
+  int* out = result.data();
+#ifdef __SYCL_DEVICE_ONLY__
+  q.single_task<class replaced>([=] { out[0] = 1; });
+  q.single_task([=]() noexcept {
+#else
+  q.single_task<class replaced>([=] { out[0] = 2; });
+  q.single_task([=] {
+#endif
+    out[1] = 3;
+  });
+  q.wait();
+  EXPECT_EQ(result[0], 1);
+  EXPECT_EQ(result[1], 3);
 }
 
 DEVICE_TEST(target_branches, branches_may_use_different_device_globals) {

@@ -14,19 +14,29 @@ bool is_users(const llvm::Function& function) {
   return false;
 }
 
-/// Whether the pointer points to one of its function's own variables, or to a parameter that was passed by value.
-bool is_own_memory(const llvm::Value* pointer) {
-  const llvm::Value* object = llvm::getUnderlyingObject(pointer);
-  const auto* parameter = llvm::dyn_cast<llvm::Argument>(object);
-  return llvm::isa<llvm::AllocaInst>(object) || (parameter != nullptr && parameter->hasByValAttr());
+/// Whether the pointer can point only to memory that ends with the kernel: its function's own variables, a parameter
+/// that was passed by value, or local memory.
+bool is_scratch_memory(const llvm::Value* pointer) {
+  llvm::SmallVector<const llvm::Value*> objects;
+  llvm::getUnderlyingObjects(pointer, objects, nullptr, 0);
+  return llvm::all_of(objects, [](const llvm::Value* object) {
+    const auto* parameter = llvm::dyn_cast<llvm::Argument>(object);
+    return llvm::isa<llvm::AllocaInst>(object) || (parameter != nullptr && parameter->hasByValAttr()) ||
+           object->getType()->getPointerAddressSpace() == local_address_space;
+  });
 }
 
-bool has_visible_effect(const llvm::Instruction& instruction) {
+/// Barriers, fences and assertions do not count, because they often stand before the branch that drops a body.
+bool does_work(const llvm::Instruction& instruction) {
   if (const auto* store = llvm::dyn_cast<llvm::StoreInst>(&instruction))
-    return !is_own_memory(store->getPointerOperand());
+    return !is_scratch_memory(store->getPointerOperand());
   if (const auto* transfer = llvm::dyn_cast<llvm::MemIntrinsic>(&instruction))
-    return !is_own_memory(transfer->getDest());
-  return instruction.mayHaveSideEffects() && !llvm::isAssumeLikeIntrinsic(&instruction);
+    return !is_scratch_memory(transfer->getDest());
+  if (const auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction)) {
+    const llvm::StringRef name = call->getCalledOperand()->getName();
+    if (name == "__assert_fail" || name.starts_with("__falx_") || llvm::isAssumeLikeIntrinsic(call)) return false;
+  }
+  return instruction.mayHaveSideEffects() && !llvm::isa<llvm::FenceInst>(instruction);
 }
 
 } // namespace
@@ -46,12 +56,13 @@ std::vector<const llvm::Function*> users_functions(llvm::Function& kernel) {
   return found;
 }
 
-bool do_nothing(llvm::ArrayRef<const llvm::Function*> functions) {
+bool has_empty_body(const llvm::Function& kernel, llvm::ArrayRef<const llvm::Function*> functions) {
+  if (llvm::none_of(llvm::instructions(kernel), does_work)) return true;
+  // The headers' own code may work even so, as it does for a reduction.
   // Functions that only return values, such as a comparison or a combiner, do their work with no effect.
   return llvm::any_of(functions, [](const llvm::Function* each) { return each->getReturnType()->isVoidTy(); }) &&
-         llvm::none_of(functions, [](const llvm::Function* each) {
-           return llvm::any_of(llvm::instructions(*each), has_visible_effect);
-         });
+         llvm::none_of(functions,
+                       [](const llvm::Function* each) { return llvm::any_of(llvm::instructions(*each), does_work); });
 }
 
 } // namespace falx::lowering::neutral

@@ -124,7 +124,9 @@ neutral_modules make_neutral(std::unique_ptr<llvm::Module> extracted, const opti
   run_step(module, settings, "resolve-target-builtins", resolve_target_builtins);
   check_exports(module, result);
   const auto finished = check_kernels(module, settings, result);
-  for (auto [checked, body] : llvm::zip(result.kernels, bodies)) checked.is_empty = do_nothing(body);
+  const std::vector<kernel> kernels = kernels_of(module);
+  for (auto [checked, each, body] : llvm::zip(result.kernels, kernels, bodies))
+    checked.is_empty = has_empty_body(*each.function, body);
 
   for (llvm::Module* each : {&module, result.debuggable.get()}) {
     if (each == nullptr) continue;

@@ -108,9 +108,9 @@ void resolve_target_builtins(llvm::Module& module);
 /// Call it before `flatten`, which hides the calls.
 std::vector<const llvm::Function*> users_functions(llvm::Function& kernel);
 
-/// Whether the result of `users_functions` is an empty body: one function returns nothing, and none has an effect. Call
-/// it after `flatten`, which has simplified them. It answers false where it is in doubt.
-bool do_nothing(llvm::ArrayRef<const llvm::Function*> functions);
+/// Whether the kernel, or else the user's part of it, leaves no result. `functions` is what `users_functions` returned.
+/// Call it after `flatten`, which has simplified them all. It answers false where it is in doubt.
+bool has_empty_body(const llvm::Function& kernel, llvm::ArrayRef<const llvm::Function*> functions);
 
 struct verdict {
   std::vector<diagnostic> errors;

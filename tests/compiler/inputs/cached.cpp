@@ -4,7 +4,9 @@
 
 #ifdef __SYCL_DEVICE_ONLY__
 #include "for_device.hpp"
+#define BY_PARSE static_cast<void>(0)
 #else
+#define BY_PARSE void()
 constexpr int value = 0;
 #endif
 
@@ -17,6 +19,7 @@ constexpr int extra = 0;
 int main() {
   sycl::queue q{sycl::cpu_selector_v};
   int* result = sycl::malloc_shared<int>(1, q);
-  q.single_task([=] { *result = value + extra; }).wait();
+  // The macro moves the lambda to another column in preprocessed source.
+  (BY_PARSE, q).single_task([=] { *result = value + extra; }).wait();
   std::printf("%d\n", *result);
 }

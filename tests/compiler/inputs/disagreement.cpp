@@ -12,6 +12,17 @@ void submit(sycl::queue& q, int* a, int* b) {
 #endif
   });
 
+  const auto stored = [=] {
+#if __SYCL_DEVICE_ONLY__
+    return -*b + *a;
+#else
+    return *a - *b;
+#endif
+  };
+  const auto* pointer = sycl::malloc_shared<decltype(stored)>(1, q);
+  // CHECK-DAG: disagreement.cpp:[[@LINE+1]]:{{.*}} error: kernel 'indirect' captures 'pointer', which has another layout
+  q.single_task<class indirect>([=] { *a = (*pointer)(); });
+
 #if !__SYCL_DEVICE_ONLY__
   // CHECK-DAG: disagreement.cpp:[[@LINE+1]]:{{.*}} error: kernel 'lonely' does not exist when __SYCL_DEVICE_ONLY__ is defined
   q.single_task<class lonely>([] {});

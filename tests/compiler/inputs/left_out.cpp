@@ -24,6 +24,17 @@ int main() {
 #endif
    }).wait();
 
+  // CHECK-DAG: left_out.cpp:[[@LINE+1]]:{{.*}} warning: kernel 'guarded' is left out of the spirv target: its body is empty there
+  q.parallel_for<class guarded>(sycl::nd_range<1>(8, 8), [=](sycl::nd_item<1> item) {
+     assert(p != nullptr);
+     sycl::group_barrier(item.get_group());
+     if (item.get_global_id() >= 1) return 0;
+#ifndef __SPIR__
+     *p += 100000;
+#endif
+     return 1;
+   }).wait();
+
 #ifndef __SPIR__
   // CHECK-DAG: left_out.cpp:[[@LINE+1]]:{{.*}} warning: kernel 'absent' is left out of the spirv target: the preprocessor removes it there
   q.single_task<class absent>([=] { *p += 100; }).wait();
@@ -39,8 +50,8 @@ int main() {
 
   try {
     // CHECK-DAG: left_out.cpp:[[@LINE+1]]:{{.*}} warning: kernel 'gpu_only' is left out of the host target: its body is empty there, but not for the ptx target
-    q.parallel_for<class gpu_only>(4, sycl::reduction(p, sycl::plus<>()), [](sycl::item<1> item, auto& sum) {
-       const int id = static_cast<int>(item[0]);
+    q.parallel_for<class gpu_only>(sycl::nd_range<1>(4, 4), sycl::reduction(p, sycl::plus<>()), [](sycl::nd_item<1> item, auto& sum) {
+       const int id = static_cast<int>(item.get_global_id());
        if constexpr (!for_gpus) return;
        sum += id;
      }).wait();
