@@ -15,21 +15,17 @@ void check(cublasStatus_t status) {
   if (status != CUBLAS_STATUS_SUCCESS) throw std::runtime_error(cublasGetStatusString(status));
 }
 
-void multiply(sycl::queue& q, sycl::buffer<float, 2>& a, sycl::buffer<float, 2>& b, sycl::buffer<float, 2>& product) {
+void multiply(sycl::queue& q, cublasHandle_t blas, sycl::buffer<float, 2>& a, sycl::buffer<float, 2>& b,
+              sycl::buffer<float, 2>& product) {
   q.submit([&](sycl::handler& cgh) {
     const sycl::accessor left(a, cgh, sycl::read_only);
     const sycl::accessor right(b, cgh, sycl::read_only);
     const sycl::accessor out(product, cgh, sycl::write_only, sycl::no_init);
-    cgh.host_task([=](const sycl::interop_handle& native) {
-      // This also makes the GPU's context current on this thread, which cuBLAS needs.
-      cudaStream_t stream = native.get_native_queue<cuda>();
+    cgh.ext_codeplay_enqueue_native_command([=](const sycl::interop_handle& native) {
       const auto address = [&](const auto& matrix) {
         return reinterpret_cast<float*>(native.get_native_mem<cuda>(matrix));
       };
-      cublasHandle_t blas = nullptr;
-      check(cublasCreate(&blas));
-      const std::unique_ptr<cublasContext, decltype(&cublasDestroy)> owner(blas, cublasDestroy);
-      check(cublasSetStream(blas, stream));
+      check(cublasSetStream(blas, native.get_native_queue<cuda>()));
       const float one = 1;
       const float zero = 0;
       // cuBLAS reads matrices by columns, so the operands change places.
@@ -49,6 +45,12 @@ int main() {
     return 0;
   }
   sycl::queue q(*gpu);
+  // This makes the GPU's context current, which cuBLAS needs.
+  sycl::get_native<cuda>(sycl::context(*gpu));
+  cublasHandle_t blas = nullptr;
+  check(cublasCreate(&blas));
+  const std::unique_ptr<cublasContext, decltype(&cublasDestroy)> owner(blas, cublasDestroy);
+
   const sycl::range<2> size(n, n);
   sycl::buffer<float, 2> a(size), b(size), product(size);
   sycl::buffer<int> wrong(1);
@@ -61,7 +63,7 @@ int main() {
       right[at] = at[1] + 1;
     });
   });
-  multiply(q, a, b, product);
+  multiply(q, blas, a, b, product);
   q.submit([&](sycl::handler& cgh) {
     const sycl::accessor result(product, cgh, sycl::read_only);
     const auto count = sycl::reduction(wrong, cgh, sycl::plus<>(), sycl::property::reduction::initialize_to_identity());

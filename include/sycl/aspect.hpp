@@ -9,10 +9,11 @@
 #define FALX_ASPECTS(X)                                                                                                \
   X(cpu) X(gpu) X(accelerator) X(custom) X(emulated) X(host_debuggable) X(fp16) X(fp64) X(atomic64) X(image)           \
   X(online_compiler) X(online_linker) X(queue_profiling) X(usm_device_allocations) X(usm_host_allocations)             \
-  X(usm_atomic_host_allocations) X(usm_shared_allocations) X(usm_atomic_shared_allocations) X(usm_system_allocations) \
-  X(ext_intel_device_info_uuid) X(ext_intel_pci_address) X(ext_intel_free_memory)                                \
+  X(usm_atomic_host_allocations) X(usm_shared_allocations) X(usm_atomic_shared_allocations) X(usm_system_allocations)  \
+  X(ext_intel_device_info_uuid) X(ext_intel_pci_address) X(ext_intel_free_memory)                                      \
   X(ext_oneapi_fragment) X(ext_oneapi_chunk) X(ext_oneapi_tangle) X(ext_oneapi_ballot_group)                           \
-  X(ext_oneapi_fixed_size_group) X(ext_oneapi_tangle_group) X(ext_oneapi_opportunistic_group)
+  X(ext_oneapi_fixed_size_group) X(ext_oneapi_tangle_group) X(ext_oneapi_opportunistic_group)                          \
+  X(ext_oneapi_queue_profiling_tag) X(ext_oneapi_async_memory_alloc)
 // clang-format on
 
 namespace sycl {

@@ -25,6 +25,13 @@ FALX_DESCRIPTOR(context, atomic_fence_scope_capabilities, std::vector<memory_sco
 struct reference_count : falx::detail::reference_count_descriptor {};
 } // namespace info::context
 
+namespace usm {
+enum class alloc : int;
+} // namespace usm
+namespace ext::oneapi::experimental {
+class memory_pool;
+} // namespace ext::oneapi::experimental
+
 /// A set of devices of one platform. Creating a context does not initialise its devices.
 class FALX_EXPORT context {
 public:
@@ -53,6 +60,8 @@ public:
   bool is_host() const { return get_backend() == backend::host; }
   platform get_platform() const;
   std::vector<device> get_devices() const;
+  ext::oneapi::experimental::memory_pool ext_oneapi_get_default_memory_pool(usm::alloc kind) const;
+  ext::oneapi::experimental::memory_pool ext_oneapi_get_default_memory_pool(const device& where, usm::alloc kind) const;
 
   template <typename Param> typename Param::return_type get_info() const { return Param::query(*this); }
   template <typename Param> typename Param::return_type get_backend_info() const { return Param::query(*this); }

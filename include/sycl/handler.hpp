@@ -7,6 +7,7 @@
 #include <sycl/detail/kernel_bodies.hpp>
 #include <sycl/detail/launch_properties.hpp>
 #include <sycl/detail/memory_layout.hpp>
+#include <sycl/detail/native_arguments.hpp>
 #include <sycl/event.hpp>
 #include <sycl/ext/oneapi/device_global.hpp>
 #include <sycl/interop_handle.hpp>
@@ -38,7 +39,7 @@ public:
 
 template <typename F> class host_function_of final : public host_function {
 public:
-  static constexpr bool interoperates = std::is_invocable_v<F&, sycl::interop_handle>;
+  static constexpr bool interoperates = std::is_invocable_v<F&, sycl::interop_handle&>;
 
   template <typename G> explicit host_function_of(G&& function) : m_function(std::forward<G>(function)) {}
 
@@ -135,11 +136,13 @@ public:
                                   function);
   }
 
-  /// A `kernel` object carries no function object, so the kernel must have no captures.
+  /// A `kernel` object carries no function object, so a C++ kernel must have no captures. Only a native kernel takes
+  /// arguments.
   void single_task(const kernel& object) { launch_object(object, falx::detail::kernel_kind::single_task, 1, {}); }
-  template <typename T> void set_arg(int /*index*/, T&& /*argument*/) { refuse_argument(); }
-  template <typename... Ts> void set_args(Ts&&... /*arguments*/) {
-    if constexpr (sizeof...(Ts) != 0) refuse_argument();
+  template <typename T> void set_arg(int index, T&& argument) { falx::detail::pass_argument(m_group, index, argument); }
+  template <typename... Ts> void set_args(Ts&&... arguments) {
+    [[maybe_unused]] int index = 0;
+    (set_arg(index++, arguments), ...);
   }
 
   template <typename F> void host_task(F&& function) {
@@ -148,6 +151,15 @@ public:
     const falx::detail::command_group::capture scope(m_group);
     // Naming the base through `task` spares programs without host tasks from instantiating this unique_ptr.
     set_host_task(std::unique_ptr<typename task::host_function>(new task(std::forward<F>(function))));
+  }
+
+  /// The function enqueues work on the native queue, and may be called before the group's dependencies have finished.
+  template <typename F> void ext_codeplay_enqueue_native_command(F&& function) {
+    using task = falx::detail::host_function_of<std::decay_t<F>>;
+    static_assert(task::interoperates, "a native command's function takes a sycl::interop_handle");
+    begin_host_task(true);
+    const falx::detail::command_group::capture scope(m_group);
+    set_native_command(std::unique_ptr<typename task::host_function>(new task(std::forward<F>(function))));
   }
 
   void memcpy(void* destination, const void* source, std::size_t bytes) {
@@ -277,6 +289,9 @@ private:
   template <typename Name, int D, typename F> void launch_plain(const nd_range<D>& space, const F& function) {
     const auto geometry = falx::detail::geometry_of(space.get_global_range(), space.get_local_range());
     if constexpr (std::is_same_v<F, kernel>)
+      if (space.get_offset() != id<D>())
+        falx::detail::raise(errc::feature_not_supported, "a sycl::kernel cannot be launched with an offset");
+    if constexpr (std::is_same_v<F, kernel>)
       launch_object(function, falx::detail::kernel_kind::nd_range, D, geometry);
     else
       m_group.launch<falx::detail::name_or_t<Name, F>>(falx::detail::nd_range_body<D, F>{function, space.get_offset()},
@@ -311,6 +326,7 @@ private:
                      const falx::detail::launch_geometry& geometry);
   void begin_host_task(bool interoperates);
   void set_host_task(std::unique_ptr<falx::detail::host_function> function);
+  void set_native_command(std::unique_ptr<falx::detail::host_function> function);
   void set_copy(const layout& destination, const layout& source);
   void set_fill(const layout& destination, const void* pattern, std::size_t pattern_bytes);
   void set_update_host(const falx::detail::accessor_handle& access);

@@ -4,9 +4,10 @@
 
 #include <sycl/detail/hide_macros.inc>
 
-#include <sycl/backend/cuda.hpp>
-#include <sycl/backend/opencl.hpp>
-#include <sycl/detail/native_handle.hpp>
+#include <sycl/detail/cuda_interop.hpp>
+#include <sycl/detail/native_objects.hpp>
+#include <sycl/detail/opencl_interop.hpp>
+#include <sycl/local_accessor.hpp>
 
 namespace falx::detail {
 
@@ -31,7 +32,29 @@ namespace sycl {
 
 template <backend Backend, typename SyclType> backend_return_t<Backend, SyclType> get_native(const SyclType& object) {
   falx::detail::expect_backend(Backend, object.get_backend());
-  return falx::detail::to_native<backend_return_t<Backend, SyclType>>(falx::detail::native_of(object));
+  using native = backend_return_t<Backend, SyclType>;
+  if constexpr (std::is_class_v<native>)
+    return falx::detail::to_natives<native>(falx::detail::natives_of(object));
+  else
+    return falx::detail::to_native<native>(falx::detail::native_of(object));
+}
+
+/// Waits for the buffer's commands, and moves its contents to a device of the back end.
+template <backend Backend, typename T, int D, typename Allocator>
+backend_return_t<Backend, buffer<T, D, Allocator>> get_native(const buffer<T, D, Allocator>& object) {
+  return falx::detail::to_native<backend_return_t<Backend, buffer<T, D, Allocator>>>(
+      falx::detail::native_of(Backend, object.falx_handle()));
+}
+
+/// In a kernel, a CUDA device's native type for an accessor is a plain pointer.
+template <backend Backend, typename T, int D, access_mode Mode, target Target, access::placeholder IsPlaceholder,
+          std::enable_if_t<Backend == backend::cuda, int> = 0>
+T* get_native(const accessor<T, D, Mode, Target, IsPlaceholder>& object) {
+  return const_cast<T*>(static_cast<const T*>(object.get_pointer()));
+}
+template <backend Backend, typename T, int D, std::enable_if_t<Backend == backend::cuda, int> = 0>
+T* get_native(const local_accessor<T, D>& object) {
+  return object.get_pointer().get();
 }
 
 template <backend Backend> platform make_platform(const backend_input_t<Backend, platform>& native) {
@@ -53,6 +76,46 @@ queue make_queue(const backend_input_t<Backend, queue>& native, const context& o
                  const async_handler& handler = {}) {
   falx::detail::expect_backend(Backend, owner.get_backend());
   return falx::detail::adopt_queue(falx::detail::from_native(native), owner, handler);
+}
+
+template <backend Backend> event make_event(const backend_input_t<Backend, event>& native, const context& owner) {
+  falx::detail::expect_backend(Backend, owner.get_backend());
+  if constexpr (std::is_class_v<backend_input_t<Backend, event>>)
+    return falx::detail::adopt_events(falx::detail::from_natives(native), owner);
+  else
+    return falx::detail::adopt_events({falx::detail::from_native(native)}, owner);
+}
+
+/// DPC++ takes a single OpenCL event.
+template <backend Backend, typename T, std::enable_if_t<std::is_same_v<T, _cl_event>, int> = 0>
+event make_event(T* native, const context& owner) {
+  return sycl::make_event<Backend>(std::vector<T*>(1, native), owner);
+}
+
+/// The buffer starts as a copy of the memory object, made once `available` has completed, and writes back to it.
+template <backend Backend, typename T, int D = 1, typename Allocator = buffer_allocator<std::remove_const_t<T>>>
+buffer<T, D, Allocator> make_buffer(const backend_input_t<Backend, buffer<T, D, Allocator>>& native,
+                                    const context& owner, const event& available = {}) {
+  static_assert(Backend == backend::opencl, "only OpenCL has memory objects: use a CUDA pointer as USM");
+  static_assert(D == 1, "a buffer made from a memory object has one dimension");
+  falx::detail::expect_backend(Backend, owner.get_backend());
+  const falx::detail::native_handle memory = falx::detail::from_native(native);
+  buffer<T, D, Allocator> made(range<1>(falx::detail::native_size(memory, owner) / sizeof(T)));
+  falx::detail::adopt_memory(made.falx_handle(), memory, owner, available);
+  return made;
+}
+
+template <backend Backend, bundle_state State>
+kernel_bundle<State> make_kernel_bundle(const backend_input_t<Backend, kernel_bundle<State>>& native,
+                                        const context& owner) {
+  falx::detail::expect_backend(Backend, owner.get_backend());
+  return kernel_bundle<State>(falx::detail::adopt_programs({falx::detail::from_native(native)}, State, owner, nullptr));
+}
+
+/// A CUDA function's module stays the caller's, and must outlive the kernel's launches.
+template <backend Backend> kernel make_kernel(const backend_input_t<Backend, kernel>& native, const context& owner) {
+  falx::detail::expect_backend(Backend, owner.get_backend());
+  return falx::detail::adopt_kernel(falx::detail::from_native(native), owner);
 }
 
 } // namespace sycl

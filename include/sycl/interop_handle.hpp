@@ -13,8 +13,8 @@ namespace sycl {
 
 class queue;
 
-/// A handle is valid while its host task runs. The task's event completes only after the work that it submitted to the
-/// native queue.
+/// A handle is valid while the function of its host task or native command runs. The command's event completes only
+/// after the work that the function submitted to the native queue.
 class FALX_EXPORT interop_handle {
 public:
   explicit interop_handle(const falx::detail::interop_state& state) noexcept : m_state(&state) {}

@@ -16,6 +16,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -42,6 +43,8 @@ public:
   virtual ~loaded_kernel() = default;
   /// Returns the private memory of one work-item. It may have to compile the kernel.
   virtual std::uint64_t query_private_bytes() { return private_bytes; }
+  /// Returns the vendor's handle for it, which lives as long as this object. It may have to compile the kernel.
+  virtual native_handle native() { return 0; }
 
   std::uint64_t max_group_size = 0;
   std::uint32_t sub_group_size = 0;
@@ -96,6 +99,9 @@ public:
   /// Passes on a vendor-specific hint about shared memory. 0 withdraws all earlier advice, and unknown advice is
   /// ignored.
   virtual void advise(const void* /*memory*/, std::uint64_t /*bytes*/, int /*advice*/) {}
+  /// Calls `enqueue` with the native queue, once earlier commands have reached it. What it enqueues there is one
+  /// command. A copy of the function may be called later, on another thread. The host has no native queue.
+  virtual void run_native(const std::function<void(native_handle)>& enqueue) { enqueue(native()); }
   /// Marks the end of all commands given so far, and makes sure that they start.
   virtual std::unique_ptr<marker> mark(bool timed) = 0;
   /// A timed marker for when the next command starts, after any compiling and other set-up that it needs. Only its

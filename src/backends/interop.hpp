@@ -11,10 +11,14 @@ namespace falx::backends {
 /// A handle of the vendor's API. It is 0 on the host.
 using native_handle = std::uintptr_t;
 
-enum class native_kind : std::uint8_t { device, context, queue, event };
+enum class native_kind : std::uint8_t { device, context, queue, event, memory, kernel, program };
+
+class native_objects;
 
 /// Keeps a native object alive. The stored pointer is its handle.
 using held_native = std::shared_ptr<void>;
+
+inline native_handle handle_of(const held_native& object) { return reinterpret_cast<native_handle>(object.get()); }
 
 /// The defaults suit a back end that has no native objects.
 class interop {
@@ -41,6 +45,9 @@ public:
   /// Returns the handle to pass to `device::open_stream` for the user's native queue, or 0 if that queue belongs to
   /// another device. Opens no context.
   virtual native_handle adopt_queue(native_handle /*queue*/) { return 0; }
+
+  /// Returns the interface to the user's events, memory and code, which lives as long as the device.
+  virtual native_objects* objects() { return nullptr; }
 };
 
 } // namespace falx::backends

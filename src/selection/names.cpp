@@ -75,6 +75,10 @@ image::aspect_mask aspects_of(const device_description& device) {
   image::aspect_mask aspects = device.aspects | image::bit(by_type[static_cast<unsigned>(device.type)]);
   // The runtime implements every state of a kernel bundle itself, so each device has these two.
   aspects |= image::bit(sycl::aspect::online_compiler) | image::bit(sycl::aspect::online_linker);
+  if ((aspects & image::bit(sycl::aspect::queue_profiling)) != 0)
+    aspects |= image::bit(sycl::aspect::ext_oneapi_queue_profiling_tag);
+  if ((aspects & image::bit(sycl::aspect::usm_device_allocations)) != 0)
+    aspects |= image::bit(sycl::aspect::ext_oneapi_async_memory_alloc);
   if (device.uuid) aspects |= image::bit(sycl::aspect::ext_intel_device_info_uuid);
   if (!device.pci_address.empty()) aspects |= image::bit(sycl::aspect::ext_intel_pci_address);
   return aspects;

@@ -13,6 +13,8 @@ extern "C" FALX_EXPORT int __lsan_is_turned_off() { return in_forked_child; }
 
 namespace {
 
+namespace syclex = sycl::ext::oneapi::experimental;
+
 TEST(pool, reuses_memory_and_gives_it_back_before_an_allocation_fails) {
   EXPECT_CLEAN_EXIT("^110", {
     setenv("STAND_IN_CUDA_MIB", "64", 1);
@@ -23,6 +25,89 @@ TEST(pool, reuses_memory_and_gives_it_back_before_an_allocation_fails) {
     sycl::free(again, q);
     std::cerr << (again == small) << (sycl::malloc_device(63 << 20, q) != nullptr);
     std::cerr << (sycl::malloc_device(2 << 20, q) != nullptr);
+  });
+}
+
+TEST(async_pool, gives_its_spare_memory_back_before_an_allocation_fails) {
+  EXPECT_CLEAN_EXIT("^11", {
+    setenv("STAND_IN_CUDA_MIB", "64", 1);
+    const sycl::queue q = queue_on(backend::cuda);
+    const syclex::memory_pool pool(q, sycl::usm::alloc::device,
+                                   syclex::properties{syclex::property::memory_pool::initial_threshold(64 << 20)});
+    syclex::async_free(q, syclex::async_malloc_from_pool(q, 40 << 20, pool));
+    q.wait();
+    std::cerr << (pool.get_reserved_size_current() == 40 << 20) << (sycl::malloc_device(50 << 20, q) != nullptr);
+  });
+}
+
+TEST(cuda, native_commands_and_pools_do_not_wait_for_a_running_kernel) {
+  EXPECT_CLEAN_EXIT("^110, held up 0, 1", {
+    sycl::queue q = queue_on(backend::cuda);
+    int* number = shared_zero(q);
+    increment(q, number);
+    stand_in_cuda::prolong_next_kernel();
+    increment(q, number);
+    std::atomic<int> calls = 0;
+    const auto call = [&](sycl::handler& h) {
+      h.ext_codeplay_enqueue_native_command([&](sycl::interop_handle& native) {
+        calls += native.get_native_queue<backend::cuda>() == sycl::get_native<backend::cuda>(q);
+      });
+    };
+    q.submit(call);
+    void* first = syclex::async_malloc(q, sycl::usm::alloc::device, 1000);
+    syclex::async_free(q, first);
+    std::cerr << calls << (syclex::async_malloc(q, sycl::usm::alloc::device, 1000) == first) << q.khr_empty();
+    // This kernel's module cannot be loaded yet, so the next command goes through the backlog.
+    q.single_task([=] { *number = 5; });
+    q.submit(call);
+    const int before_the_load = calls;
+    std::cerr << ", held up " << stand_in_cuda::end_kernel();
+    q.wait();
+    std::cerr << ", " << calls - before_the_load;
+  });
+}
+
+/// Releases what `sycl::get_native` gave.
+template <auto Release, typename Handle> auto released_by(Handle handle) {
+  return std::unique_ptr<std::remove_pointer_t<Handle>, decltype([](Handle each) { Release(each); })>(handle);
+}
+
+class doing_nothing;
+
+sycl::kernel own_kernel(sycl::queue& q) {
+  q.single_task<doing_nothing>([] {});
+  return sycl::get_kernel_bundle<doing_nothing, sycl::bundle_state::executable>(q.get_context())
+      .get_kernel<doing_nothing>();
+}
+
+void use_cuda_objects(sycl::queue& q, const sycl::event& earlier, int* memory) {
+  const sycl::kernel native =
+      sycl::make_kernel<backend::cuda>(sycl::get_native<backend::cuda>(own_kernel(q)), q.get_context());
+  const sycl::event adopted =
+      sycl::make_event<backend::cuda>(sycl::get_native<backend::cuda>(earlier), q.get_context());
+  q.submit([&](sycl::handler& h) {
+    h.depends_on(adopted);
+    h.set_args(memory, falx::image::ptx_geometry{});
+    h.parallel_for(sycl::range(96), native);
+  });
+}
+
+void use_opencl_objects(sycl::queue& q, const sycl::event& earlier, int* memory) {
+  constexpr auto opencl = backend::opencl;
+  const sycl::context owner = q.get_context();
+  const auto context = released_by<clReleaseContext>(sycl::get_native<opencl>(owner));
+  const auto program = released_by<clReleaseProgram>(clCreateProgramWithIL(context.get(), "", 0, nullptr));
+  if (!program) throw sycl::exception(sycl::errc::runtime, "CL_OUT_OF_RESOURCES");
+  const auto bundle = sycl::link(sycl::make_kernel_bundle<opencl, sycl::bundle_state::object>(program.get(), owner));
+  const auto kernel =
+      released_by<clReleaseKernel>(sycl::get_native<opencl>(bundle.get_kernel(bundle.get_kernel_ids().at(0))));
+  const auto event = released_by<clReleaseEvent>(sycl::get_native<opencl>(earlier).at(0));
+  sycl::buffer<int> own(4);
+  const auto object = released_by<clReleaseMemObject>(sycl::get_native<opencl>(own).at(0));
+  auto adopted = sycl::make_buffer<opencl, int>(object.get(), owner, sycl::make_event<opencl>(event.get(), owner));
+  q.submit([&](sycl::handler& h) {
+    h.set_args(memory, sycl::accessor(adopted, h, sycl::read_only));
+    h.parallel_for(sycl::range(96), sycl::make_kernel<opencl>(kernel.get(), owner));
   });
 }
 
@@ -42,6 +127,9 @@ std::string use_driver(backend wanted, std::vector<sycl::queue>* used = nullptr)
   other.submit([&](sycl::handler& h) { h.depends_on(filled), h.copy(source.get_access(h), target.get_access(h)); });
   on_host(other, [] {});
   increment(other, untouched);
+  (wanted == backend::cuda ? use_cuda_objects : use_opencl_objects)(q, filled, memory.get());
+  other.submit([](sycl::handler& h) { h.ext_codeplay_enqueue_native_command([](sycl::interop_handle&) {}); });
+  syclex::submit_profiling_tag(other).get_profiling_info<sycl::info::event_profiling::command_end>();
   const int copied = target.get_host_access()[3];
   filled.get_profiling_info<sycl::info::event_profiling::command_end>();
   other.wait_and_throw();

@@ -4,6 +4,7 @@
 
 #include <chrono>
 #include <cstdlib>
+#include <functional>
 
 namespace {
 
@@ -15,12 +16,23 @@ struct counted : answers {
 
 } // namespace
 
-struct _cl_context : counted {};
+struct _cl_context : counted {
+  cl_device_id first_device = nullptr;
+};
 struct _cl_command_queue : counted {};
 struct _cl_event : counted {};
-struct _cl_mem : counted {};
 struct _cl_program : counted {};
 struct _cl_kernel : counted {};
+
+struct _cl_mem : counted {
+  ~_cl_mem() {
+    if (on_destroyed) on_destroyed();
+  }
+
+  std::vector<char> own_bytes;
+  void* bytes = nullptr;
+  std::function<void()> on_destroyed;
+};
 
 namespace {
 
@@ -45,6 +57,11 @@ cl_int complete(cl_event* event) {
   (*event)->set(CL_PROFILING_COMMAND_START, now.count());
   (*event)->set(CL_PROFILING_COMMAND_END, now.count());
   return CL_SUCCESS;
+}
+
+void set_built(cl_program program, cl_program_binary_type type) {
+  program->set(CL_PROGRAM_BINARY_TYPE, type);
+  program->set(CL_PROGRAM_BUILD_STATUS, cl_int{type == CL_PROGRAM_BINARY_TYPE_NONE ? CL_BUILD_NONE : CL_BUILD_SUCCESS});
 }
 
 void* allocate(const char* call, size_t size, cl_int* result) {
@@ -86,6 +103,9 @@ COUNTED(cl_kernel, Kernel)
 QUERY(clGetContextInfo, cl_context object)
 QUERY(clGetCommandQueueInfo, cl_command_queue object)
 QUERY(clGetEventInfo, cl_event object)
+QUERY(clGetMemObjectInfo, cl_mem object)
+QUERY(clGetKernelInfo, cl_kernel object)
+QUERY(clGetProgramInfo, cl_program object)
 QUERY(clGetEventProfilingInfo, cl_event object)
 QUERY(clGetProgramBuildInfo, cl_program object, cl_device_id)
 QUERY(clGetKernelWorkGroupInfo, cl_kernel object, cl_device_id)
@@ -100,11 +120,30 @@ NOTHING_TO_DO(clFlush, cl_command_queue)
 NOTHING_TO_DO(clFinish, cl_command_queue)
 NOTHING_TO_DO(clWaitForEvents, cl_uint, const cl_event*)
 NOTHING_TO_DO(clSetKernelArg, cl_kernel, cl_uint, size_t, const void*)
+NOTHING_TO_DO(clSetKernelArgSVMPointer, cl_kernel, cl_uint, const void*)
+NOTHING_TO_DO(clSetKernelArgMemPointerINTEL, cl_kernel, cl_uint, const void*)
 
-cl_int clBuildProgram(cl_program, cl_uint, const cl_device_id*, const char* options, void (*)(cl_program, void*),
-                      void*) {
+cl_int clBuildProgram(cl_program program, cl_uint, const cl_device_id*, const char* options,
+                      void (*)(cl_program, void*), void*) {
   STAND_IN_CALL(options);
+  set_built(program, CL_PROGRAM_BINARY_TYPE_EXECUTABLE);
   return CL_SUCCESS;
+}
+
+cl_int clCompileProgram(cl_program program, cl_uint, const cl_device_id*, const char*, cl_uint, const cl_program*,
+                        const char**, void (*)(cl_program, void*), void*) {
+  STAND_IN_CALL();
+  set_built(program, CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT);
+  return CL_SUCCESS;
+}
+
+cl_program clLinkProgram(cl_context, cl_uint, const cl_device_id*, const char*, cl_uint, const cl_program* parts,
+                         void (*)(cl_program, void*), void*, cl_int* result) {
+  auto* program = make<_cl_program>(__func__, result);
+  if (program == nullptr) return nullptr;
+  static_cast<answers&>(*program) = *parts[0];
+  set_built(program, CL_PROGRAM_BINARY_TYPE_EXECUTABLE);
+  return program;
 }
 
 #define COMMAND(name, effect, ...)                                                                                     \
@@ -121,6 +160,8 @@ COMMAND(clEnqueueMemcpyINTEL, (std::memcpy(to, from, size), complete(event)), cl
         const void* from, size_t size)
 COMMAND(clEnqueueSVMMemcpy, (std::memcpy(to, from, size), complete(event)), cl_command_queue, cl_bool, void* to,
         const void* from, size_t size)
+COMMAND(clEnqueueCopyBuffer, (std::memcpy(to->bytes, from->bytes, size), complete(event)), cl_command_queue,
+        cl_mem from, cl_mem to, size_t, size_t, size_t size)
 COMMAND(clEnqueueMemFillINTEL, fill(to, pattern, unit, size, event), cl_command_queue, void* to, const void* pattern,
         size_t unit, size_t size)
 COMMAND(clEnqueueSVMMemFill, fill(to, pattern, unit, size, event), cl_command_queue, void* to, const void* pattern,
@@ -130,7 +171,9 @@ cl_context clCreateContext(const cl_context_properties*, cl_uint count, const cl
                            void (*)(const char*, const void*, size_t, void*), void*, cl_int* result) {
   std::string names;
   for (cl_uint i = 0; i < count; ++i) names += (i == 0 ? "" : " ") + devices[i]->text(CL_DEVICE_NAME);
-  return make<_cl_context>(__func__, result, names);
+  auto* context = make<_cl_context>(__func__, result, names);
+  if (context != nullptr) context->first_device = devices[0];
+  return context;
 }
 
 cl_command_queue clCreateCommandQueueWithProperties(cl_context context, cl_device_id device,
@@ -143,23 +186,50 @@ cl_command_queue clCreateCommandQueueWithProperties(cl_context context, cl_devic
   return queue;
 }
 
-cl_mem clCreateBuffer(cl_context, cl_mem_flags, size_t, void*, cl_int* result) {
-  return make<_cl_mem>(__func__, result);
+cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void* host, cl_int* result) {
+  auto* memory = make<_cl_mem>(__func__, result);
+  if (memory == nullptr) return nullptr;
+  memory->own_bytes.resize((flags & CL_MEM_USE_HOST_PTR) != 0 ? 0 : size);
+  memory->bytes = memory->own_bytes.empty() ? host : memory->own_bytes.data();
+  memory->set(CL_MEM_CONTEXT, context);
+  memory->set(CL_MEM_SIZE, size);
+  return memory;
 }
 
-cl_program clCreateProgramWithIL(cl_context, const void* code, size_t bytes, cl_int* result) {
+cl_int clSetMemObjectDestructorCallback(cl_mem memory, void (*callback)(cl_mem, void*), void* data) {
+  STAND_IN_CALL();
+  memory->on_destroyed = [=] { callback(memory, data); };
+  return CL_SUCCESS;
+}
+
+cl_program clCreateProgramWithIL(cl_context context, const void* code, size_t bytes, cl_int* result) {
   const size_t hash = std::hash<std::string_view>{}({static_cast<const char*>(code), bytes});
   auto* program = make<_cl_program>(__func__, result, std::to_string(hash));
-  if (program != nullptr) program->set_text(CL_PROGRAM_BUILD_LOG, "the stand-in's build log");
+  if (program == nullptr) return nullptr;
+  program->set_text(CL_PROGRAM_BUILD_LOG, "the stand-in's build log");
+  program->set(CL_PROGRAM_CONTEXT, context);
+  program->set(CL_PROGRAM_DEVICES, context->first_device);
+  set_built(program, CL_PROGRAM_BINARY_TYPE_NONE);
   return program;
 }
 
-cl_kernel clCreateKernel(cl_program, const char* name, cl_int* result) {
+cl_kernel clCreateKernel(cl_program program, const char* name, cl_int* result) {
   auto* kernel = make<_cl_kernel>(__func__, result, name);
   if (kernel == nullptr) return nullptr;
+  kernel->set(CL_KERNEL_PROGRAM, program);
+  kernel->set(CL_KERNEL_NUM_ARGS, cl_uint{2});
   kernel->set(CL_KERNEL_WORK_GROUP_SIZE, size_t{1024});
   kernel->set(CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE, size_t{16});
   return kernel;
+}
+
+/// Every program has one kernel.
+cl_int clCreateKernelsInProgram(cl_program program, cl_uint, cl_kernel* kernels, cl_uint* count) {
+  STAND_IN_CALL();
+  cl_int result = CL_SUCCESS;
+  if (count != nullptr) *count = 1;
+  if (kernels != nullptr) *kernels = clCreateKernel(program, "only", &result);
+  return result;
 }
 
 cl_int clGetKernelSubGroupInfo(cl_kernel kernel, cl_device_id, cl_kernel_sub_group_info key, size_t, const void*,
@@ -216,5 +286,6 @@ void* clGetExtensionFunctionAddressForPlatform(cl_platform_id, const char* name)
   OFFER(clEnqueueMemcpyINTEL);
   OFFER(clEnqueueMemFillINTEL);
   OFFER(clEnqueueMigrateMemINTEL);
+  OFFER(clSetKernelArgMemPointerINTEL);
   return nullptr;
 }

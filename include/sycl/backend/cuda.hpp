@@ -1,31 +1,8 @@
 #pragma once
 
-// The native types of the CUDA back end. They are those of <cuda.h>, which a program that uses them includes itself.
+// Interoperation with CUDA. <sycl/sycl.hpp> has all of it too, but not the macro: programs that find the macro go on to
+// include <cuda.h> and link to the driver, which would break their builds on machines without CUDA.
 
-#include <sycl/detail/hide_macros.inc>
+#include <sycl/interop.hpp>
 
-#include <sycl/detail/native_types.hpp>
-
-struct CUctx_st;
-struct CUevent_st;
-struct CUstream_st;
-
-namespace falx::detail {
-
-struct cuda_types {
-  using device = int;
-  using context = CUctx_st*;
-  using queue = CUstream_st*;
-  using event = CUevent_st*;
-  using buffer = unsigned long long;
-};
-
-} // namespace falx::detail
-
-namespace sycl {
-
-template <> class backend_traits<backend::cuda> : public falx::detail::traits_of<falx::detail::cuda_types> {};
-
-} // namespace sycl
-
-#include <sycl/detail/restore_macros.inc>
+#define SYCL_BACKEND_CUDA 1

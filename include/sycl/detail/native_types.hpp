@@ -19,6 +19,7 @@ FALX_NATIVE_TYPE(device)
 FALX_NATIVE_TYPE(context)
 FALX_NATIVE_TYPE(queue)
 FALX_NATIVE_TYPE(event)
+FALX_NATIVE_TYPE(kernel)
 #undef FALX_NATIVE_TYPE
 
 template <typename Types, typename T, int D, typename Allocator>
@@ -26,9 +27,23 @@ struct native_type<Types, sycl::buffer<T, D, Allocator>> {
   using type = typename Types::buffer;
 };
 
+template <typename Types, sycl::bundle_state State> struct native_type<Types, sycl::kernel_bundle<State>> {
+  using type = std::vector<typename Types::program>;
+};
+
+/// A buffer or a bundle is made from one native object, although it may give several.
+template <typename Types, typename SyclType> struct native_input : native_type<Types, SyclType> {};
+template <typename Types, typename T, int D, typename Allocator>
+struct native_input<Types, sycl::buffer<T, D, Allocator>> {
+  using type = typename Types::memory;
+};
+template <typename Types, sycl::bundle_state State> struct native_input<Types, sycl::kernel_bundle<State>> {
+  using type = typename Types::program;
+};
+
 template <typename Types> struct traits_of {
   template <typename SyclType> using return_type = typename native_type<Types, SyclType>::type;
-  template <typename SyclType> using input_type = return_type<SyclType>;
+  template <typename SyclType> using input_type = typename native_input<Types, SyclType>::type;
 };
 
 } // namespace falx::detail::adl_barrier

@@ -179,6 +179,7 @@ struct CUlaunchConfig {
   X(cuModuleUnload, CUmodule)                                                                                          \
   X(cuModuleGetFunction, CUfunction*, CUmodule, const char*)                                                           \
   X(cuFuncGetAttribute, int*, CUfunction_attribute, CUfunction)                                                        \
+  X(cuFuncGetModule, CUmodule*, CUfunction)                                                                            \
   X(cuFuncSetAttribute, CUfunction, CUfunction_attribute, int)                                                         \
   X(cuOccupancyMaxActiveBlocksPerMultiprocessor, int*, CUfunction, int, std::size_t) \
   X(cuLaunchKernel, CUfunction, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, CUstream,        \
@@ -218,5 +219,8 @@ extern "C" {
 FALX_CUDA_FUNCTIONS(FALX_DECLARE)
 /// Since CUDA 11.8.
 FALX_DECLARE(cuLaunchKernelEx, const CUlaunchConfig*, CUfunction, void**, void**)
+/// Since CUDA 12.3 and 12.4.
+FALX_DECLARE(cuFuncGetName, const char**, CUfunction)
+FALX_DECLARE(cuFuncGetParamInfo, CUfunction, std::size_t, std::size_t*, std::size_t*)
 #undef FALX_DECLARE
 }

@@ -34,6 +34,7 @@ public:
   std::uint64_t groups_per_compute_unit(loaded_kernel& loaded, std::uint64_t items,
                                         std::uint64_t local_bytes) override {
     const context_scope scope(m_gpu.primary);
+    if (auto* users = dynamic_cast<native_kernel*>(&loaded)) return users->resident_blocks(items, local_bytes);
     return static_cast<kernel&>(loaded).resident_blocks(items, local_bytes);
   }
 

@@ -16,6 +16,8 @@ struct api {
   FALX_CUDA_FUNCTIONS(FALX_MEMBER)
 #undef FALX_MEMBER
   FALX_OPTIONAL_SYMBOL(cuLaunchKernelEx)
+  FALX_OPTIONAL_SYMBOL(cuFuncGetName)
+  FALX_OPTIONAL_SYMBOL(cuFuncGetParamInfo)
 };
 
 /// Loads the library when first called, and throws support::library_error if it cannot.

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "backends/cuda/context.hpp"
-#include "backends/interop.hpp"
+#include "backends/cuda/native_objects.hpp"
 
 namespace falx::backends::cuda {
 
@@ -14,11 +14,13 @@ public:
   native_handle native_context() override;
   held_native adopt_context(native_handle context) override;
   native_handle adopt_queue(native_handle queue) override;
+  backends::native_objects* objects() override { return &m_objects; }
 
 private:
   bool is_on_this_gpu(CUcontext context) const;
 
   context& m_primary;
+  cuda::native_objects m_objects{m_primary};
 };
 
 } // namespace falx::backends::cuda

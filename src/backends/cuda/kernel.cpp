@@ -17,6 +17,11 @@ kernel::kernel(context& where, const selection::device_description& device, cons
       m_alternatives.emplace_back(where, device, source, each);
 }
 
+native_handle kernel::native() {
+  const context_scope scope(m_context);
+  return reinterpret_cast<native_handle>(m_code.general_function(1));
+}
+
 std::uint64_t kernel::query_private_bytes() {
   const context_scope scope(m_context);
   return attribute_of(m_code.general_function(1), CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES);

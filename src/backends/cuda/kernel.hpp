@@ -21,6 +21,7 @@ public:
   /// How many such blocks fit on one multiprocessor at once. The context must be current.
   std::uint64_t resident_blocks(std::uint64_t threads, std::uint64_t local_bytes);
   std::uint64_t query_private_bytes() override;
+  native_handle native() override;
 
 private:
   struct alternative {

@@ -85,6 +85,13 @@ public:
     in_order([this, memory, bytes, advice] { advise_for(m_gpu.primary.device(), memory, bytes, advice); });
   }
 
+  void run_native(const std::function<void(native_handle)>& enqueue) override {
+    in_order([this, enqueue] {
+      m_start = nullptr;
+      enqueue(reinterpret_cast<native_handle>(m_stream));
+    });
+  }
+
   std::unique_ptr<marker> mark(bool timed) override { return record(timed, false); }
   std::unique_ptr<marker> mark_start() override { return record(true, true); }
 

@@ -4,6 +4,8 @@
 
 #include <pthread.h>
 
+#include <charconv>
+
 // clang-format off
 #define FALX_OPENCL_RESULTS(X)                                                                                         \
   X(DEVICE_NOT_FOUND, runtime) X(DEVICE_NOT_AVAILABLE, runtime) X(COMPILER_NOT_AVAILABLE, build)                       \
@@ -71,6 +73,17 @@ std::string name_of(cl_int result) {
 #undef FALX_CASE
   default: return fmt::format("OpenCL error {}", result);
   }
+}
+
+cl_int result_named(std::string_view name) {
+#define FALX_MATCH(known, code)                                                                                        \
+  if (name == "CL_" #known) return CL_##known;
+  FALX_OPENCL_RESULTS(FALX_MATCH)
+#undef FALX_MATCH
+  constexpr std::string_view lead = "OpenCL error ";
+  cl_int result = CL_SUCCESS;
+  if (name.starts_with(lead)) std::from_chars(name.data() + lead.size(), name.data() + name.size(), result);
+  return result;
 }
 
 void raise(cl_int result, std::string_view call) { fail(code_of(result), "{} failed with {}", call, name_of(result)); }

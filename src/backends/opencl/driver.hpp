@@ -26,7 +26,9 @@
   X(clCreateProgramWithIL) X(clBuildProgram) X(clGetProgramBuildInfo) X(clReleaseProgram)                              \
   X(clCreateKernel) X(clGetKernelWorkGroupInfo) X(clGetKernelSubGroupInfo) X(clSetKernelArg) X(clSetKernelExecInfo)    \
   X(clEnqueueNDRangeKernel) X(clReleaseKernel)                                                                         \
-  X(clRetainDevice) X(clRetainEvent) X(clGetContextInfo)
+  X(clRetainDevice) X(clRetainEvent) X(clGetContextInfo) X(clRetainMemObject) X(clRetainKernel) X(clRetainProgram)     \
+  X(clGetMemObjectInfo) X(clSetMemObjectDestructorCallback) X(clEnqueueCopyBuffer) X(clSetKernelArgSVMPointer)         \
+  X(clGetKernelInfo) X(clGetProgramInfo) X(clCompileProgram) X(clLinkProgram) X(clCreateKernelsInProgram)
 // clang-format on
 
 namespace falx::backends::opencl {
@@ -48,6 +50,8 @@ const api& driver();
 bool forked() noexcept;
 
 std::string name_of(cl_int result);
+/// The inverse of `name_of`. Returns `CL_SUCCESS` for any other text.
+cl_int result_named(std::string_view name);
 
 /// Throws the sycl::exception that suits a failed call.
 [[noreturn]] void raise(cl_int result, std::string_view call);

@@ -17,6 +17,9 @@ void interop::retain(native_kind kind, native_handle object) {
   case native_kind::context: return FALX_OPENCL(clRetainContext, reinterpret_cast<cl_context>(object));
   case native_kind::queue: return FALX_OPENCL(clRetainCommandQueue, reinterpret_cast<cl_command_queue>(object));
   case native_kind::event: return FALX_OPENCL(clRetainEvent, reinterpret_cast<cl_event>(object));
+  case native_kind::memory: return FALX_OPENCL(clRetainMemObject, reinterpret_cast<cl_mem>(object));
+  case native_kind::kernel: return FALX_OPENCL(clRetainKernel, reinterpret_cast<cl_kernel>(object));
+  case native_kind::program: return FALX_OPENCL(clRetainProgram, reinterpret_cast<cl_program>(object));
   }
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "backends/interop.hpp"
+#include "backends/opencl/native_objects.hpp"
 
 namespace falx::backends::opencl {
 
@@ -18,9 +18,11 @@ public:
   held_native adopt_context(native_handle context) override;
   held_native new_queue_in(native_handle context) override;
   native_handle adopt_queue(native_handle queue) override;
+  backends::native_objects* objects() override { return &m_objects; }
 
 private:
   device& m_device;
+  opencl::native_objects m_objects{m_device};
 };
 
 } // namespace falx::backends::opencl

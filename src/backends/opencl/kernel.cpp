@@ -62,6 +62,11 @@ kernel::kernel(device& where, const kernel_source& source)
   read_limits(usual.kernel.get());
 }
 
+native_handle kernel::native() {
+  const std::scoped_lock lock(m_variants_mutex);
+  return reinterpret_cast<native_handle>(m_variants.front().kernel.get());
+}
+
 bool kernel::uses_printf_buffer() const { return (m_code.flags & image::spirv_takes_printf_buffer) != 0; }
 
 bool kernel::is_usual(const launch& command, const grid& sizes) const {

@@ -27,6 +27,7 @@ public:
   kernel(device& where, const kernel_source& source);
 
   void enqueue(const launch& command, const launch_site& site);
+  native_handle native() override;
 
   /// Whether it prints or asserts.
   bool uses_printf_buffer() const;

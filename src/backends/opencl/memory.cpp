@@ -26,6 +26,10 @@ public:
     if (!m_traits.reached_unannounced) m_migrate(queue, pointer, bytes, 0, 0, nullptr, nullptr);
   }
 
+  void set_argument(cl_kernel kernel, cl_uint index, const void* pointer) override {
+    check(m_set_argument(kernel, index, pointer), "clSetKernelArgMemPointerINTEL");
+  }
+
   void announce(cl_kernel kernel, std::uint64_t& state) override {
     if (state != 0 || m_traits.reached_unannounced) return;
     const cl_bool yes = CL_TRUE;
@@ -72,6 +76,7 @@ private:
   FALX_EXTENSION(m_copy, clEnqueueMemcpyINTEL);
   FALX_EXTENSION(m_fill, clEnqueueMemFillINTEL);
   FALX_EXTENSION(m_migrate, clEnqueueMigrateMemINTEL);
+  FALX_EXTENSION(m_set_argument, clSetKernelArgMemPointerINTEL);
 #undef FALX_EXTENSION
 };
 
@@ -89,6 +94,10 @@ public:
   }
 
   void prefetch(cl_command_queue, const void*, std::size_t) override {}
+
+  void set_argument(cl_kernel kernel, cl_uint index, const void* pointer) override {
+    FALX_OPENCL(clSetKernelArgSVMPointer, kernel, index, pointer);
+  }
 
   // Any allocation may hold a pointer to any other, so the driver is given them all, whenever they have changed.
   void announce(cl_kernel kernel, std::uint64_t& state) override {

@@ -35,6 +35,7 @@ public:
   virtual void fill(cl_command_queue queue, void* destination, std::span<const std::byte> pattern,
                     std::size_t bytes) = 0;
   virtual void prefetch(cl_command_queue queue, const void* pointer, std::size_t bytes) = 0;
+  virtual void set_argument(cl_kernel kernel, cl_uint index, const void* pointer) = 0;
   /// Lets the kernel's next launch reach every allocation. The caller keeps `state` with the kernel, 0 at first.
   virtual void announce(cl_kernel kernel, std::uint64_t& state) = 0;
 

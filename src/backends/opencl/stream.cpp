@@ -71,6 +71,11 @@ void stream::fill(void* destination, std::span<const std::byte> pattern, std::ui
 
 void stream::prefetch(const void* pointer, std::uint64_t bytes) { m_memory.prefetch(ordered(), pointer, bytes); }
 
+void stream::run_native(const std::function<void(native_handle)>& enqueue) {
+  enqueue(reinterpret_cast<native_handle>(ordered()));
+  start();
+}
+
 std::unique_ptr<backends::marker> stream::mark(bool timed) {
   m_start = nullptr;
   return std::make_unique<marker>(m_queue.get(), m_context, m_device.clock(), timed, output(false));

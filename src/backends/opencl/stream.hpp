@@ -20,6 +20,7 @@ public:
   void copy(const transfer& command) override;
   void fill(void* destination, std::span<const std::byte> pattern, std::uint64_t count) override;
   void prefetch(const void* pointer, std::uint64_t bytes) override;
+  void run_native(const std::function<void(native_handle)>& enqueue) override;
   std::unique_ptr<backends::marker> mark(bool timed) override;
   std::unique_ptr<backends::marker> mark_start() override;
   bool follow(backends::marker& earlier) override;

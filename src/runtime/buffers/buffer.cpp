@@ -59,6 +59,8 @@ void buffer_impl::set_write_back(bool enabled) {
 }
 
 void buffer_impl::write_back() {
+  if (origin && !m_destination && m_write_back.value_or(memory->was_written()))
+    return origin->write_back(*memory, range);
   const host_data& initial = memory->initial();
   const bool to_initial = returns_to_initial() && initial.owner.use_count() != 1;
   const bool to_destination = m_destination && *m_destination;

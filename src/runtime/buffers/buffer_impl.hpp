@@ -6,6 +6,17 @@
 
 namespace falx::detail {
 
+/// The user's native memory object, from which a buffer was made.
+class native_origin {
+public:
+  explicit native_origin(sycl::context owner) : context(std::move(owner)) {}
+  virtual ~native_origin() = default;
+  /// Copies the final contents to the object, and waits for that.
+  virtual void write_back(storage& memory, byte_range range) = 0;
+
+  const sycl::context context;
+};
+
 /// What the copies of one `sycl::buffer` share. Device accessors hold only the storage, so that the last copy's
 /// destructor runs where the user expects.
 class buffer_impl {
@@ -24,6 +35,8 @@ public:
   const sycl::property_list properties;
   /// Null unless it is a sub-buffer.
   const std::shared_ptr<buffer_impl> parent;
+  /// Null unless `make_buffer` made it.
+  std::unique_ptr<native_origin> origin;
 
 private:
   bool returns_to_initial() const;

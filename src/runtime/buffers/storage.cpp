@@ -106,6 +106,18 @@ bool storage::was_written() {
   return m_written;
 }
 
+void storage::forget_writes() {
+  const std::lock_guard lock(mutex);
+  m_written = false;
+}
+
+device_state* storage::holder_in(sycl::backend backend) {
+  const std::lock_guard lock(mutex);
+  for (auto each = m_devices.rbegin(); each != m_devices.rend(); ++each)
+    if (sycl::device(each->device->device).get_backend() == backend) return each->device;
+  return nullptr;
+}
+
 std::vector<task_ptr> storage::users() {
   const std::lock_guard lock(mutex);
   return m_history.users();

@@ -49,6 +49,10 @@ public:
   void set_returns_to_initial(bool returns);
   const host_data& initial() const { return m_initial; }
   bool was_written();
+  /// Says that the writes so far only gave it its initial contents.
+  void forget_writes();
+  /// Returns the latest device of that back end to have been given a copy, or null.
+  device_state* holder_in(sycl::backend backend);
   /// Returns the tasks that use it and are not known to have finished.
   std::vector<task_ptr> users();
   /// Returns the error sink of the last queue that used it, or null.

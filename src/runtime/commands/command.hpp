@@ -78,7 +78,16 @@ struct host_call {
   std::function<void()> function;
 };
 
-using command = std::variant<no_op, kernel_launch, memory_copy, memory_fill, memory_prefetch, memory_advice, host_call>;
+/// Enqueues work through the driver's own API, as `backends::stream::run_native` describes.
+struct native_call {
+  std::function<void(backends::native_handle queue)> enqueue;
+};
+
+/// Records the time at which its stream reaches it, even if the queue does not profile.
+struct time_stamp {};
+
+using command = std::variant<no_op, kernel_launch, memory_copy, memory_fill, memory_prefetch, memory_advice, host_call,
+                             native_call, time_stamp>;
 
 inline bool runs_on_host(const command& what) { return std::holds_alternative<host_call>(what); }
 

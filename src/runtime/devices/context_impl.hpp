@@ -23,4 +23,9 @@ public:
   backends::held_native adopted;
 };
 
+/// Returns the native context in which that device of the context works. It adds no reference.
+inline backends::native_handle native_context_of(const context_impl& context, device_impl& device) {
+  return context.adopted ? backends::handle_of(context.adopted) : device.backend.interop().native_context();
+}
+
 } // namespace falx::detail

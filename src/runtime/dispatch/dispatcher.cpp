@@ -41,6 +41,8 @@ struct driver_calls {
 
   void operator()(const memory_prefetch& hint) const { driver.prefetch(hint.memory, hint.bytes); }
   void operator()(const memory_advice& hint) const { driver.advise(hint.memory, hint.bytes, hint.advice); }
+  void operator()(const native_call& call) const { driver.run_native(call.enqueue); }
+  void operator()(const time_stamp&) const {}
   void operator()(const host_call&) const { FALX_UNREACHABLE(); }
 
   backends::stream& driver;
@@ -63,7 +65,7 @@ void dispatcher::issue(const task_ptr& execution, const command& what, std::span
   {
     stream::turn turn(target, execution);
     const std::byte* bound = binds ? bind_arguments(*launch, outputs, turn.driver()) : nullptr;
-    if (timed) turn.mark_start();
+    if (timed && !execution->is_time_stamp) turn.mark_start();
     std::visit(driver_calls{turn.driver(), bound}, what);
     if (timed) turn.mark_end();
     turn.commit();

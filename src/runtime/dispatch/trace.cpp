@@ -143,6 +143,7 @@ void add(const stream& where, const command& what, marker_ptr start, marker_ptr 
     record(launch->kernel->record.description.name, "kernel", 0);
   if (const auto* copy = std::get_if<memory_copy>(&what)) record("copy", "copy", copy->source.bytes());
   if (const auto* fill = std::get_if<memory_fill>(&what)) record("fill", "fill", fill->destination.bytes());
+  if (std::holds_alternative<native_call>(what)) record("native command", "native", 0);
   if (const auto* hint = std::get_if<memory_prefetch>(&what)) record("prefetch", "prefetch", hint->bytes);
 }
 

@@ -1,5 +1,6 @@
 #include "errors/fail.hpp"
 #include "runtime/common/sizes.hpp"
+#include "runtime/handler/native_launch.hpp"
 #include "runtime/handler/recording.hpp"
 #include "runtime/kernels/globals.hpp"
 
@@ -20,7 +21,9 @@ event queue::submit_erased(void (*record)(void* function, handler& group), void*
   falx::detail::recording commands(*m_impl);
   handler group(commands);
   record(function, group);
-  return event(*submit_group(*m_impl, commands.finish()));
+  const falx::detail::task_ptr last = submit_group(*m_impl, commands.finish());
+  if (commands.state) commands.state->submitted(last);
+  return event(*last);
 }
 
 std::size_t handler::bytes_of(std::size_t count, std::size_t element_bytes) {
@@ -37,7 +40,7 @@ handler::layout handler::pitched(const void* first, std::size_t pitch, std::size
 }
 
 void handler::refuse_argument() {
-  fail(errc::feature_not_supported, "set_arg is for kernels of another language, which Falx does not launch");
+  fail(errc::feature_not_supported, "this program was built before Falx had set_arg: build it again");
 }
 
 void handler::depends_on(falx::detail::event_list events) {
@@ -67,6 +70,7 @@ void handler::set_logical_groups(const falx::detail::launch_geometry& geometry) 
 void handler::launch_object(const kernel& object, falx::detail::kernel_kind kind, int dimensions,
                             const falx::detail::launch_geometry& geometry) {
   falx::detail::kernel_record& record = record_of(object);
+  if (record.native) return set_native_kernel(recording_of(*this), record, kind, dimensions, geometry);
   const falx::image::kernel& described = record.description;
   if (described.kind != kind || described.dimensions != dimensions)
     fail(errc::invalid, "kernel {} was written for another kind of index space", described.name);

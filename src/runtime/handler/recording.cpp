@@ -104,8 +104,13 @@ void recording::set_host_task(std::unique_ptr<host_function> function) {
   }};
 }
 
+void recording::refuse_arguments() {
+  fail(errc::feature_not_supported, "set_arg is only for a kernel that was made from a native one, as by make_kernel");
+}
+
 recorded_group&& recording::finish() {
   group.accessors.check_captures();
+  if (state) state->finish(*this);
   if (auto* kernel = std::get_if<kernel_launch>(&group.action)) launch.finish(*kernel);
   return std::move(group);
 }

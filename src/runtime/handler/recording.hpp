@@ -5,6 +5,18 @@
 
 namespace falx::detail {
 
+class recording;
+
+/// What the rarer actions need beyond their command. A recording has at most one.
+class action_state {
+public:
+  virtual ~action_state() = default;
+  /// Is called as the recording ends, and throws if the group is not valid.
+  virtual void finish(recording& /*commands*/) {}
+  /// Is called with the task of the group's event, once the queue has taken the group.
+  virtual void submitted(const task_ptr& /*last*/) {}
+};
+
 /// What a `sycl::handler` writes to while a command group function runs. It sees to it that the group gets one action.
 /// It lives on the stack of `submit`, and allocates nothing for a group of the usual size.
 class recording final : public command_group {
@@ -32,10 +44,19 @@ public:
   /// The caller has begun the action already, before it copied the function.
   void set_host_task(std::unique_ptr<host_function> function);
 
+  /// Throws if the group has a state already, which means that `set_arg` was called for something that takes none.
+  template <typename State> State& add_state() {
+    if (state) refuse_arguments();
+    return static_cast<State&>(*(state = std::make_unique<State>()));
+  }
+  [[noreturn]] static void refuse_arguments();
+
   /// Ends the recording. Throws if the group is not valid.
   recorded_group&& finish();
 
   queue_impl& queue;
+  /// Null for most groups. It is destroyed after `group`.
+  std::unique_ptr<action_state> state;
   recorded_group group;
   launch_builder launch;
 

@@ -26,13 +26,6 @@ bool runs_on_any(const sycl::kernel_id& id, const device_list& devices) {
   return std::ranges::any_of(devices, [&](const sycl::device& device) { return sycl::is_compatible({id}, device); });
 }
 
-void check_devices(const sycl::context& owner, const device_list& devices) {
-  if (devices.empty()) fail(errc::invalid, "a kernel bundle needs at least one device");
-  for (const sycl::device& device : devices)
-    if (!impl_of(owner).contains(impl_of(device)))
-      fail(errc::invalid, "device {} is not in the kernel bundle's context", impl_of(device).id);
-}
-
 /// Returns a device that cannot have bundles in this state, or null if all can.
 const sycl::device* lacking_state(bundle_state state, const device_list& devices) {
   if (state == bundle_state::executable) return nullptr;
@@ -42,7 +35,7 @@ const sycl::device* lacking_state(bundle_state state, const device_list& devices
 }
 
 void check_request(bundle_state state, const sycl::context& owner, const device_list& devices) {
-  check_devices(owner, devices);
+  check_bundle_devices(owner, devices);
   if (const sycl::device* device = lacking_state(state, devices))
     fail(errc::invalid, "device {} has no aspect::{}, so its kernel bundles can only be executable",
          impl_of(*device).id, state == bundle_state::input ? "online_compiler" : "online_linker");
@@ -57,12 +50,21 @@ std::shared_ptr<bundle_impl> merge(const std::vector<bundle_handle>& parts) {
     if (added.context != merged->context) fail(errc::invalid, "the kernel bundles belong to different contexts");
     merged->kernels.insert(merged->kernels.end(), added.kernels.begin(), added.kernels.end());
     merged->constants.add_missing(added.constants);
+    merged->programs.insert(merged->programs.end(), added.programs.begin(), added.programs.end());
   }
   merged->kernels = without_repeats(std::move(merged->kernels));
+  merged->programs = without_repeats(std::move(merged->programs));
   return merged;
 }
 
 } // namespace
+
+void check_bundle_devices(const sycl::context& owner, const device_list& devices) {
+  if (devices.empty()) fail(errc::invalid, "a kernel bundle needs at least one device");
+  for (const sycl::device& device : devices)
+    if (!impl_of(owner).contains(impl_of(device)))
+      fail(errc::invalid, "device {} is not in the kernel bundle's context", impl_of(device).id);
+}
 
 kernel_list bundle_handle::compatible_kernels(bundle_state state, const sycl::context& owner,
                                               const device_list& devices) {
@@ -84,7 +86,7 @@ bundle_handle bundle_handle::make(bundle_state state, const sycl::context& owner
 
 bool bundle_handle::exists(bundle_state state, const sycl::context& owner, const device_list& devices,
                            const kernel_list* kernels) {
-  check_devices(owner, devices);
+  check_bundle_devices(owner, devices);
   if (lacking_state(state, devices) != nullptr) return false;
   const auto runs = [&](const sycl::kernel_id& id) { return runs_on_any(id, devices); };
   return kernels != nullptr ? std::ranges::all_of(*kernels, runs) : std::ranges::any_of(sycl::get_kernel_ids(), runs);
@@ -115,12 +117,12 @@ bundle_handle bundle_handle::advance(const std::vector<bundle_handle>& parts, co
     fail(errc::invalid, "a kernel bundle can be compiled or linked only for its own devices");
   else
     result->devices = without_repeats(*devices);
-  check_devices(result->context, result->devices);
+  check_bundle_devices(result->context, result->devices);
   std::erase_if(result->kernels, [&](const sycl::kernel_id& id) { return !runs_on_any(id, result->devices); });
   return bundle_handle(std::move(result));
 }
 
-bool bundle_handle::empty() const noexcept { return m_impl->kernels.empty(); }
+bool bundle_handle::empty() const noexcept { return m_impl->kernels.empty() && m_impl->programs.empty(); }
 sycl::backend bundle_handle::get_backend() const noexcept { return m_impl->context.get_backend(); }
 sycl::context bundle_handle::get_context() const noexcept { return m_impl->context; }
 device_list bundle_handle::get_devices() const noexcept { return m_impl->devices; }
@@ -168,11 +170,22 @@ using input_bundle = kernel_bundle<bundle_state::input>;
 using object_bundle = kernel_bundle<bundle_state::object>;
 using executable_bundle = kernel_bundle<bundle_state::executable>;
 
+namespace {
+
+template <bundle_state State>
+kernel_bundle<State> advanced(const std::vector<bundle_handle>& parts, const std::vector<device>* devices) {
+  const bundle_handle result = bundle_handle::advance(parts, devices);
+  advance_programs(*impl_of(result), State);
+  return kernel_bundle<State>(result);
+}
+
+} // namespace
+
 object_bundle compile(const input_bundle& bundle, const property_list& /*props*/) {
-  return object_bundle(bundle_handle::advance({bundle}, nullptr));
+  return advanced<bundle_state::object>({bundle}, nullptr);
 }
 object_bundle compile(const input_bundle& bundle, const std::vector<device>& devices, const property_list& /*props*/) {
-  return object_bundle(bundle_handle::advance({bundle}, &devices));
+  return advanced<bundle_state::object>({bundle}, &devices);
 }
 
 executable_bundle link(const object_bundle& bundle, const property_list& props) {
@@ -182,19 +195,19 @@ executable_bundle link(const object_bundle& bundle, const std::vector<device>& d
   return link(std::vector<object_bundle>(1, bundle), devices, props);
 }
 executable_bundle link(const std::vector<object_bundle>& bundles, const property_list& /*props*/) {
-  return executable_bundle(bundle_handle::advance({bundles.begin(), bundles.end()}, nullptr));
+  return advanced<bundle_state::executable>({bundles.begin(), bundles.end()}, nullptr);
 }
 executable_bundle link(const std::vector<object_bundle>& bundles, const std::vector<device>& devices,
                        const property_list& /*props*/) {
-  return executable_bundle(bundle_handle::advance({bundles.begin(), bundles.end()}, &devices));
+  return advanced<bundle_state::executable>({bundles.begin(), bundles.end()}, &devices);
 }
 
 executable_bundle build(const input_bundle& bundle, const property_list& /*props*/) {
-  return executable_bundle(bundle_handle::advance({bundle}, nullptr));
+  return advanced<bundle_state::executable>({bundle}, nullptr);
 }
 executable_bundle build(const input_bundle& bundle, const std::vector<device>& devices,
                         const property_list& /*props*/) {
-  return executable_bundle(bundle_handle::advance({bundle}, &devices));
+  return advanced<bundle_state::executable>({bundle}, &devices);
 }
 
 } // namespace sycl

@@ -54,7 +54,11 @@ kernel_bundle<bundle_state::executable> kernel::get_kernel_bundle() const {
   return kernel_bundle<bundle_state::executable>(falx::detail::bundle_handle(m_bundle));
 }
 
-std::uint32_t info::kernel::num_args::query(const sycl::kernel& /*object*/) {
+std::uint32_t info::kernel::num_args::query(const sycl::kernel& object) {
+  if (const auto& native = record_of(object).native) {
+    if (!native->argument_count) fail(errc::feature_not_supported, "info::kernel::num_args needs a newer driver");
+    return *native->argument_count;
+  }
   fail(errc::invalid, "info::kernel::num_args is only for built-in kernels and those of another language");
 }
 
@@ -63,6 +67,7 @@ std::string info::kernel::function_name::query(const sycl::kernel& object) {
 }
 
 std::string info::kernel::attributes::query(const sycl::kernel& object) {
+  if (const auto& native = record_of(object).native) return native->attributes;
   const falx::image::kernel& described = record_of(object).description;
   std::string text;
   if (described.required_group_size[0] != 0) {

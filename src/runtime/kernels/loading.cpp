@@ -8,6 +8,8 @@ namespace falx::detail {
 
 std::string obstacle(const kernel_record& kernel, const device_impl& device) {
   const image::kernel& description = kernel.description;
+  if (kernel.native)
+    return std::ranges::count(kernel.native->devices, &device.backend) != 0 ? "" : "was not built for the device";
   if (kernel.is_unloaded()) return "was in a library that has been closed";
   const image::code* code = selection::best_code(description, device.description);
   if (std::string unmet = unmet_requirement(image::requirements_of(description, code), description.dimensions,
@@ -24,6 +26,7 @@ const prepared_kernel& load_kernel(kernel_record& kernel, device_impl& device) {
     if (const std::string reason = obstacle(kernel, device); !reason.empty())
       fail(sycl::errc::kernel_not_supported, "kernel {} cannot run on {} ({}): it {}", kernel.description.name,
            device.id, device.description.name, reason);
+    if (kernel.native) return kernel.load_native(device.backend);
     const image::code& code = *selection::best_code(kernel.description, device.description);
     if (const prepared_kernel* loaded = kernel.load(device.backend, code)) return *loaded;
   }

@@ -171,6 +171,7 @@ void memory_pool::shrink_to(std::size_t limit) noexcept {
 }
 
 void trim_all_pools() noexcept {
+  if (const auto release_spares = before_trimming.load()) release_spares();
   for (memory_pool* each : all_pools) each->trim();
 }
 

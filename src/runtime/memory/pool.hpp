@@ -58,6 +58,9 @@ private:
 
 void trim_all_pools() noexcept;
 
+/// If it is set, `trim_all_pools` calls it first, so that a cache above the pools can return its spare blocks to them.
+inline std::atomic<void (*)() noexcept> before_trimming = nullptr;
+
 /// Owns device memory that the runtime itself needs.
 class pooled_memory {
 public:

@@ -18,6 +18,8 @@ struct usm_allocation {
   sycl::usm::alloc kind;
   device_impl* device;
   std::shared_ptr<context_impl> context;
+  /// Whether an `async_pool` owns it, so that `sycl::free` may not free it.
+  bool is_pooled = false;
 };
 
 /// One device's live USM allocations, by address. Any thread may use it.

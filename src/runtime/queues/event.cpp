@@ -31,6 +31,10 @@ struct interval {
 interval times_of(const event& object) {
   task& timed = profiled_task(object);
   if (const std::exception_ptr failure = timed.wait()) std::rethrow_exception(failure);
+  if (timed.is_time_stamp) {
+    const std::uint64_t time = std::max(timed.end->recorded()->time(), timed.submit_time);
+    return {time, time};
+  }
   if (!timed.start) return {timed.start_time, timed.end_time};
   const std::uint64_t start = timed.start->recorded()->time();
   const std::uint64_t length = std::max(timed.end->recorded()->time(), start) - start;
@@ -110,7 +114,8 @@ info::event_command_status info::event::command_execution_status::query(const sy
 }
 
 std::uint64_t info::event_profiling::command_submit::query(const sycl::event& object) {
-  return profiled_task(object).submit_time;
+  const task& timed = profiled_task(object);
+  return timed.is_time_stamp ? times_of(object).start : timed.submit_time;
 }
 std::uint64_t info::event_profiling::command_start::query(const sycl::event& object) { return times_of(object).start; }
 std::uint64_t info::event_profiling::command_end::query(const sycl::event& object) { return times_of(object).end; }

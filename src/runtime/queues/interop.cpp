@@ -20,8 +20,6 @@ std::vector<sycl::device> devices_of(sycl::backend backend) {
   return devices;
 }
 
-native_handle handle_of(const backends::held_native& object) { return reinterpret_cast<native_handle>(object.get()); }
-
 native_handle shared(device_impl& owner, native_kind kind, native_handle object) {
   owner.backend.interop().retain(kind, object);
   return object;
@@ -48,17 +46,21 @@ native_handle native_of(const sycl::device& device) {
 }
 
 native_handle native_of(const sycl::context& context) {
-  const backends::held_native& adopted = impl_of(context).adopted;
   device_impl& device = main_device(impl_of(context));
-  return shared(device, native_kind::context, adopted ? handle_of(adopted) : device.backend.interop().native_context());
+  return shared(device, native_kind::context, native_context_of(impl_of(context), device));
 }
 
 native_handle native_of(const sycl::queue& queue) {
-  return shared(impl_of(queue).device.device, native_kind::queue, impl_of(queue).streams->first().expose());
+  const queue_impl& own = impl_of(queue);
+  // A native command's function is part of giving that stream a command, so it cannot wait for the stream's turn.
+  const interop_state* command = running_native_command;
+  const bool inside = command != nullptr && command->streams == own.streams.get();
+  return shared(own.device.device, native_kind::queue, inside ? command->queue : own.streams->first().expose());
 }
 
 native_handle native_of(const sycl::event& event) {
   task* own = task_of(event);
+  if (own != nullptr && own->adopted) return natives_of(event).front();
   if (own != nullptr) own->wait_until_under_way();
   const native_handle handle = own != nullptr && own->where != nullptr ? own->where->native_marker(*own) : 0;
   if (handle == 0) fail(sycl::errc::invalid, "the event has no native event: no device ran its command");
@@ -127,16 +129,17 @@ native_handle interop_handle::native_memory(backend asked, const falx::detail::a
   expect_backend(asked, get_backend());
   auto* record = falx::detail::access_record::of(access.identity());
   if (std::ranges::count(m_state->accesses, falx::detail::counted(record)) == 0 || record->target == target::host_task)
-    falx::fail(errc::invalid, "get_native_mem: the accessor is not a device accessor of the host task's command group");
+    falx::fail(errc::invalid, "get_native_mem: the accessor is not a device accessor of this command group");
   falx::detail::device_state& device = m_state->streams->device;
   char* start = record->memory->address_on(&device) + record->range.begin;
   m_state->native_memories.push_back(
       device.device.backend.interop().native_memory(native_context(asked), start, record->range.size()));
-  return falx::detail::handle_of(m_state->native_memories.back());
+  return falx::backends::handle_of(m_state->native_memories.back());
 }
 
 native_handle interop_handle::native_queue(backend asked) const {
   native_context(asked);
+  if (m_state->queue != 0) return m_state->queue;
   m_state->used_native_queue = true;
   return m_state->streams->first().expose();
 }
@@ -150,7 +153,7 @@ native_handle interop_handle::native_context(backend asked) const {
   expect_backend(asked, get_backend());
   // This is called in any case, because on CUDA it makes the context the thread's current one.
   const native_handle own = m_state->streams->device.device.backend.interop().native_context();
-  return m_state->adopted_context ? falx::detail::handle_of(m_state->adopted_context) : own;
+  return m_state->adopted_context ? falx::backends::handle_of(m_state->adopted_context) : own;
 }
 
 } // namespace sycl

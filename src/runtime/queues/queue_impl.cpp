@@ -46,8 +46,9 @@ queue_impl::queue_impl(sycl::context owner, const sycl::device& where, const syc
 
 task_ptr queue_impl::submit(const command_request& request, std::pmr::memory_resource* arena) {
   task_ptr made = task::make(errors);
-  made->profiled = m_profiling;
-  if (m_profiling) made->submit_time = now();
+  made->is_time_stamp = std::holds_alternative<time_stamp>(request.what);
+  made->profiled = m_profiling || made->is_time_stamp;
+  if (made->profiled) made->submit_time = now();
   const queue_order order = request.order;
   const bool uses_buffers = !request.requirements.empty();
   const bool on_host = runs_on_host(request.what);

@@ -68,7 +68,11 @@ std::optional<usm_allocation> allocation_containing(const void* pointer) {
 }
 
 bool release_from(device_state& device, void* pointer) {
-  const auto freed = device.usm.remove(pointer);
+  auto freed = device.usm.remove(pointer);
+  if (freed && freed.mapped().is_pooled) {
+    device.usm.add(std::move(freed.mapped()));
+    fail(sycl::errc::invalid, "sycl::free: {} came from async_malloc, so pass it to async_free", pointer);
+  }
   if (freed) device.memory.release(freed.mapped().block);
   return !freed.empty();
 }

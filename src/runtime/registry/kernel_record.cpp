@@ -1,5 +1,6 @@
 #include "runtime/registry/kernel_record.hpp"
 
+#include "backends/native_objects.hpp"
 #include "runtime/common/sizes.hpp"
 
 #include <bit>
@@ -39,6 +40,16 @@ const prepared_kernel* kernel_record::load(backends::device& device, const image
   entry.kernel.needed = image::requirements_of(description, &code);
   entry.is_loaded = true;
   return &entry.kernel;
+}
+
+const prepared_kernel& kernel_record::load_native(backends::device& device) {
+  device_entry& entry = entry_for(device);
+  const std::lock_guard lock(entry.loading);
+  if (entry.is_loaded) return entry.kernel;
+  entry.kernel.loaded = device.interop().objects()->load(backends::handle_of(native->kernel));
+  entry.kernel.needed = image::requirements_of(description, nullptr);
+  entry.is_loaded = true;
+  return entry.kernel;
 }
 
 void kernel_record::unload() {

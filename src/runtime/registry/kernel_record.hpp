@@ -31,6 +31,14 @@ struct prepared_kernel {
   image::requirements needed;
 };
 
+/// A kernel that the user made with a driver's own API.
+struct native_code {
+  backends::held_native kernel;
+  std::vector<const backends::device*> devices;
+  std::optional<std::uint32_t> argument_count;
+  std::string attributes;
+};
+
 /// One kernel of one unit. Ids and commands may keep it after its library is closed, but it can no longer run.
 class kernel_record : public std::enable_shared_from_this<kernel_record> {
 public:
@@ -46,6 +54,7 @@ public:
   }
   /// Loads that code, unless another thread has done so. Returns null if the kernel's library has been closed.
   const prepared_kernel* load(backends::device& device, const image::code& code);
+  const prepared_kernel& load_native(backends::device& device);
 
   /// Whether any device has been asked to load it.
   bool was_loaded() const { return m_devices.begin() != m_devices.end(); }
@@ -60,6 +69,8 @@ public:
   std::vector<bound_variable> constants;
   std::vector<bound_variable> globals;
   std::size_t constant_bytes = 0;
+  /// Set only for a native kernel, which belongs to no unit and has no code in `description`.
+  std::unique_ptr<const native_code> native;
 
 private:
   friend class kernel_hold;

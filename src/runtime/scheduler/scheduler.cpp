@@ -68,7 +68,9 @@ decision drive(task_engine& engine, const submission& request) {
         engine.got_output_turn();
         break;
       case step::choose_stream:
-        chosen = &request.streams->choose(request.needs);
+        // Libraries share state between calls, and are given the queue's one native handle, so their work keeps to it.
+        chosen = std::holds_alternative<native_call>(request.what) ? &request.streams->first_dispatcher()
+                                                                   : &request.streams->choose(request.needs);
         engine.chose_stream(id_of(chosen->target));
         break;
       case step::follow:

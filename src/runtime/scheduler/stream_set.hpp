@@ -16,6 +16,7 @@ public:
 
   /// Picks the stream for a task that must follow `needs`, all of which are under way.
   dispatcher& choose(task_span needs);
+  dispatcher& first_dispatcher() { return opened(0); }
   stream& first() { return opened(0).target; }
   /// Returns the streams that are open.
   auto streams() const {

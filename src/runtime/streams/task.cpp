@@ -24,7 +24,8 @@ void task::clear() noexcept {
   where = nullptr;
   start.reset();
   end.reset();
-  is_join = profiled = false;
+  adopted.reset();
+  is_join = is_time_stamp = profiled = false;
   timed_as = {};
   m_stage.store(stage::held, std::memory_order_relaxed);
   m_has_waiters.store(false, std::memory_order_relaxed);

@@ -12,6 +12,7 @@
 
 namespace falx::detail {
 
+class device_impl;
 class stream;
 class task;
 
@@ -22,6 +23,12 @@ using task_span = std::span<const task_ptr>;
 /// What the scheduler keeps in a task while it holds that task.
 struct held_state {
   virtual ~held_state() = default;
+};
+
+/// The user's native events that a task stands for.
+struct adopted_events {
+  device_impl& device;
+  std::vector<backends::held_native> events;
 };
 
 class task : public recycled<task> {
@@ -75,6 +82,10 @@ public:
 
   /// Whether `join` made it, so that it only stands for other tasks.
   bool is_join = false;
+  /// Whether its command is a `time_stamp`, which has one time and no `start`.
+  bool is_time_stamp = false;
+  /// Null unless `make_event` made it.
+  std::unique_ptr<const adopted_events> adopted;
 
   // These are fixed once it is issued, except that the stream may set `end` later, under its mutex.
   stream* where = nullptr;

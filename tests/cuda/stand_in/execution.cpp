@@ -19,6 +19,7 @@ struct CUfunc_st {
   unsigned register_limit = 0;
   unsigned max_threads = 0;
   unsigned max_local_bytes = 48 << 10;
+  CUmodule owner = nullptr;
 };
 
 struct CUmod_st {
@@ -119,6 +120,28 @@ CUresult cuModuleGetFunction(CUfunction* function, CUmodule module, const char* 
   const unsigned max_threads = std::min(65536 / std::min(the_state().kernel_registers, limit) / 128 * 128, 1024U);
   *function = &module->functions.try_emplace(symbol, kept(symbol), module->ptx, module->register_limit, max_threads)
                    .first->second;
+  (*function)->owner = module;
+  return CUDA_SUCCESS;
+}
+
+CUresult cuFuncGetModule(CUmodule* module, CUfunction function) {
+  ENTER(context);
+  *module = function->owner;
+  return CUDA_SUCCESS;
+}
+
+CUresult cuFuncGetName(const char** name, CUfunction function) {
+  ENTER(context);
+  *name = function->symbol.data();
+  return CUDA_SUCCESS;
+}
+
+/// Every function takes a pointer and a `ptx_geometry`.
+CUresult cuFuncGetParamInfo(CUfunction /*function*/, std::size_t index, std::size_t* offset, std::size_t* bytes) {
+  ENTER(context);
+  if (index > 1) return CUDA_ERROR_INVALID_VALUE;
+  *offset = index * sizeof(void*);
+  *bytes = index == 0 ? sizeof(void*) : sizeof(falx::image::ptx_geometry);
   return CUDA_SUCCESS;
 }
 

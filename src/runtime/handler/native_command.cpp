@@ -1,0 +1,69 @@
+// sycl_ext_codeplay_enqueue_native_command.
+
+#include "runtime/devices/context_impl.hpp"
+#include "runtime/handler/recording.hpp"
+#include "runtime/queues/interop_state.hpp"
+#include "runtime/streams/workers.hpp"
+
+namespace falx::detail {
+namespace {
+
+/// The user's function, with what its `interop_handle` needs.
+struct native_function {
+  void run(backends::native_handle queue) const {
+    const interop_state state{streams.get(), errors->backend, adopted_context, accesses, queue};
+    const interop_state* outer = std::exchange(running_native_command, &state);
+    try {
+      function->run(sycl::interop_handle(state));
+    } catch (...) {
+      errors->add(std::current_exception(), error_sink::origin::host_task);
+    }
+    running_native_command = outer;
+  }
+
+  std::shared_ptr<stream_set> streams;
+  std::shared_ptr<error_sink> errors;
+  backends::held_native adopted_context;
+  std::vector<counted<access_record>> accesses;
+  std::unique_ptr<host_function> function;
+};
+
+/// Destroying what the function captured, such as the last copy of a buffer or a queue, may wait for the stream. So the
+/// thread that is giving the stream a command must not do it, and leaves it to a host thread.
+struct shared_function {
+  ~shared_function() {
+    if (body) workers::post([unused = body.release()](bool orphaned) { orphaned ? void() : delete unused; });
+  }
+
+  std::unique_ptr<native_function> body;
+};
+
+/// Most commands have been issued when `submit` returns. Their functions are destroyed then, and need no host thread.
+struct submitter_share final : action_state {
+  ~submitter_share() override {
+    if (shared.use_count() != 1) return;
+    // The copy and its release order this thread after the one that dropped the other reference.
+    std::shared_ptr(shared).reset();
+    shared->body.reset();
+  }
+
+  std::shared_ptr<shared_function> shared = std::make_shared<shared_function>();
+};
+
+} // namespace
+} // namespace falx::detail
+
+void sycl::handler::set_native_command(std::unique_ptr<falx::detail::host_function> function) {
+  using namespace falx::detail;
+  recording& commands = recording_of(*this);
+  const queue_impl& owner = commands.queue;
+  // The CPU has no native queue. Its work is the function itself, which must therefore run after its dependencies.
+  if (owner.device.is_host()) return commands.set_host_task(std::move(function));
+
+  std::vector<counted<access_record>> accesses;
+  for (const accessor_set::entry& each : commands.group.accessors.entries()) accesses.push_back(each.access);
+  const auto shared = commands.add_state<submitter_share>().shared;
+  shared->body = std::make_unique<native_function>(owner.streams, owner.errors, impl_of(owner.context).adopted,
+                                                   std::move(accesses), std::move(function));
+  commands.group.action = native_call{[shared](native_handle queue) { shared->body->run(queue); }};
+}
