@@ -16,7 +16,8 @@ LEVELS = ("baseline", "avx2", "avx512")
 TARGETS = (*LEVELS, "opencl", "cuda")
 PROGRAM_KERNELS = 25
 COMPILER_SECONDS = 120  # The limit on the compiler's processor time.
-OMISSION = r"(left out of|built for the CPU alone).*"
+# A kernel may require sizes that a target lacks. Falx warns of that too, and the harness skips the kernel there.
+OMISSION = r"(left out of (?!the \w+ target: it requires)|built for the CPU alone).*"
 # Each run of PROGRAM_KERNELS seeds is built with the next of these.
 FLAG_SETS = (
     "-O2", "-O3", "-O1", "-O2 -ffp-contract=fast -fsycl-id-queries-fit-in-int", "-O2", "-O0", "-O2 -g", "-O3", "-O2",
