@@ -18,7 +18,11 @@ namespace sycl {
 class device_selector;
 namespace ext::oneapi {
 enum class peer_access { access_supported, atomics_supported };
-}
+namespace experimental {
+enum class architecture : std::uint32_t;
+enum class arch_category : std::uint32_t;
+} // namespace experimental
+} // namespace ext::oneapi
 } // namespace sycl
 
 namespace falx::detail {
@@ -87,6 +91,9 @@ public:
                                   ext::oneapi::peer_access kind = ext::oneapi::peer_access::access_supported) const;
   void ext_oneapi_enable_peer_access(const device& peer) const;
   void ext_oneapi_disable_peer_access(const device& peer) const;
+
+  bool ext_oneapi_architecture_is(ext::oneapi::experimental::architecture wanted) const;
+  bool ext_oneapi_architecture_is(ext::oneapi::experimental::arch_category wanted) const;
 
   static std::vector<device> get_devices(info::device_type type = info::device_type::all);
 

@@ -85,7 +85,8 @@ public:
       m_group.launch<falx::detail::name_or_t<Name, F>>(falx::detail::single_task_body<F>{function}, {});
   }
   template <typename Name = void, typename Properties, typename F, falx::detail::if_property_list<Properties> = 0>
-  void single_task(Properties /*properties*/, const F& function) {
+  void single_task(Properties properties, const F& function) {
+    falx::detail::pass_on_properties<false>(m_group, properties, function);
     if constexpr (std::is_same_v<F, kernel>)
       single_task(falx::detail::with_properties<Properties>(function));
     else
@@ -119,7 +120,8 @@ public:
   }
   template <typename Name = void, typename F, int D, typename Properties,
             falx::detail::if_property_list<Properties> = 0>
-  void parallel_for_work_group(range<D> groups, range<D> group_size, Properties /*properties*/, const F& function) {
+  void parallel_for_work_group(range<D> groups, range<D> group_size, Properties properties, const F& function) {
+    falx::detail::pass_on_properties<true>(m_group, properties, function);
     falx::detail::check_maximum_sizes<falx::detail::all_properties_t<Properties, F>>(group_size);
     parallel_for_work_group<falx::detail::name_or_t<Name, F>>(groups, group_size,
                                                               falx::detail::with_properties<Properties>(function));
@@ -266,10 +268,10 @@ private:
   template <typename Name, typename Space, typename First, typename... Rest>
   void launch_any(const Space& space, First& first, Rest&... rest) {
     if constexpr (ext::oneapi::experimental::is_property_list_v<std::remove_cv_t<First>>)
-      falx::detail::launch_with_properties<Name, std::remove_cv_t<First>>(*this, space, rest...);
+      falx::detail::launch_with_properties<Name>(*this, space, first, rest...);
     else if constexpr (falx::detail::embeds_properties_v<falx::detail::last_t<First, Rest...>>)
-      falx::detail::launch_with_properties<Name, ext::oneapi::experimental::empty_properties_t>(*this, space, first,
-                                                                                                rest...);
+      falx::detail::launch_with_properties<Name>(*this, space, ext::oneapi::experimental::empty_properties_t{}, first,
+                                                 rest...);
     else if constexpr (sizeof...(Rest) == 0)
       launch_plain<Name>(space, first);
     else if constexpr (sizeof...(Rest) == 1 && std::is_convertible_v<First&, id<Space::dimensions>>)

@@ -6,6 +6,10 @@
 #include <sycl/nd_range.hpp>
 #include <sycl/sub_group.hpp>
 
+namespace sycl::ext::oneapi::experimental {
+template <int Dimensions> class root_group;
+} // namespace sycl::ext::oneapi::experimental
+
 namespace sycl {
 
 template <int Dimensions = 1> class nd_item : public falx::detail::work_group_operations<Dimensions> {
@@ -29,6 +33,9 @@ public:
 
   group<Dimensions> get_group() const noexcept { return {falx::detail::from_kernel{}, get_local_range()}; }
   sub_group get_sub_group() const noexcept { return sub_group{falx::detail::from_kernel{}}; }
+  ext::oneapi::experimental::root_group<Dimensions> ext_oneapi_get_root_group() const noexcept {
+    return ext::oneapi::experimental::root_group<Dimensions>{falx::detail::from_kernel{}};
+  }
   std::size_t get_group(int dimension) const noexcept { return falx::detail::group_id<Dimensions>()[dimension]; }
   std::size_t get_group_linear_id() const noexcept { return get_group().get_group_linear_id(); }
 

@@ -71,6 +71,8 @@ struct launch {
   std::array<std::uint64_t, 3> local_size; ///< Only for nd_range kernels.
   std::uint64_t local_bytes;
   const void* result = nullptr; ///< A hint that the kernel is long, and ends by writing here.
+  /// All the work-groups must run at once. Only for a device that `launches_cooperatively`, and that holds so many.
+  bool cooperative = false;
 };
 
 /// A copy of a box of bytes, in up to three dimensions. Each side is any memory of this back end, or plain host memory.
@@ -155,6 +157,8 @@ struct device_capabilities {
   memory_model atomics;
   memory_model fences;
   bool sub_group_independent_forward_progress = false;
+  /// A work-group that has started keeps running, even while others wait for it.
+  bool work_group_independent_forward_progress = true;
 
   /// The answers to the queries that SYCL defines only for OpenCL devices.
   struct opencl_answers {
@@ -182,6 +186,8 @@ public:
                                                 std::uint64_t /*local_bytes*/) {
     return 1;
   }
+  /// Whether it can promise to run as many work-groups at once as its compute units hold.
+  virtual bool launches_cooperatively() { return false; }
   /// Creates a stream, or wraps the user's native queue if `adopted` is not 0.
   virtual std::unique_ptr<stream> open_stream(native_handle adopted) = 0;
   virtual partition_support partitions() = 0;

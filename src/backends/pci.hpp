@@ -18,4 +18,11 @@ inline std::optional<std::uint32_t> numa_node_of(const std::string& pci_address)
   return {};
 }
 
+/// Returns the PCI device ID of the card at that address, or 0 if the system does not report it.
+inline std::uint32_t pci_device_id_of(const std::string& pci_address) {
+  std::uint32_t id = 0;
+  std::ifstream("/sys/bus/pci/devices/" + pci_address + "/device") >> std::hex >> id;
+  return id;
+}
+
 } // namespace falx::backends

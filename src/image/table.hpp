@@ -88,6 +88,7 @@ struct omission {
 };
 
 /// A variable that has a copy on each device. The runtime stores the copy's address among the kernel's arguments.
+/// A binding of no bytes is a runtime value instead: see runtime_values.hpp.
 struct binding {
   std::uint32_t variable = 0; ///< An index into the unit's `addresses`: the host's copy.
   std::uint32_t offset = 0;   ///< Where in the arguments the pointer goes.

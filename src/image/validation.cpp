@@ -2,6 +2,7 @@
 
 #include "image/patcher.hpp"
 #include "image/ptx_abi.hpp"
+#include "image/runtime_values.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -14,7 +15,8 @@ void validate(const table& contents, const kernel& k) {
   require(std::has_single_bit(k.argument_alignment), "an alignment is not a power of two");
   require(k.slot < contents.address_count && k.name_key < contents.address_count, "a kernel has no address");
   for (const binding& b : k.bindings)
-    require(b.variable < contents.address_count && std::uint64_t{b.offset} + sizeof(void*) <= k.argument_bytes,
+    require(b.variable < (is_runtime_value(b) ? runtime_value_count : contents.address_count) &&
+                std::uint64_t{b.offset} + sizeof(void*) <= k.argument_bytes,
             "a variable is out of range");
   for (const code& c : k.codes) {
     require(is_known(c.target), "a target is unknown");

@@ -2,7 +2,7 @@
 
 // An extracted module is what the plugin copies out of a file: host IR, as the front end wrote it, of all that the
 // kernels and the exported functions reach. Kernels are described as in a neutral module. Variables that are not
-// constant are only declared. These attributes say the rest.
+// constant are only declared, except those in local memory. These attributes say the rest.
 
 namespace falx::lowering::marks {
 
@@ -25,6 +25,9 @@ inline constexpr const char* bytes = "falx.bytes";
 inline constexpr const char* internal = "falx.internal";
 /// On such a variable: it is a specialization constant.
 inline constexpr const char* constant = "falx.constant";
+
+/// On a variable: it is a `work_group_static`. It is defined, with no value, and stands for local memory.
+inline constexpr const char* local_variable = "falx.local-variable";
 
 /// On a declared function: it is a built-in of the module's target, and stands for the LLVM intrinsic with this prefix.
 inline constexpr const char* target_builtin = "falx.target-builtin";

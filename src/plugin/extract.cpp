@@ -1,6 +1,7 @@
 #include "lowering/marks.hpp"
 #include "lowering/unit/bitcode.hpp"
 #include "plugin/device_code.hpp"
+#include "plugin/local_variables.hpp"
 #include "plugin/reach.hpp"
 
 #include <llvm/ADT/StringExtras.h>
@@ -87,6 +88,7 @@ std::string extract(device_code& code, llvm::Module& host, address_list& address
 
   llvm::ValueToValueMapTy copies;
   const auto copy = copy_reached(*code.module, reached, copies);
+  define_local_variables(*copy, *code.module);
   for (const found_kernel& each : code.kernels) {
     lowering::kernel copied{llvm::cast<llvm::Function>(copies[each.kernel.function]), each.kernel.description};
     copied.description.slot = index_of(each.slot);

@@ -46,6 +46,21 @@ struct device_limits {
   bool error_correction = false;
 };
 
+/// What only some drivers tell. Each is 0 where it is unknown, and a back end that knows one also sets its aspect.
+struct hardware_details {
+  std::uint32_t device_id = 0;
+  std::uint32_t memory_clock_mhz = 0;
+  std::uint32_t memory_bus_bits = 0;
+  std::uint64_t memory_bytes_per_second = 0;
+  // These describe Intel's GPUs, whose compute units are called execution units (EUs).
+  std::uint32_t eu_simd_width = 0;
+  std::uint32_t slices = 0;
+  std::uint32_t subslices_per_slice = 0;
+  std::uint32_t eus_per_subslice = 0;
+  std::uint32_t threads_per_eu = 0;
+  std::uint32_t ip_version = 0; ///< The architecture in the top 10 bits, and its release in the next 8.
+};
+
 struct device_description {
   std::string name;
   std::string vendor;
@@ -64,6 +79,7 @@ struct device_description {
   image::aspect_mask aspects = 0;
   std::vector<std::string> extensions;
   device_limits limits;
+  hardware_details hardware;
 
   /// The target whose code it runs. That target's descriptor says what the two numbers mean.
   const image::target_descriptor* target = &image::host_target;

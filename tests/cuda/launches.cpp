@@ -22,6 +22,25 @@ std::vector<bool> early_starts() {
   return early;
 }
 
+TEST_F(cuda_back_end, starts_neither_a_cooperative_launch_nor_the_next_one_early) {
+  ASSERT_TRUE(gpu().launches_cooperatively());
+  const auto kernel = load(gpu(), kernel_kind::nd_range, triggering);
+  const auto stream = gpu().open_stream(0);
+  const char arguments = 0;
+  for (const bool cooperative : {false, true, false, false})
+    stream->run({kernel.get(), &arguments, {128, 1, 1}, {64, 1, 1}, 0, nullptr, cooperative});
+  stream->finish();
+  EXPECT_THAT(early_starts(), ElementsAre(true, false, false, true));
+  EXPECT_EQ(calls_of("cuLaunchCooperativeKernel"), 1);
+}
+
+TEST_F(cuda_back_end, tells_the_gpus_id_and_memory_speed) {
+  const selection::hardware_details& hardware = gpu().description().hardware;
+  EXPECT_EQ(hardware.device_id, 0x2330U);
+  EXPECT_EQ(hardware.memory_clock_mhz, 2619U);
+  EXPECT_EQ(hardware.memory_bytes_per_second, 3'352'320'000'000U);
+}
+
 TEST_F(cuda_back_end, covers_any_range_exactly_in_grids_that_the_driver_takes) {
   for (const std::uint8_t items_per_thread : {1, 4}) {
     const auto kernel = load(gpu(), kernel_kind::range, ptx, items_per_thread);

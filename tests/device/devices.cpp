@@ -66,6 +66,56 @@ DEVICE_TEST(devices, queries_meet_the_least_that_the_specification_allows) {
             device.has(sycl::aspect::ext_intel_free_memory));
 }
 
+DEVICE_TEST(devices, answer_intels_queries_where_they_have_the_aspect) {
+  namespace intel = sycl::ext::intel::info::device;
+  const sycl::device device = q.get_device();
+#define EXPECT_ANSWER(name)                                                                                            \
+  if (device.has(sycl::aspect::ext_intel_##name))                                                                      \
+    EXPECT_NE(device.get_info<intel::name>(), 0U);                                                                     \
+  else                                                                                                                 \
+    EXPECT_EQ(code_of([&] { device.get_info<intel::name>(); }), sycl::errc::feature_not_supported)
+  EXPECT_ANSWER(device_id);
+  EXPECT_ANSWER(gpu_eu_simd_width);
+  EXPECT_ANSWER(gpu_eu_count);
+  EXPECT_ANSWER(gpu_slices);
+  EXPECT_ANSWER(gpu_subslices_per_slice);
+  EXPECT_ANSWER(gpu_eu_count_per_subslice);
+  EXPECT_ANSWER(gpu_hw_threads_per_eu);
+  EXPECT_ANSWER(max_mem_bandwidth);
+  EXPECT_ANSWER(memory_clock_rate);
+  EXPECT_ANSWER(memory_bus_width);
+#undef EXPECT_ANSWER
+  EXPECT_FALSE(device.has(sycl::aspect::ext_intel_matrix));
+}
+
+DEVICE_TEST(devices, tell_kernels_their_architecture) {
+  namespace syclex = sycl::ext::oneapi::experimental;
+  using enum syclex::architecture;
+  using enum syclex::arch_category;
+  static_assert(intel_gpu_12_55_8 == intel_gpu_dg2_g10 && intel_gpu_pvc < intel_gpu_lnl_m);
+  static_assert(nvidia_gpu_sm_90 < nvidia_gpu_sm_90a && amd_gpu_gfx90c < amd_gpu_gfx1010);
+  const sycl::device device = q.get_device();
+  const syclex::architecture own = device.get_info<syclex::info::device::architecture>();
+  const bool is_nvidia = device.ext_oneapi_architecture_is(nvidia_gpu);
+  EXPECT_EQ(device.ext_oneapi_architecture_is(x86_64), device.is_cpu());
+  EXPECT_EQ(is_nvidia, device.get_backend() == sycl::backend::ext_oneapi_cuda);
+
+  auto taken = falx::test::make_shared_vector<int>(q, 3);
+  q.single_task([out = taken.data()] {
+     syclex::if_architecture_is<intel_cpu_spr, x86_64>([&] { out[0] += 1; })
+         .else_if_architecture_is_lt<nvidia_gpu_sm_80>([&] { out[0] += 2; })
+         .else_if_architecture_is<nvidia_gpu>([&] { out[0] += 4; })
+         .otherwise([&] { out[0] += 8; });
+     syclex::if_architecture_is_between<nvidia_gpu_sm_80, nvidia_gpu_sm_90>([&] { out[1] = 1; });
+     syclex::if_architecture_is_gt<x86_64>([&] { out[2] += 1; }).else_if_architecture_is_le<x86_64>([&] {
+       out[2] += 2;
+     });
+   }).wait_and_throw();
+  EXPECT_EQ(taken[0], device.is_cpu() ? 1 : !is_nvidia ? 8 : own < nvidia_gpu_sm_80 ? 2 : 4);
+  EXPECT_EQ(taken[1], own >= nvidia_gpu_sm_80 && own <= nvidia_gpu_sm_90);
+  EXPECT_EQ(taken[2], device.is_cpu() ? 2 : 0);
+}
+
 DEVICE_TEST(devices, oneapis_limits_on_groups_fit_an_int) {
   namespace oneapi = sycl::ext::oneapi::experimental::info::device;
   const sycl::device device = q.get_device();

@@ -13,7 +13,7 @@ namespace syclex = sycl::ext::oneapi::experimental;
 
 namespace {
 
-/// Run-time properties, of which Falx has none yet.
+/// Run-time properties of the program's own.
 struct budget {
   explicit constexpr budget(int initial) : amount(initial) {}
   int amount;

@@ -82,6 +82,15 @@ FALX_KERNEL_ONLY(void*, __falx_local_memory, void)
 /// be constant expressions.
 FALX_KERNEL_ONLY(void*, __falx_static_local_memory, std::size_t /*size*/, std::size_t /*alignment*/)
 
+// These return runtime values, which the runtime passes only to the kernels that ask for them.
+/// The offset of the work-group's scratch memory from `__falx_local_memory()`. It is a multiple of 128.
+FALX_KERNEL_ONLY(std::uint32_t, __falx_group_scratch_offset, void)
+/// The device's `architecture`.
+FALX_KERNEL_ONLY(std::uint32_t, __falx_architecture, void)
+/// A word of device memory for the root group's barrier. A kernel that calls this has all its work-groups running at
+/// once, even if it ignores the result.
+FALX_KERNEL_ONLY(std::uint32_t*, __falx_root_barrier, void)
+
 /// Returns the pointer unchanged. An `__atomic_*` built-in applied directly to the result uses this memory scope
 /// instead of system scope.
 inline void* __falx_scoped(void* pointer, sycl::memory_scope /*scope*/) noexcept { return pointer; }

@@ -24,6 +24,10 @@ struct launch_geometry {
   std::size_t local_size[3] = {1, 1, 1}; ///< Only for nd_range kernels.
 };
 
+/// A local size that asks the runtime to choose one. No device allows it, and no slip in arithmetic is likely to give
+/// it.
+inline constexpr std::size_t automatic_size = SIZE_MAX / 3;
+
 /// The limits of the device that the command group is submitted to.
 struct launch_limits {
   std::size_t compute_units;
@@ -50,6 +54,20 @@ public:
   /// Reserves local memory for the kernel, and returns its offset from `__falx_local_memory()`. The alignment is at
   /// most 128.
   std::size_t reserve_local_memory(std::size_t bytes, std::size_t alignment);
+
+  // These pass on the properties of the kernel that is about to be set.
+  void reserve_group_scratch(std::size_t bytes);
+  /// All the work-groups must run at once.
+  void require_root_sync();
+  /// Throws unless the device has the guarantee. The arguments are the numbers of the extension's enumerators.
+  void require_progress(int scope, int among, int guarantee);
+  /// Limits the work-group size that the runtime may choose: on one axis, or in all if `axis` is 3.
+  void limit_automatic_size(int axis, std::size_t most);
+
+  /// Returns the geometry with the runtime's choice in place of its automatic local size.
+  template <typename Name, typename Body> launch_geometry choose_groups(const launch_geometry& geometry) {
+    return choose_groups(detail::declare_kernel<Name, Body>(), geometry);
+  }
 
   /// Sets a kernel as the command group's action. Throws if the device cannot run it with this geometry.
   template <typename Name, typename Body> void launch(const Body& body, const launch_geometry& geometry) {
@@ -96,6 +114,7 @@ protected:
 
 private:
   std::size_t max_group_size(kernel_slot& slot);
+  launch_geometry choose_groups(kernel_slot& slot, const launch_geometry& geometry);
   void set_kernel(kernel_slot& slot, const void* body, std::size_t bytes, const launch_geometry& geometry);
   void set_scratch(std::size_t pointer_offset, std::size_t bytes);
 };

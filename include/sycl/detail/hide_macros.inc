@@ -31,6 +31,8 @@
 #undef Allocator
 #pragma push_macro("AllocatorT")
 #undef AllocatorT
+#pragma push_macro("Among")
+#undef Among
 #pragma push_macro("Args")
 #undef Args
 #pragma push_macro("Arguments")
@@ -205,10 +207,14 @@
 #undef Group
 #pragma push_macro("GroupOperation")
 #undef GroupOperation
+#pragma push_macro("Guarantee")
+#undef Guarantee
 #pragma push_macro("Handler")
 #undef Handler
 #pragma push_macro("Has")
 #undef Has
+#pragma push_macro("HasGroups")
+#undef HasGroups
 #pragma push_macro("HasIdentity")
 #undef HasIdentity
 #pragma push_macro("Held")
@@ -575,6 +581,8 @@
 #undef WithOffset
 #pragma push_macro("WithPrefix")
 #undef WithPrefix
+#pragma push_macro("Word")
+#undef Word
 #pragma push_macro("Work")
 #undef Work
 #pragma push_macro("Workgroup")

@@ -6,9 +6,13 @@
 // empty function for each property. These functions have the annotations that the kernel attributes turn into, so the
 // compiler treats a property and its attribute alike.
 
+#include <sycl/detail/command_group.hpp>
 #include <sycl/detail/export.hpp>
 #include <sycl/detail/kernel_entry.hpp>
+#include <sycl/ext/oneapi/experimental/forward_progress.hpp>
+#include <sycl/ext/oneapi/experimental/use_root_sync_prop.hpp>
 #include <sycl/ext/oneapi/kernel_properties/properties.hpp>
+#include <sycl/ext/oneapi/work_group_scratch_memory.hpp>
 #include <sycl/nd_range.hpp>
 
 #include <tuple>
@@ -60,6 +64,16 @@ template <typename... Aspects>
 __attribute__((annotate("falx.device_has", static_cast<int>(Aspects::value)...))) void
 annotate_kernel(const syclex::property_value<syclex::device_has_key, Aspects...>* /*value*/) noexcept {}
 
+/// Whether the properties need all the work-groups of a launch to run at once.
+template <typename Value>
+inline constexpr bool needs_root_sync_v = std::is_same_v<Value, syclex::use_root_sync_key::value_t>;
+template <typename Key>
+inline constexpr bool needs_root_sync_v<syclex::property_value<
+    Key, std::integral_constant<forward_progress_guarantee, forward_progress_guarantee::concurrent>,
+    std::integral_constant<execution_scope, execution_scope::root_group>>> = true;
+template <typename... Values>
+inline constexpr bool needs_root_sync_v<syclex::properties<Values...>> = (needs_root_sync_v<Values> || ...);
+
 template <typename Properties> inline constexpr bool affects_compilation_v = false;
 template <typename... Values>
 inline constexpr bool affects_compilation_v<syclex::properties<Values...>> =
@@ -76,6 +90,8 @@ struct annotated_kernel<Function, syclex::properties<Values...>, OwnsGroups> {
   template <typename... Arguments, typename = std::invoke_result_t<const Function&, Arguments...>>
   void operator()(Arguments&&... arguments) const {
     (detail::annotate_kernel(static_cast<const binding<Values>*>(nullptr)), ...);
+    // The call leaves no code. It marks the kernel, so that the launch queries account for the property.
+    if constexpr (!OwnsGroups && (needs_root_sync_v<Values> || ...)) __falx_root_barrier();
     function(static_cast<Arguments&&>(arguments)...);
   }
 
@@ -134,14 +150,54 @@ template <typename Properties, int Dimensions> void check_maximum_sizes(const sy
   }
 }
 
+template <typename Properties, int Dimensions> void limit_automatic_size(command_group& commands) {
+  if constexpr (Properties::template has_property<syclex::max_work_group_size_key>()) {
+    const auto most = detail::sizes_property<Properties, syclex::max_work_group_size_key, Dimensions>();
+    for (int axis = 0; axis < Dimensions; ++axis) commands.limit_automatic_size(axis, most[Dimensions - 1 - axis]);
+  }
+  if constexpr (Properties::template has_property<syclex::max_linear_work_group_size_key>())
+    commands.limit_automatic_size(3, Properties::template get_property<syclex::max_linear_work_group_size_key>().value);
+}
+
+template <typename Properties, typename Key> void require_progress(command_group& commands, execution_scope scope) {
+  if constexpr (Properties::template has_property<Key>()) {
+    constexpr auto request = Properties::template get_property<Key>();
+    commands.require_progress(static_cast<int>(scope), static_cast<int>(request.coordination_scope),
+                              static_cast<int>(request.guarantee));
+  }
+}
+
+/// Tells the runtime the properties that bear on the launch, and not on the code.
+template <bool HasGroups, typename Given, typename Function>
+void pass_on_properties(command_group& commands, [[maybe_unused]] const Given& given,
+                        [[maybe_unused]] const Function& function) {
+  using all = all_properties_t<Given, Function>;
+  using scratch = syclex::work_group_scratch_size_key;
+  if constexpr (Given::template has_property<scratch>())
+    commands.reserve_group_scratch(given.template get_property<scratch>().value);
+  else if constexpr (all::template has_property<scratch>()) // Older code does not declare `get` const.
+    commands.reserve_group_scratch(
+        const_cast<Function&>(function).get(syclex::properties_tag{}).template get_property<scratch>().value);
+  detail::require_progress<all, syclex::work_group_progress_key>(commands, execution_scope::work_group);
+  detail::require_progress<all, syclex::sub_group_progress_key>(commands, execution_scope::sub_group);
+  detail::require_progress<all, syclex::work_item_progress_key>(commands, execution_scope::work_item);
+  if constexpr (HasGroups && needs_root_sync_v<all>) commands.require_root_sync();
+}
+
 template <typename Name, typename Given, typename Handler, typename Space, typename Arguments, std::size_t... Leading>
-void launch_with_properties_from(Handler& handler, const Space& space, const Arguments& arguments,
+void launch_with_properties_from(Handler& handler, const Space& space, const Given& given, const Arguments& arguments,
                                  std::index_sequence<Leading...>) {
   const auto& function = std::get<sizeof...(Leading)>(arguments);
   using function_type = std::decay_t<decltype(function)>;
   constexpr bool has_groups = std::is_same_v<Space, sycl::nd_range<Space::dimensions>>;
-  if constexpr (has_groups)
-    detail::check_maximum_sizes<all_properties_t<Given, function_type>>(space.get_local_range());
+  if constexpr (has_groups) {
+    using all = all_properties_t<Given, function_type>;
+    if (space.get_local_range()[0] == automatic_size)
+      detail::limit_automatic_size<all, Space::dimensions>(detail::commands_of(handler));
+    else
+      detail::check_maximum_sizes<all>(space.get_local_range());
+  }
+  detail::pass_on_properties<has_groups>(detail::commands_of(handler), given, function);
   // A reduction over a plain range runs as an nd_range kernel.
   constexpr bool owns_groups = !has_groups && sizeof...(Leading) != 0;
   handler.template parallel_for<name_or_t<Name, function_type>>(space, std::get<Leading>(arguments)...,
@@ -150,9 +206,9 @@ void launch_with_properties_from(Handler& handler, const Space& space, const Arg
 
 /// A `parallel_for` whose arguments are any reductions, and then the kernel.
 template <typename Name, typename Given, typename Handler, typename Space, typename... Arguments>
-void launch_with_properties(Handler& handler, const Space& space, Arguments&... arguments) {
-  detail::launch_with_properties_from<Name, Given>(handler, space, std::tie(arguments...),
-                                                   std::make_index_sequence<sizeof...(Arguments) - 1>());
+void launch_with_properties(Handler& handler, const Space& space, const Given& given, Arguments&... arguments) {
+  detail::launch_with_properties_from<Name>(handler, space, given, std::tie(arguments...),
+                                            std::make_index_sequence<sizeof...(Arguments) - 1>());
 }
 
 } // namespace falx::detail

@@ -22,10 +22,14 @@ public:
 
   /// An empty space still gets one group, to initialise the variables.
   template <typename Name, typename Body>
-  launch_geometry plan(command_group&, const sycl::nd_range<Dimensions>& space) const noexcept {
-    if (!is_empty_) return detail::geometry_of(space.get_global_range(), space.get_local_range());
-    const sycl::range<Dimensions> local = space.get_local_range() + (space.get_local_range() < 1);
-    return detail::geometry_of(local, local);
+  launch_geometry plan(command_group& commands, const sycl::nd_range<Dimensions>& space) const {
+    launch_geometry geometry = detail::geometry_of(space.get_global_range(), space.get_local_range());
+    if (geometry.local_size[0] == automatic_size) geometry = commands.choose_groups<Name, Body>(geometry);
+    for (int axis = 0; is_empty_ && axis < Dimensions; ++axis) {
+      if (geometry.local_size[axis] == 0) geometry.local_size[axis] = 1;
+      geometry.global_size[axis] = geometry.local_size[axis];
+    }
+    return geometry;
   }
 
   template <typename F, typename... Reducers> void operator()(const F& function, Reducers&&... reducers) const {

@@ -56,6 +56,16 @@ namespace sycl::ext::intel::info::device {
 FALX_DESCRIPTOR(device, uuid, std::array<unsigned char, 16>)
 FALX_DESCRIPTOR(device, pci_address, std::string)
 FALX_DESCRIPTOR(device, free_memory, std::uint64_t)
+FALX_DESCRIPTOR(device, device_id, std::uint32_t)
+FALX_DESCRIPTOR(device, gpu_eu_simd_width, std::uint32_t)
+FALX_DESCRIPTOR(device, gpu_eu_count, std::uint32_t)
+FALX_DESCRIPTOR(device, gpu_slices, std::uint32_t)
+FALX_DESCRIPTOR(device, gpu_subslices_per_slice, std::uint32_t)
+FALX_DESCRIPTOR(device, gpu_eu_count_per_subslice, std::uint32_t)
+FALX_DESCRIPTOR(device, gpu_hw_threads_per_eu, std::uint32_t)
+FALX_DESCRIPTOR(device, max_mem_bandwidth, std::uint64_t)
+FALX_DESCRIPTOR(device, memory_clock_rate, std::uint32_t)
+FALX_DESCRIPTOR(device, memory_bus_width, std::uint32_t)
 
 } // namespace sycl::ext::intel::info::device
 
@@ -69,6 +79,16 @@ using ext_oneapi_max_work_groups_3d = ext::oneapi::experimental::info::device::m
 using ext_intel_device_info_uuid = ext::intel::info::device::uuid;
 using ext_intel_pci_address = ext::intel::info::device::pci_address;
 using ext_intel_free_memory = ext::intel::info::device::free_memory;
+using ext_intel_device_id = ext::intel::info::device::device_id;
+using ext_intel_gpu_eu_simd_width = ext::intel::info::device::gpu_eu_simd_width;
+using ext_intel_gpu_eu_count = ext::intel::info::device::gpu_eu_count;
+using ext_intel_gpu_slices = ext::intel::info::device::gpu_slices;
+using ext_intel_gpu_subslices_per_slice = ext::intel::info::device::gpu_subslices_per_slice;
+using ext_intel_gpu_eu_count_per_subslice = ext::intel::info::device::gpu_eu_count_per_subslice;
+using ext_intel_gpu_hw_threads_per_eu = ext::intel::info::device::gpu_hw_threads_per_eu;
+using ext_intel_max_mem_bandwidth = ext::intel::info::device::max_mem_bandwidth;
+using ext_intel_memory_clock_rate = ext::intel::info::device::memory_clock_rate;
+using ext_intel_memory_bus_width = ext::intel::info::device::memory_bus_width;
 
 } // namespace sycl::info::device
 

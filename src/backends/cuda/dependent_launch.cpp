@@ -51,4 +51,12 @@ void launcher::launch(CUfunction function, dependent_launch kind, const grid& sh
   m_chain_length = kind == dependent_launch::triggers && small ? (early ? m_chain_length : 0) + 1 : 0;
 }
 
+void launcher::launch_cooperatively(CUfunction function, const grid& shape, unsigned local_bytes, void** parameters) {
+  const auto [x, y, z] = shape.blocks;
+  const auto [width, height, depth] = shape.block_size;
+  FALX_CUDA(cuLaunchCooperativeKernel, function, x, y, z, width, height, depth, local_bytes, m_stream, parameters);
+  // Its code may have a trigger. Counting it as the end of a full chain keeps the next kernel from starting early.
+  m_chain_length = longest_chain;
+}
+
 } // namespace falx::backends::cuda

@@ -39,6 +39,8 @@ public:
 
   /// The context must be current.
   void launch(CUfunction function, dependent_launch kind, const grid& shape, unsigned local_bytes, void** parameters);
+  /// Launches a grid whose blocks all run at once. It never starts early, since it may need the whole GPU.
+  void launch_cooperatively(CUfunction function, const grid& shape, unsigned local_bytes, void** parameters);
 
 private:
   CUstream m_stream;

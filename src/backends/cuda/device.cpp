@@ -38,6 +38,13 @@ public:
     return static_cast<kernel&>(loaded).resident_blocks(items, local_bytes);
   }
 
+  bool launches_cooperatively() override {
+    refuse_after_fork();
+    int supported = 0;
+    FALX_CUDA(cuDeviceGetAttribute, &supported, CU_DEVICE_ATTRIBUTE_COOPERATIVE_LAUNCH, m_gpu.primary.device());
+    return supported != 0;
+  }
+
   std::unique_ptr<stream> open_stream(native_handle adopted) override {
     return make_stream(m_gpu, reinterpret_cast<CUstream>(adopted));
   }

@@ -63,6 +63,25 @@ void locate(CUdevice device, selection::device_description& result) {
   result.numa_node = numa_node_of(result.pci_address);
 }
 
+void describe_hardware(CUdevice device, const driver_release& release, selection::device_description& result) {
+  selection::hardware_details& hardware = result.hardware;
+  // The driver gives the vendor's ID in the lower half.
+  hardware.device_id = std::pair(release.major, release.minor) >= std::pair(12, 8)
+                           ? attribute(device, CU_DEVICE_ATTRIBUTE_GPU_PCI_DEVICE_ID) >> 16
+                           : pci_device_id_of(result.pci_address);
+  const std::uint64_t kilohertz = attribute(device, CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE);
+  hardware.memory_clock_mhz = kilohertz / 1000;
+  hardware.memory_bus_bits = attribute(device, CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH);
+  // Data moves on both edges of the clock that the driver reports.
+  hardware.memory_bytes_per_second = 2 * kilohertz * 1000 * hardware.memory_bus_bits / 8;
+
+  using enum sycl::aspect;
+  if (hardware.device_id != 0) result.aspects |= image::bit(ext_intel_device_id);
+  if (hardware.memory_clock_mhz != 0) result.aspects |= image::bit(ext_intel_memory_clock_rate);
+  if (hardware.memory_bus_bits != 0) result.aspects |= image::bit(ext_intel_memory_bus_width);
+  if (hardware.memory_bytes_per_second != 0) result.aspects |= image::bit(ext_intel_max_mem_bandwidth);
+}
+
 std::string reason_against(CUdevice device, const selection::device_description& facts) {
   if (facts.level < image::ptx_oldest_level)
     return fmt::format("the GPU is too old: it has compute capability {}, and Falx needs 7.0", facts.version);
@@ -106,6 +125,7 @@ selection::device_description describe_device(CUdevice device, const driver_rele
                                        .level = major * 10 + minor,
                                        .isa_version = release.isa_version()};
   locate(device, result);
+  describe_hardware(device, release, result);
   result.unusable = reason_against(device, result);
   return result;
 }

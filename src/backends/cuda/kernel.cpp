@@ -78,7 +78,10 @@ bool kernel::try_run(const launch& command, launcher& stream) {
     compiled = function != nullptr;
     if (!compiled) return;
     void* parameters[] = {const_cast<void*>(command.arguments), &each.geometry};
-    stream.launch(function, code.dependence(), each, dynamic_shared_bytes(command.local_bytes), parameters);
+    if (command.cooperative) [[unlikely]]
+      stream.launch_cooperatively(function, each, dynamic_shared_bytes(command.local_bytes), parameters);
+    else
+      stream.launch(function, code.dependence(), each, dynamic_shared_bytes(command.local_bytes), parameters);
     started = true;
   });
   return compiled;

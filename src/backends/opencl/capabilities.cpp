@@ -61,6 +61,7 @@ device_capabilities capabilities_of(cl_device_id device, const selection::device
           .double_fp = arithmetic(CL_DEVICE_DOUBLE_FP_CONFIG),
           .atomics = model(CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES),
           .fences = model(CL_DEVICE_ATOMIC_FENCE_CAPABILITIES),
+          .work_group_independent_forward_progress = false, // OpenCL promises none.
           .opencl = {{ask.text(CL_DEVICE_PROFILE), ask.text(CL_DEVICE_OPENCL_C_VERSION)}}};
 }
 

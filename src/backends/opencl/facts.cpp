@@ -38,6 +38,7 @@ public:
   device_facts read() && {
     read_identity();
     read_location();
+    read_hardware();
     read_limits();
     read_sub_groups();
     read_arithmetic();
@@ -86,6 +87,31 @@ private:
     m_out.pci_address =
         fmt::format("{:04x}:{:02x}:{:02x}.{:x}", pci.pci_domain, pci.pci_bus, pci.pci_device, pci.pci_function);
     m_out.numa_node = numa_node_of(m_out.pci_address);
+  }
+
+  void read_hardware() {
+    selection::hardware_details& hardware = m_out.hardware;
+    const bool tells = has("cl_intel_device_attribute_query");
+    if (tells)
+      hardware.device_id = get<cl_uint>(CL_DEVICE_ID_INTEL);
+    else if (!m_out.pci_address.empty())
+      hardware.device_id = pci_device_id_of(m_out.pci_address);
+    offer(aspect::ext_intel_device_id, hardware.device_id != 0);
+    if (!tells || m_out.type != device_type::gpu) return;
+
+    const auto read = [&](aspect which, cl_uint key) {
+      const auto value = get<cl_uint>(key);
+      offer(which, value != 0);
+      return value;
+    };
+    offer(aspect::ext_intel_gpu_eu_count, true);
+    hardware.slices = read(aspect::ext_intel_gpu_slices, CL_DEVICE_NUM_SLICES_INTEL);
+    hardware.subslices_per_slice =
+        read(aspect::ext_intel_gpu_subslices_per_slice, CL_DEVICE_NUM_SUB_SLICES_PER_SLICE_INTEL);
+    hardware.eus_per_subslice =
+        read(aspect::ext_intel_gpu_eu_count_per_subslice, CL_DEVICE_NUM_EUS_PER_SUB_SLICE_INTEL);
+    hardware.threads_per_eu = read(aspect::ext_intel_gpu_hw_threads_per_eu, CL_DEVICE_NUM_THREADS_PER_EU_INTEL);
+    hardware.ip_version = get<cl_version>(CL_DEVICE_IP_VERSION_INTEL);
   }
 
   void read_limits() {

@@ -127,7 +127,10 @@ private:
   void visit_constant(const llvm::Constant& constant, bool in_initialiser) {
     if (llvm::isa<llvm::ConstantData>(constant)) return;
     const auto* variable = llvm::dyn_cast<llvm::GlobalVariable>(&constant);
-    if (variable != nullptr && variable->hasAttribute(marks::address)) {
+    const bool is_local = variable != nullptr && variable->hasAttribute(marks::local_variable);
+    if (is_local && !m_has_groups)
+      return fail("uses a work_group_static, but is not launched over an nd_range; launch it over one");
+    if (is_local || (variable != nullptr && variable->hasAttribute(marks::address))) {
       if (in_initialiser) fail("reaches " + quoted(constant) + " through a constant's initialiser; name it directly");
       return;
     }

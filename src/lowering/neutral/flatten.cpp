@@ -34,7 +34,8 @@ bool comes_from_launch(const llvm::Value* value) {
     if (const auto which = builtin_of(*function)) return class_of(*which) != builtin_class::pure;
     return function->getName().starts_with("__falx_");
   }
-  if (const auto* variable = llvm::dyn_cast<llvm::GlobalVariable>(value)) return variable->hasAttribute(marks::address);
+  if (const auto* variable = llvm::dyn_cast<llvm::GlobalVariable>(value))
+    return variable->hasAttribute(marks::address) || variable->hasAttribute(marks::local_variable);
   const auto* expression = llvm::dyn_cast<llvm::ConstantExpr>(value);
   return expression != nullptr && llvm::any_of(expression->operand_values(), comes_from_launch);
 }

@@ -69,7 +69,8 @@ void describe_builtin(llvm::Function& function) {
   const bool returns_operand =
       function.getName() == "__falx_scoped" || function.getName().starts_with("__falx_launch_constant");
   if (returns_operand || (which && class_of(*which) <= builtin_class::group_query) ||
-      function.getName() == "__falx_local_memory") {
+      llvm::is_contained({"__falx_local_memory", "__falx_group_scratch_offset", "__falx_architecture"},
+                         function.getName())) {
     promise_no_side_effects(function, llvm::MemoryEffects::none());
     return;
   }

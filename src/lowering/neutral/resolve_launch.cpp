@@ -1,3 +1,4 @@
+#include "image/runtime_values.hpp"
 #include "lowering/analysis/arguments.hpp"
 #include "lowering/builtins.hpp"
 #include "lowering/editing.hpp"
@@ -99,13 +100,40 @@ void resolve_launch_constant(llvm::CallInst& call) {
   replace(call, value);
 }
 
+/// Returns where the binding lies among the arguments, and adds it if the description lacks it. The existing ones are
+/// kept, so that all the copies of a kernel agree.
+std::uint32_t offset_of(image::binding wanted, image::kernel& described) {
+  for (const image::binding& known : described.bindings)
+    if (known.variable == wanted.variable && is_runtime_value(known) == is_runtime_value(wanted)) return known.offset;
+  wanted.offset = llvm::alignTo(described.argument_bytes, alignof(void*));
+  described.argument_bytes = wanted.offset + sizeof(void*);
+  described.argument_alignment = std::max<std::uint32_t>(described.argument_alignment, alignof(void*));
+  described.bindings.push_back(wanted);
+  return wanted.offset;
+}
+
+llvm::LoadInst* load_binding(kernel& flattened, const image::binding& wanted, llvm::Type* type) {
+  llvm::Function& function = *flattened.function;
+  builder build(&function.getEntryBlock(), function.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+  return build.CreateLoad(type, build.CreateConstInBoundsGEP1_32(build.getInt8Ty(), function.getArg(0),
+                                                                 offset_of(wanted, flattened.description)));
+}
+
+/// The numbers among runtime values rarely change, so they are launch constants.
+void resolve_runtime_value(llvm::CallInst& call, image::runtime_value which, kernel& flattened) {
+  llvm::LoadInst* load = load_binding(flattened, {.variable = static_cast<std::uint32_t>(which)}, call.getType());
+  if (call.getType()->isIntegerTy()) load->setMetadata(launch_constant_mark, llvm::MDNode::get(call.getContext(), {}));
+  replace(call, load);
+}
+
 bool takes_axis(builtin which) {
   return llvm::is_contained({builtin::global_id, builtin::global_size, builtin::local_id, builtin::local_size,
                              builtin::group_id, builtin::group_count},
                             which);
 }
 
-void resolve_call(llvm::CallInst& call, const image::kernel& described) {
+void resolve_call(llvm::CallInst& call, kernel& flattened) {
+  const image::kernel& described = flattened.description;
   llvm::Module& module = *call.getModule();
   const llvm::StringRef name = call.getCalledFunction()->getName();
   const auto which = builtin_called(call);
@@ -132,6 +160,12 @@ void resolve_call(llvm::CallInst& call, const image::kernel& described) {
     mark_item_array(call);
   else if (name == "__falx_fence")
     resolve_fence(call);
+  else if (name == "__falx_group_scratch_offset")
+    resolve_runtime_value(call, image::runtime_value::group_scratch_offset, flattened);
+  else if (name == "__falx_architecture")
+    resolve_runtime_value(call, image::runtime_value::architecture, flattened);
+  else if (name == "__falx_root_barrier")
+    resolve_runtime_value(call, image::runtime_value::root_barrier, flattened);
   else if (name == "__falx_local_memory")
     replace(call, add_local_memory(module, 0, 128, true));
   else if (name == "__falx_static_local_memory")
@@ -145,34 +179,39 @@ std::uint64_t number(const llvm::GlobalVariable& variable, llvm::StringRef attri
   return value;
 }
 
-/// Returns where the variable's address lies among the arguments, and adds a binding if the description has none. The
-/// existing ones are kept, so that all the copies of a kernel agree.
-std::uint32_t offset_of(const llvm::GlobalVariable& variable, image::kernel& described) {
-  const auto index = static_cast<std::uint32_t>(number(variable, marks::address));
-  for (const image::binding& known : described.bindings)
-    if (known.variable == index) return known.offset;
-  const auto offset = static_cast<std::uint32_t>(llvm::alignTo(described.argument_bytes, alignof(void*)));
-  described.argument_bytes = offset + sizeof(void*);
-  described.argument_alignment = std::max<std::uint32_t>(described.argument_alignment, alignof(void*));
-  described.bindings.push_back({index, offset, number(variable, marks::bytes), variable.hasAttribute(marks::constant)});
-  return offset;
-}
-
-void bind_variables(kernel& flattened) {
-  llvm::Function& function = *flattened.function;
+/// Replaces each use of a marked variable in the function with what `place_of` returns for that variable.
+void replace_variables(llvm::Function& function, const char* mark,
+                       llvm::function_ref<llvm::Value*(const llvm::GlobalVariable&)> place_of) {
   const auto is_here = [&](const llvm::Use& use) {
     const auto* user = llvm::dyn_cast<llvm::Instruction>(use.getUser());
     return user != nullptr && user->getFunction() == &function;
   };
   for (llvm::GlobalVariable& variable : function.getParent()->globals()) {
-    if (!variable.hasAttribute(marks::address)) continue;
+    if (!variable.hasAttribute(mark)) continue;
     llvm::convertUsersOfConstantsToInstructions({&variable}, &function);
-    if (llvm::none_of(variable.uses(), is_here)) continue;
-    builder build(&function.getEntryBlock(), function.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
-    auto* place = build.CreateConstInBoundsGEP1_32(build.getInt8Ty(), function.getArg(0),
-                                                   offset_of(variable, flattened.description));
-    variable.replaceUsesWithIf(build.CreateLoad(build.getPtrTy(), place), is_here);
+    if (llvm::any_of(variable.uses(), is_here)) variable.replaceUsesWithIf(place_of(variable), is_here);
   }
+}
+
+void bind_variables(kernel& flattened) {
+  llvm::Function& function = *flattened.function;
+  replace_variables(function, marks::address, [&](const llvm::GlobalVariable& variable) {
+    const image::binding wanted{.variable = static_cast<std::uint32_t>(number(variable, marks::address)),
+                                .bytes = std::max<std::uint64_t>(number(variable, marks::bytes), 1),
+                                .constant = variable.hasAttribute(marks::constant)};
+    return load_binding(flattened, wanted, variable.getType());
+  });
+}
+
+/// Gives the kernel its own local memory for each `work_group_static` that it uses.
+void place_local_variables(const kernel& flattened) {
+  llvm::Function& function = *flattened.function;
+  replace_variables(function, marks::local_variable, [&](const llvm::GlobalVariable& variable) -> llvm::Value* {
+    // In any other kind of kernel this is dead code, or `check` would have refused it.
+    if (flattened.description.kind != image::kernel_kind::nd_range) return function.getArg(0);
+    return add_local_memory(*function.getParent(), function.getDataLayout().getTypeAllocSize(variable.getValueType()),
+                            variable.getAlign().valueOrOne().value(), false);
+  });
 }
 
 } // namespace
@@ -181,8 +220,9 @@ void resolve_launch(kernel& flattened) {
   llvm::Function& function = *flattened.function;
   for (llvm::Instruction& instruction : llvm::make_early_inc_range(llvm::instructions(function)))
     if (auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction); call && call->getCalledFunction())
-      resolve_call(*call, flattened.description);
+      resolve_call(*call, flattened);
   bind_variables(flattened);
+  place_local_variables(flattened);
 
   function.addDereferenceableParamAttr(0, flattened.description.argument_bytes);
   function.removeParamAttr(0, llvm::Attribute::Alignment);

@@ -123,8 +123,8 @@ struct verdict {
 /// Judges a flattened kernel or exported function, with all that it still calls. `subject` begins each message.
 verdict check(const llvm::Function& root, const std::string& subject, bool has_groups);
 
-/// Gives atomics and fences their scopes, local memory its globals and bound variables their places among the
-/// arguments, and makes axes constant. Describes the bindings in the kernel.
+/// Gives atomics and fences their scopes, local memory its globals and bound variables and runtime values their
+/// places among the arguments, and makes axes constant. Describes the bindings in the kernel.
 ///
 /// It assumes that the kernel is flattened and has passed `check`. Where it cannot see a scope or an order, as through
 /// a phi, the strongest stays. It reads an argument a second time only where the first read is a plain load.

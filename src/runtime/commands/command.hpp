@@ -47,6 +47,7 @@ struct kernel_launch {
   std::size_t scratch_bytes = 0;
   std::vector<output_request> outputs;
   const void* result = nullptr; ///< As in `backends::launch`.
+  bool cooperative = false;     ///< As in `backends::launch`.
   /// Set by `hold_kernel`.
   std::optional<kernel_hold> hold;
 };

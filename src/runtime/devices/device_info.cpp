@@ -239,4 +239,16 @@ ANSWER(uuid, require(d, aspect::ext_intel_device_info_uuid).description.uuid.val
 ANSWER(pci_address, require(d, aspect::ext_intel_pci_address).description.pci_address)
 ANSWER(free_memory, free_memory_of(d))
 
+#define IF_TOLD(name, fact) ANSWER(name, require(d, aspect::ext_intel_##name).description.fact)
+IF_TOLD(device_id, hardware.device_id)
+IF_TOLD(gpu_eu_simd_width, hardware.eu_simd_width)
+IF_TOLD(gpu_eu_count, compute_units)
+IF_TOLD(gpu_slices, hardware.slices)
+IF_TOLD(gpu_subslices_per_slice, hardware.subslices_per_slice)
+IF_TOLD(gpu_eu_count_per_subslice, hardware.eus_per_subslice)
+IF_TOLD(gpu_hw_threads_per_eu, hardware.threads_per_eu)
+IF_TOLD(max_mem_bandwidth, hardware.memory_bytes_per_second)
+IF_TOLD(memory_clock_rate, hardware.memory_clock_mhz)
+IF_TOLD(memory_bus_width, hardware.memory_bus_bits)
+
 } // namespace sycl::ext::intel::info::device

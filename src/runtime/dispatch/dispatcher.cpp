@@ -24,7 +24,8 @@ struct driver_calls {
                 {global[0], global[1], global[2]},
                 {local[0], local[1], local[2]},
                 launch.local_bytes,
-                launch.result});
+                launch.result,
+                launch.cooperative});
   }
 
   void operator()(const memory_copy& copy) const {
@@ -54,10 +55,11 @@ struct driver_calls {
 
 void dispatcher::issue(const task_ptr& execution, const command& what, std::span<const output_memory> outputs) {
   const auto* launch = std::get_if<kernel_launch>(&what);
-  const bool binds =
-      launch != nullptr && (launch->scratch_offset || !launch->kernel->record.constants.empty() || !outputs.empty());
+  const bool binds = launch != nullptr && (launch->scratch_offset || launch->cooperative ||
+                                           !launch->kernel->record.constants.empty() || !outputs.empty());
   if (binds) {
     if (launch->scratch_offset) m_scratch.reserve(m_pool, target, scratch_counter_bytes + launch->scratch_bytes);
+    if (launch->cooperative) m_root_barrier.reserve(m_pool, target, scratch_counter_bytes);
     m_constants.reserve(m_pool, target, launch->kernel->record.constant_bytes);
   }
   const bool traced = trace::enabled();
@@ -83,7 +85,10 @@ const std::byte* dispatcher::bind_arguments(const kernel_launch& launch, std::sp
   if (!launch.kernel->record.constants.empty())
     m_constants.supply(launch, m_bound_arguments, driver,
                        !target.is_exposed() && enabled(support::optimisation::argument_cache));
-  if (launch.scratch_offset) m_scratch.supply(launch, m_bound_arguments, driver);
+  if (launch.scratch_offset) m_scratch.supply(*launch.scratch_offset, m_bound_arguments, driver);
+  if (launch.cooperative)
+    if (const auto offset = launch.kernel->record.offset_of(image::runtime_value::root_barrier))
+      m_root_barrier.supply(*offset, m_bound_arguments, driver);
   return m_bound_arguments.data();
 }
 
@@ -91,6 +96,7 @@ void dispatcher::close() noexcept {
   if (!target.is_open()) return;
   target.close();
   m_scratch.release();
+  m_root_barrier.release();
   m_constants.release();
 }
 

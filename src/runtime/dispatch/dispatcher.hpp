@@ -27,6 +27,8 @@ private:
   memory_pool& m_pool;
   // The stream's turn guards these.
   scratch_memory m_scratch;
+  /// Its first word is the root group's barrier, which may be left with its top bit set.
+  scratch_memory m_root_barrier;
   constant_memory m_constants;
   std::vector<std::byte> m_bound_arguments;
 };

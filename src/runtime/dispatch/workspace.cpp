@@ -26,9 +26,9 @@ void workspace::release() noexcept {
   m_bytes = 0;
 }
 
-void scratch_memory::supply(const kernel_launch& launch, std::span<std::byte> arguments, backends::stream& driver) {
+void scratch_memory::supply(std::size_t offset, std::span<std::byte> arguments, backends::stream& driver) {
   char* const start = address();
-  std::memcpy(&arguments[*launch.scratch_offset], &start, sizeof start);
+  std::memcpy(&arguments[offset], &start, sizeof start);
   if (!m_known_contents.empty()) return;
   // Each kernel leaves the counters at zero, so one fill is enough, provided that it runs now and is not captured.
   constexpr std::array<std::byte, 4> zeros{};

@@ -34,8 +34,8 @@ private:
 
 class scratch_memory : public workspace {
 public:
-  /// Writes the memory's address into the arguments, and makes sure that its counters will be zero.
-  void supply(const kernel_launch& launch, std::span<std::byte> arguments, backends::stream& driver);
+  /// Writes the memory's address into the arguments at that offset, and makes sure that its counters will be zero.
+  void supply(std::size_t offset, std::span<std::byte> arguments, backends::stream& driver);
 };
 
 class constant_memory : public workspace {

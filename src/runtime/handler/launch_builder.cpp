@@ -43,6 +43,10 @@ std::size_t launch_builder::local_bytes_of(const image::kernel& kernel) const {
   return kernel.kind == kernel_kind::nd_range ? m_local_bytes : 0;
 }
 
+launch_geometry launch_builder::choose_groups(kernel_record& kernel, const launch_geometry& geometry) const {
+  return requests.choose_groups(m_device.device, prepare(kernel, m_device.device), geometry);
+}
+
 const prepared_kernel* launch_builder::check(kernel_record& kernel, const launch_geometry& geometry) const {
   const image::kernel& described = kernel.description;
   if (m_bundle && !m_bundle->has(kernel))
@@ -54,6 +58,8 @@ const prepared_kernel* launch_builder::check(kernel_record& kernel, const launch
   const bool has_items =
       check_launch({described, prepared.needed, *prepared.loaded, m_device.device.description.limits, geometry,
                     local_bytes_of(described), m_logical_groups ? &*m_logical_groups : nullptr});
+  if (has_items && requests.concern(kernel)) [[unlikely]]
+    requests.check(m_device.device, prepared, geometry, local_bytes_of(described));
   return has_items ? &prepared : nullptr;
 }
 
@@ -63,6 +69,8 @@ void launch_builder::build(command& into, const prepared_kernel& kernel, std::sp
   const std::size_t bytes = std::max<std::size_t>(record.description.argument_bytes, body.size());
   auto& launch = into.emplace<kernel_launch>(kernel, geometry, body, bytes + record.constant_bytes);
   launch.local_bytes = local_bytes_of(record.description);
+  if (requests.concern(record)) [[unlikely]]
+    requests.apply(m_device.device, launch);
   try {
     for (const bound_variable& global : record.globals) {
       const void* address = global_on(m_device, global.variable, global.bytes);

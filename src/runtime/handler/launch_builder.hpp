@@ -1,6 +1,7 @@
 #pragma once
 
 #include "runtime/commands/command.hpp"
+#include "runtime/handler/launch_requests.hpp"
 #include "runtime/kernels/bundle_impl.hpp"
 #include "runtime/scheduler/device_state.hpp"
 
@@ -23,6 +24,8 @@ public:
   /// Throws if the group uses a bundle, which has its own constants.
   constant_values& own_constants();
 
+  /// Returns the geometry with a local size in place of the automatic one.
+  launch_geometry choose_groups(kernel_record& kernel, const launch_geometry& geometry) const;
   /// Throws if the device cannot run the launch. Returns the kernel as loaded there, or null if the launch has no
   /// work-items.
   const prepared_kernel* check(kernel_record& kernel, const launch_geometry& geometry) const;
@@ -34,6 +37,8 @@ public:
     if (!launch.kernel->record.constants.empty()) write_constants(launch);
     if (!m_outputs.empty()) launch.outputs = std::exchange(m_outputs, {});
   }
+
+  launch_requests requests;
 
 private:
   std::size_t local_bytes_of(const image::kernel& kernel) const;

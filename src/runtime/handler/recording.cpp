@@ -6,6 +6,10 @@
 #include "runtime/queues/interop_state.hpp"
 #include "runtime/registry/registry.hpp"
 
+#include <sycl/ext/oneapi/experimental/forward_progress.hpp>
+
+#include <algorithm>
+
 namespace falx::detail {
 namespace {
 
@@ -35,6 +39,32 @@ std::size_t command_group::reserve_local_memory(std::size_t bytes, std::size_t a
   return self(*this).launch.reserve_local_memory(bytes, alignment);
 }
 
+void command_group::reserve_group_scratch(std::size_t bytes) {
+  constexpr std::size_t alignment = 128; // As `__falx_group_scratch_offset` promises.
+  self(*this).launch.requests.group_scratch_offset = reserve_local_memory(bytes, alignment);
+}
+
+void command_group::require_root_sync() { self(*this).launch.requests.root_sync = true; }
+
+void command_group::require_progress(int scope, int among, int guarantee) {
+  constexpr const char* scopes[] = {"work_item", "sub_group", "work_group", "root_group"};
+  constexpr const char* guarantees[] = {"concurrent", "parallel", "weakly_parallel"};
+  device_impl& device = self(*this).queue.device.device;
+  const auto offered = progress_guarantees(sycl::device(device), execution_scope{scope}, execution_scope{among});
+  if (std::ranges::count(offered, forward_progress_guarantee{guarantee}) == 0)
+    fail(errc::feature_not_supported,
+         "{} cannot give the kernel's {}_progress<{}, {}>: ask its {}_progress_capabilities", device.id, scopes[scope],
+         guarantees[guarantee], scopes[among], scopes[scope]);
+}
+
+void command_group::limit_automatic_size(int axis, std::size_t most) {
+  self(*this).launch.requests.automatic_limits[axis] = most;
+}
+
+launch_geometry command_group::choose_groups(kernel_slot& slot, const launch_geometry& geometry) {
+  return self(*this).launch.choose_groups(record_for(slot), geometry);
+}
+
 void* command_group::attach_output(std::size_t bytes, std::size_t zeroed, output_consumer consume) {
   return self(*this).launch.add_output(bytes, zeroed, consume);
 }
@@ -62,6 +92,8 @@ void recording::begin_action(placement where) {
 }
 
 void recording::set_kernel(kernel_record& kernel, std::span<const std::byte> body, const launch_geometry& geometry) {
+  if (geometry.local_size[0] == automatic_size) [[unlikely]]
+    return set_kernel(kernel, body, launch.choose_groups(kernel, geometry));
   const prepared_kernel* prepared = launch.check(kernel, geometry);
   begin_action(placement::device);
   if (prepared != nullptr) launch.build(group.action, *prepared, body, geometry);

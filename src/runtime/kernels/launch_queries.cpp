@@ -1,4 +1,5 @@
 #include "errors/fail.hpp"
+#include "runtime/kernels/group_sizes.hpp"
 #include "runtime/kernels/loading.hpp"
 
 #include <sycl/ext/oneapi/experimental/launch_queries.hpp>
@@ -20,6 +21,16 @@ loaded_kernel* runnable(const sycl::kernel& object, const queue& q, group_shape 
   return group.items <= loaded->max_group_size ? loaded : nullptr;
 }
 
+std::size_t most_groups(const sycl::kernel& object, const queue& q, group_shape group, std::size_t local_bytes,
+                        bool cooperates) {
+  loaded_kernel* loaded = runnable(object, q, group);
+  auto& where = falx::detail::impl_of(q.get_device());
+  const std::size_t limit = where.description.limits.local_memory_bytes;
+  if (loaded == nullptr || local_bytes > limit || loaded->static_local_bytes > limit - local_bytes) return 0;
+  return cooperates ? cooperating_groups(where, *loaded, group.items, local_bytes)
+                    : resident_groups(where, *loaded, group.items, local_bytes);
+}
+
 } // namespace
 
 std::size_t max_work_group_size::query(const sycl::kernel& object, const queue& q) {
@@ -29,11 +40,17 @@ std::size_t max_work_group_size::query(const sycl::kernel& object, const queue& 
 
 std::size_t max_num_work_groups::query(const sycl::kernel& object, const queue& q, group_shape group,
                                        std::size_t local_bytes) {
-  loaded_kernel* loaded = runnable(object, q, group);
-  auto& where = falx::detail::impl_of(q.get_device());
-  const std::size_t limit = where.description.limits.local_memory_bytes;
-  if (loaded == nullptr || local_bytes > limit || loaded->static_local_bytes > limit - local_bytes) return 0;
-  return where.description.compute_units * where.backend.groups_per_compute_unit(*loaded, group.items, local_bytes);
+  const bool cooperates = record_of(object).offset_of(falx::image::runtime_value::root_barrier).has_value();
+  return most_groups(object, q, group, local_bytes, cooperates);
+}
+
+std::size_t max_num_work_group_sync::query(const sycl::kernel& object, const queue& q) {
+  return query(object, q, std::max<std::size_t>(max_work_group_size::query(object, q), 1));
+}
+
+std::size_t max_num_work_group_sync::query(const sycl::kernel& object, const queue& q, group_shape group,
+                                           std::size_t local_bytes) {
+  return most_groups(object, q, group, local_bytes, true);
 }
 
 std::uint32_t max_sub_group_size::query(const sycl::kernel& object, const queue& q, group_shape group) {

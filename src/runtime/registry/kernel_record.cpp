@@ -12,6 +12,10 @@ kernel_record::kernel_record(image::kernel described, std::shared_ptr<const std:
     : description(std::move(described)), slot(static_cast<kernel_slot*>(addresses[description.slot])),
       name_key(addresses[description.name_key]), m_modules(std::move(modules)), m_functions(functions) {
   for (const image::binding& binding : description.bindings) {
+    if (image::is_runtime_value(binding)) {
+      runtime_values.push_back(binding);
+      continue;
+    }
     bound_variable bound{addresses[binding.variable], binding.bytes, binding.offset, 0};
     if (binding.constant) {
       // A type's alignment divides its size.
@@ -20,6 +24,12 @@ kernel_record::kernel_record(image::kernel described, std::shared_ptr<const std:
     }
     (binding.constant ? constants : globals).push_back(bound);
   }
+}
+
+std::optional<std::size_t> kernel_record::offset_of(image::runtime_value wanted) const {
+  for (const image::binding& each : runtime_values)
+    if (each.variable == static_cast<std::uint32_t>(wanted)) return each.offset;
+  return {};
 }
 
 kernel_record::device_entry& kernel_record::entry_for(const backends::device& device) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "backends/backend.hpp"
+#include "image/runtime_values.hpp"
 #include "support/growing_list.hpp"
 
 #include <atomic>
@@ -56,6 +57,9 @@ public:
   const prepared_kernel* load(backends::device& device, const image::code& code);
   const prepared_kernel& load_native(backends::device& device);
 
+  /// Where that value goes among the arguments, if the kernel asks for it.
+  std::optional<std::size_t> offset_of(image::runtime_value wanted) const;
+
   /// Whether any device has been asked to load it.
   bool was_loaded() const { return m_devices.begin() != m_devices.end(); }
   bool is_held() const { return m_holds != 0; }
@@ -71,6 +75,8 @@ public:
   std::size_t constant_bytes = 0;
   /// Set only for a native kernel, which belongs to no unit and has no code in `description`.
   std::unique_ptr<const native_code> native;
+  /// The bindings of the runtime values that the kernel asks for.
+  std::vector<image::binding> runtime_values;
 
 private:
   friend class kernel_hold;

@@ -44,4 +44,10 @@ void submit(sycl::queue& q, int* p, const shape* s, int (*f)(int)) {
 
   // CHECK: refused.cpp:[[@LINE+1]]:{{.*}} error: kernel 'heap' calls 'operator new{{.*}}', but devices have no heap
   q.single_task<class heap>([=] { *reinterpret_cast<int**>(p) = new int; });
+
+  // CHECK: refused.cpp:{{.*}} error: kernel 'no_groups' uses a work_group_static, but is not launched over an nd_range
+  q.single_task<class no_groups>([=] {
+    sycl::ext::oneapi::experimental::work_group_static<int[8]> shared;
+    *p = shared[*p];
+  });
 }

@@ -173,6 +173,13 @@ CUresult cuLaunchKernel(CUfunction function, unsigned blocks_x, unsigned blocks_
   return run({blocks_x, blocks_y, blocks_z, size_x, size_y, size_z, local_bytes, stream}, function, parameters);
 }
 
+CUresult cuLaunchCooperativeKernel(CUfunction function, unsigned blocks_x, unsigned blocks_y, unsigned blocks_z,
+                                   unsigned size_x, unsigned size_y, unsigned size_z, unsigned local_bytes,
+                                   CUstream stream, void** parameters) {
+  ENTER_UNLOCKED(context);
+  return run({blocks_x, blocks_y, blocks_z, size_x, size_y, size_z, local_bytes, stream}, function, parameters);
+}
+
 CUresult cuLaunchKernelEx(const CUlaunchConfig* request, CUfunction function, void** parameters, void** /*extra*/) {
   ENTER_UNLOCKED(context);
   return run(*request, function, parameters);

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "selection/device_description.hpp"
+
+#include <sycl/ext/oneapi/experimental/architectures.hpp>
+
+namespace falx::detail {
+
+/// Returns `unknown` for a device that no enumerator names, or whose driver does not tell enough.
+sycl::ext::oneapi::experimental::architecture architecture_of(const selection::device_description& device);
+
+} // namespace falx::detail
