@@ -241,6 +241,16 @@ void expect_row_kernel(sycl::queue& q, const sycl::kernel& kernel) {
   sycl::ext::oneapi::experimental::parallel_for(q, sycl::range(7, 300), kernel, out.data());
   q.wait();
   for (unsigned i = 0; i < out.size(); ++i) ASSERT_EQ(out[i], i / 300) << i;
+
+  namespace syclex = sycl::ext::oneapi::experimental;
+  const sycl::nd_range<2> automatic({7, 300}, syclex::auto_range<2>());
+  out.back() = 99;
+  syclex::nd_launch(q, automatic, kernel, out.data());
+  q.wait();
+  EXPECT_EQ(out.back(), 6U);
+  const syclex::launch_config synchronised{automatic, syclex::properties{syclex::use_root_sync}};
+  EXPECT_TRUE(throws(sycl::errc::feature_not_supported, "root synchronisation",
+                     [&] { syclex::nd_launch(q, synchronised, kernel, out.data()); }));
 }
 
 cl_program program_from(const sycl::context& owner, const char* source) {

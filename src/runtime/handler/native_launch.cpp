@@ -42,6 +42,12 @@ public:
   void finish(recording& commands) override {
     if (!m_kernel) recording::refuse_arguments();
     device_impl& device = commands.queue.device.device;
+    const launch_requests& requests = commands.launch.requests;
+    if (requests.root_sync || requests.group_scratch_offset)
+      fail(
+          errc::feature_not_supported,
+          "a native kernel cannot have root synchronisation or work_group_scratch_size: launch it in a native command");
+    if (m_geometry.local_size[0] == automatic_size) m_geometry = commands.launch.choose_groups(*m_kernel, m_geometry);
     lay_out_local_memory();
     if (!check(device)) return;
     m_launch.global_size = std::to_array(m_geometry.global_size);

@@ -50,7 +50,7 @@ std::size_t max_num_work_group_sync::query(const sycl::kernel& object, const que
 
 std::size_t max_num_work_group_sync::query(const sycl::kernel& object, const queue& q, group_shape group,
                                            std::size_t local_bytes) {
-  return most_groups(object, q, group, local_bytes, true);
+  return record_of(object).native ? 0 : most_groups(object, q, group, local_bytes, true);
 }
 
 std::uint32_t max_sub_group_size::query(const sycl::kernel& object, const queue& q, group_shape group) {
