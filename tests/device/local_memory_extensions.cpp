@@ -61,6 +61,21 @@ DEVICE_TEST(work_group_static, is_one_object_for_each_variable_and_work_group) {
     EXPECT_EQ(results[i], 10'101 * (items - 1 - i % items) + 1'000'000 * (i / items + 1)) << i;
 }
 
+DEVICE_TEST(work_group_static, of_bytes_can_hold_vectors) {
+  auto results = make_shared_vector<float>(q, 3UL * items);
+  q.parallel_for(three_groups, [out = results.data()](sycl::nd_item<1> item) {
+     work_group_static<char[3]> odd;
+     work_group_static<char[items * sizeof(sycl::float4)]> bytes;
+     const std::size_t own = item.get_local_id(0);
+     const auto vectors = [&] { return reinterpret_cast<sycl::float4*>(&bytes); };
+     if (own < 3) odd[own] = 1;
+     vectors()[own] = sycl::float4(static_cast<float>(own));
+     sycl::group_barrier(item.get_group());
+     out[item.get_global_id(0)] = sycl::dot(vectors()[own ^ 1], sycl::float4(static_cast<float>(odd[own % 3])));
+   }).wait_and_throw();
+  for (int i = 0; i < 3 * items; ++i) EXPECT_EQ(results[i], static_cast<float>(4 * (i % items ^ 1)));
+}
+
 DEVICE_TEST(work_group_static, counts_towards_the_limit_of_each_kernel_that_uses_it) {
   const std::size_t limit = q.get_device().get_info<sycl::info::device::local_mem_size>();
   auto results = make_shared_vector<int>(q, 3UL * items);

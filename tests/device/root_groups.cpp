@@ -101,6 +101,32 @@ DEVICE_TEST(root_group, serves_two_queues_at_once) {
   for (std::size_t i = 0; i < values.size(); ++i) ASSERT_EQ(values[i], (i + rotation::rounds * rotation::step) % count);
 }
 
+/// Distinct pointers let the compiler assume more, and a reduction keeps counters of its own in device memory.
+DEVICE_TEST(root_group, orders_distinct_arrays_in_a_reduction) {
+  const bool is_cuda = q.get_backend() == sycl::backend::ext_oneapi_cuda;
+  const std::size_t count = items * (is_cuda ? q.get_device().get_info<sycl::info::device::max_compute_units>() : 1);
+  auto left = make_shared_vector<int>(q, count);
+  auto right = make_shared_vector<int>(q, count);
+  auto sum = make_shared_vector<int>(q, 1);
+  for (int launch = 1; launch <= 3; ++launch) {
+    q.parallel_for(sycl::nd_range<1>(count, items), properties{syclex::use_root_sync},
+                   sycl::reduction(sum.data(), sycl::plus()),
+                   [count, a = left.data(), b = right.data()](sycl::nd_item<1> item, auto& total) {
+                     const std::size_t own = item.get_global_id(0);
+                     for (int round = 0; round < 5; ++round) {
+                       b[own] = a[count - 1 - own] + 1;
+                       sycl::group_barrier(item.ext_oneapi_get_root_group());
+                       a[own] = b[count - 1 - own] + 1;
+                       sycl::group_barrier(item.ext_oneapi_get_root_group());
+                     }
+                     total += 1;
+                   })
+        .wait_and_throw();
+    EXPECT_EQ(std::ranges::count(left, 10 * launch), std::ssize(left));
+    EXPECT_EQ(sum[0], launch * std::ssize(left));
+  }
+}
+
 template <typename Capabilities> bool offers(const sycl::queue& q, syclex::forward_progress_guarantee guarantee) {
   return std::ranges::count(q.get_device().get_info<Capabilities>(), guarantee) != 0;
 }
