@@ -11,9 +11,11 @@
 
 namespace falx::detail {
 
-template <typename Group, typename T, typename Op> scan_result<T> scan_group(const T& value, const Op& op) {
-  if constexpr (is_lone_v<Group>) {
-    return {value, value, value};
+template <typename Group, typename T, typename Op>
+scan_result<T> scan_group([[maybe_unused]] const Group& g, const T& value, const Op& op) {
+  if constexpr (is_subset_v<Group>) {
+    const T inclusive = subsets::scan(g, value, op);
+    return {subsets::shuffle(g, inclusive, g.get_local_linear_id() - 1), inclusive, subsets::from_last(g, inclusive)};
   } else if constexpr (is_sub_group_v<Group>) {
     return detail::scan_sub_group(value, op);
   } else {
@@ -22,10 +24,10 @@ template <typename Group, typename T, typename Op> scan_result<T> scan_group(con
 }
 
 /// Returns the combination of all earlier work-items' values. The result is meaningless in the first work-item.
-template <typename Group, typename T, typename Op> T combine_earlier(T value, const Op& op) {
-  detail::order_sub_group<Group>();
+template <typename Group, typename T, typename Op> T combine_earlier(const Group& g, T value, const Op& op) {
+  detail::order_sub_group(g);
   if (detail::combined_by_driver<group_result::exclusive, Group, Op>(value)) return value;
-  return detail::scan_group<Group>(value, op).exclusive;
+  return detail::scan_group(g, value, op).exclusive;
 }
 
 template <typename Op, typename T> constexpr T required_identity() {
@@ -38,10 +40,10 @@ template <typename Op, typename T> constexpr T required_identity() {
 
 namespace sycl {
 
-template <typename Group> falx::detail::if_group<Group, bool> any_of_group(Group, bool predicate) {
-  falx::detail::order_sub_group<Group>();
-  if constexpr (falx::detail::is_lone_v<Group>) {
-    return predicate;
+template <typename Group> falx::detail::if_group<Group, bool> any_of_group(Group g, bool predicate) {
+  falx::detail::order_sub_group(g);
+  if constexpr (falx::detail::is_subset_v<Group>) {
+    return falx::detail::subsets::any(g, predicate);
   } else if constexpr (falx::detail::is_sub_group_v<Group>) {
     return __falx_ballot(predicate) != 0;
   } else {
@@ -70,11 +72,11 @@ falx::detail::if_group<Group, bool> none_of_group(Group g, T x, Predicate predic
 }
 
 template <typename Group, typename T, typename BinaryOperation>
-falx::detail::if_group<Group, T> reduce_over_group(Group, T x, BinaryOperation op) {
-  falx::detail::order_sub_group<Group>();
+falx::detail::if_group<Group, T> reduce_over_group(Group g, T x, BinaryOperation op) {
+  falx::detail::order_sub_group(g);
   if (falx::detail::combined_by_driver<falx::detail::group_result::total, Group, BinaryOperation>(x)) return x;
-  if constexpr (falx::detail::is_lone_v<Group>) {
-    return x;
+  if constexpr (falx::detail::is_subset_v<Group>) {
+    return falx::detail::subsets::from_last(g, falx::detail::subsets::scan(g, x, op));
   } else if constexpr (falx::detail::is_sub_group_v<Group>) {
     return falx::detail::reduce_lanes(x, op);
   } else {
@@ -88,11 +90,11 @@ falx::detail::if_group<Group, T> reduce_over_group(Group g, V x, T init, BinaryO
 }
 
 template <typename Group, typename T, typename BinaryOperation>
-falx::detail::if_group<Group, T> inclusive_scan_over_group(Group, T x, BinaryOperation op) {
-  falx::detail::order_sub_group<Group>();
+falx::detail::if_group<Group, T> inclusive_scan_over_group(Group g, T x, BinaryOperation op) {
+  falx::detail::order_sub_group(g);
   if (falx::detail::combined_by_driver<falx::detail::group_result::inclusive, Group, BinaryOperation>(x)) return x;
-  if constexpr (falx::detail::is_lone_v<Group>) {
-    return x;
+  if constexpr (falx::detail::is_subset_v<Group>) {
+    return falx::detail::subsets::scan(g, x, op);
   } else if constexpr (falx::detail::is_sub_group_v<Group>) {
     return falx::detail::scan_lanes(x, op);
   } else {
@@ -107,13 +109,13 @@ falx::detail::if_group<Group, T> inclusive_scan_over_group(Group g, V x, BinaryO
 
 template <typename Group, typename T, typename BinaryOperation>
 falx::detail::if_group<Group, T> exclusive_scan_over_group(Group g, T x, BinaryOperation op) {
-  const T before = falx::detail::combine_earlier<Group>(x, op);
+  const T before = falx::detail::combine_earlier(g, x, op);
   return g.leader() ? falx::detail::required_identity<BinaryOperation, T>() : before;
 }
 
 template <typename Group, typename V, typename T, typename BinaryOperation>
 falx::detail::if_group<Group, T> exclusive_scan_over_group(Group g, V x, T init, BinaryOperation op) {
-  const T before = falx::detail::combine_earlier<Group>(static_cast<T>(x), op);
+  const T before = falx::detail::combine_earlier(g, static_cast<T>(x), op);
   return g.leader() ? init : static_cast<T>(op(init, before));
 }
 

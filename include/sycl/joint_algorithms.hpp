@@ -43,7 +43,7 @@ Out joint_scan(Group g, In first, In last, Out result, maybe<T> carry, const Op&
   for (std::ptrdiff_t start = 0; start < count; start += items) {
     // Work-items past the end of the range come last in the scan, so their values affect no result.
     const std::ptrdiff_t i = start + static_cast<std::ptrdiff_t>(g.get_local_linear_id());
-    const auto scanned = detail::scan_group<Group>(static_cast<T>(first[i < count ? i : start]), op);
+    const auto scanned = detail::scan_group(g, static_cast<T>(first[i < count ? i : start]), op);
     const auto after_carry = [&](const T& x) { return carry.present ? static_cast<T>(op(carry.value, x)) : x; };
     if (i < count)
       result[i] = Inclusive    ? after_carry(scanned.inclusive)

@@ -16,7 +16,10 @@ inline constexpr std::uint32_t ptx_oldest_isa_version = 77;
 /// The newest PTX that this Falx knows of, and so the newest that it declares.
 inline constexpr std::uint32_t ptx_newest_isa_version = 90;
 
+/// The size of a warp, which is a sub-group unless the kernel requires a smaller one.
 inline constexpr std::uint32_t ptx_sub_group_size = 32;
+/// The default comes first, because programs take the first of `info::device::sub_group_sizes` for it.
+inline constexpr std::uint32_t ptx_sub_group_sizes[] = {ptx_sub_group_size, 16, 8};
 inline constexpr std::uint32_t ptx_max_group_size = 1024;
 /// The most work-groups that an nd_range kernel may have along each axis.
 inline constexpr std::uint32_t ptx_max_group_count = 0x7fffffff;

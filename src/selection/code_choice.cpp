@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 namespace falx::selection {
 namespace {
 
@@ -36,9 +38,15 @@ std::string why_no_code(const image::kernel& kernel, const device_description& d
     if (code.target == target.id) built.push_back(required_by(code));
   if (!built.empty()) return target.why_none_runs(built, offered);
 
-  for (const image::omission& omission : kernel.omissions)
-    if (omission.target == target.id)
-      return fmt::format("could not be compiled to {}: {}", target.code_name, omission.reason);
+  for (const image::omission& omission : kernel.omissions) {
+    if (omission.target != target.id) continue;
+    // The recorded reason would deny that the device has a size which it now lists.
+    if (omission.reason.starts_with("it requires sub-groups of") &&
+        std::ranges::count(device.limits.sub_group_sizes, kernel.required_sub_group_size) != 0)
+      return fmt::format("was built by an older Falx, which made no {} for sub-groups of {}: build it again",
+                         target.code_name, kernel.required_sub_group_size);
+    return fmt::format("could not be compiled to {}: {}", target.code_name, omission.reason);
+  }
   return fmt::format("has no {}: build with -fsycl-targets={}", target.code_name, target.flag_for(offered));
 }
 

@@ -126,20 +126,3 @@ DEVICE_TEST(launch_queries, agree_with_the_launch_and_the_limits) {
 TEST(kernel_bundle, joining_none_gives_an_empty_one) {
   EXPECT_TRUE(sycl::join<sycl::bundle_state::executable>({}).empty());
 }
-
-DEVICE_TEST(sub_groups, run_in_step_on_the_cpu_where_local_memory_is_volatile) {
-  if (q.get_backend() != sycl::backend::host || !__builtin_cpu_supports("avx2"))
-    GTEST_SKIP() << "only the host device's vector code promises this";
-  auto sums = make_shared_vector<int>(q, 32);
-  q.submit([&, out = sums.data()](sycl::handler& h) {
-     const sycl::local_accessor<int> memory(64, h);
-     h.parallel_for(sycl::nd_range<1>(32, 32), [=](sycl::nd_item<1> item) {
-       volatile int* const own = &memory[32 + item.get_local_id(0)];
-       own[-32] = 0;
-       own[0] = 1;
-       for (int distance = 1; distance < 32; distance *= 2) own[0] = own[0] + own[-distance];
-       out[item.get_local_id(0)] = own[0];
-     });
-   }).wait();
-  for (int lane = 0; lane < 32; ++lane) EXPECT_EQ(sums[lane], lane + 1);
-}

@@ -16,6 +16,10 @@ declare void @__falx_sub_group_barrier() convergent nounwind
 declare i32 @__falx_shuffle_32(i32, i32) convergent nounwind
 declare i64 @__falx_shuffle_64(i64, i32) convergent nounwind
 declare i64 @__falx_ballot(i1) convergent nounwind
+declare i32 @__falx_subset_shuffle(i32, i32, i32) convergent nounwind
+declare i32 @__falx_subset_ballot(i1, i32) convergent nounwind
+declare void @__falx_subset_barrier(i32) convergent nounwind
+declare i32 @__falx_tangle() convergent nounwind
 attributes #99 = { nounwind willreturn speculatable memory(none) }
 
 ; A test's kernel takes one of these. Its arguments are 64 bytes.

@@ -1,6 +1,7 @@
 // The decision, on described machines.
 
 #include "scene.hpp"
+#include "selection/code_choice.hpp"
 
 #include <gmock/gmock.h>
 
@@ -174,6 +175,16 @@ TEST(images, code_for_some_kernels_ranks_below_code_for_all_and_above_none) {
     EXPECT_EQ(s.choice(), name);
     EXPECT_THAT(s.record().text, HasSubstr("1 of the program's 2 kernels; intrinsics could not be compiled to SPIR-V"));
   }
+}
+
+TEST(ranking, an_older_program_is_told_to_rebuild_for_a_sub_group_size_that_is_new) {
+  const falx::image::kernel older{
+      .required_sub_group_size = 16,
+      .omissions = {{target::ptx, "it requires sub-groups of 16, and NVIDIA GPUs have 32"}}};
+  device_description gpu{.target = &falx::image::ptx_target};
+  EXPECT_THAT(why_no_code(older, gpu), HasSubstr("could not be compiled to PTX"));
+  gpu.limits.sub_group_sizes = {32, 16, 8};
+  EXPECT_THAT(why_no_code(older, gpu), HasSubstr("no PTX for sub-groups of 16: build it again"));
 }
 
 TEST(ranking, a_kernel_that_no_target_takes_rules_out_no_device) {

@@ -41,7 +41,7 @@ FALX_KERNEL_ONLY(std::size_t, __falx_global_size, unsigned /*axis*/)
 inline bool __falx_is_local(const void* /*pointer*/) noexcept { return false; }
 inline bool __falx_is_private(const void* /*pointer*/) noexcept { return false; }
 
-// The functions from here to `__falx_static_local_memory` are available only in nd_range kernels.
+// In a range kernel or a single task, each work-item is a work-group and a sub-group of its own.
 FALX_KERNEL_ONLY(std::size_t, __falx_local_id, unsigned /*axis*/)
 FALX_KERNEL_ONLY(std::size_t, __falx_local_size, unsigned /*axis*/)
 FALX_KERNEL_ONLY(std::size_t, __falx_group_id, unsigned /*axis*/)
@@ -68,6 +68,17 @@ FALX_KERNEL_ONLY(std::uint64_t, __falx_shuffle_64, std::uint64_t /*value*/, std:
 /// Returns a mask whose bit n is lane n's predicate. Bits of lanes that do not exist are 0.
 FALX_KERNEL_ONLY(std::uint64_t, __falx_ballot, bool /*predicate*/)
 
+/// These three are collectives of a subset of the sub-group, whose lanes are the bits of `members`. All members must
+/// pass the same mask, and the other lanes may be anywhere. A shuffle's `lane` must be a member.
+FALX_KERNEL_ONLY(std::uint32_t, __falx_subset_shuffle, std::uint32_t /*value*/, std::uint32_t /*lane*/,
+                 std::uint32_t /*members*/)
+FALX_KERNEL_ONLY(std::uint32_t, __falx_subset_ballot, bool /*predicate*/, std::uint32_t /*members*/)
+FALX_KERNEL_ONLY(void, __falx_subset_barrier, std::uint32_t /*members*/)
+/// Waits for the lanes of the sub-group that come here in the same control flow, and returns their mask.
+FALX_KERNEL_ONLY(std::uint32_t, __falx_tangle, void)
+/// Makes the kernel require an aspect. The argument must be a constant.
+inline void __falx_require_aspect(unsigned /*aspect*/) noexcept {}
+
 /// Whether `__falx_combine` may be called. Only some OpenCL drivers have it.
 inline bool __falx_driver_combines() noexcept { return false; }
 /// Reduces or scans a number of 4 or 8 bytes over the work-group or the sub-group. All arguments but `bits` must be
@@ -76,11 +87,14 @@ inline bool __falx_driver_combines() noexcept { return false; }
 FALX_KERNEL_ONLY(std::uint64_t, __falx_combine, std::uint64_t /*bits*/, unsigned /*bytes*/, unsigned /*how*/,
                  unsigned /*total, inclusive or exclusive*/, bool /*in sub-group*/)
 
-/// Returns the start of the local memory that the launch reserved, aligned to 128 bytes.
+/// Returns the start of the local memory that the launch reserved, aligned to 128 bytes. It needs an nd_range kernel.
 FALX_KERNEL_ONLY(void*, __falx_local_memory, void)
 /// Returns uninitialised local memory. Each call chain that reaches this call gets a separate block. The arguments must
-/// be constant expressions.
+/// be constant expressions. It needs an nd_range kernel.
 FALX_KERNEL_ONLY(void*, __falx_static_local_memory, std::size_t /*size*/, std::size_t /*alignment*/)
+/// The same for a group function, which must order all its accesses with barriers and make none of them atomic. Any
+/// kernel may call it, because a work-group of one work-item can use private memory.
+FALX_KERNEL_ONLY(void*, __falx_collective_memory, std::size_t /*size*/, std::size_t /*alignment*/)
 
 // These return runtime values, which the runtime passes only to the kernels that ask for them.
 /// The offset of the work-group's scratch memory from `__falx_local_memory()`. It is a multiple of 128.

@@ -23,7 +23,7 @@ inline constexpr bool driver_may_combine_v =
 /// work-items of the group take the same path.
 template <group_result Result, typename Group, typename Op, typename T>
 bool combined_by_driver([[maybe_unused]] T& value) noexcept {
-  if constexpr (driver_may_combine_v<T, Op> && !is_lone_v<Group>) {
+  if constexpr (driver_may_combine_v<T, Op> && !is_subset_v<Group>) {
     if (!__falx_driver_combines()) return false;
     if constexpr (!is_sub_group_v<Group>) __falx_barrier(); // OpenCL's collectives do not order memory.
     using word = std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>;

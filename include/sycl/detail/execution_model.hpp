@@ -6,6 +6,7 @@
 #include <sycl/atomic_ref.hpp>
 #include <sycl/device_event.hpp>
 #include <sycl/ext/oneapi/adopted_names.hpp>
+#include <sycl/ext/oneapi/experimental/non_uniform_groups.hpp>
 #include <sycl/ext/oneapi/free_function_queries.hpp>
 #include <sycl/ext/oneapi/group_local_memory.hpp>
 #include <sycl/ext/oneapi/sub_group_mask.hpp>

@@ -17,10 +17,15 @@ template <typename T, std::size_t Count = 1> T* local_array() noexcept {
   return static_cast<T*>(__falx_static_local_memory(sizeof(T) * Count, alignof(T)));
 }
 
+/// The same for a group function's own use. See `__falx_collective_memory`.
+template <typename T, std::size_t Count = 1> T* collective_array() noexcept {
+  return static_cast<T*>(__falx_collective_memory(sizeof(T) * Count, alignof(T)));
+}
+
 /// Returns the value of the one work-item for which `is_source` is true.
 template <typename T> T broadcast_in_work_group(T value, bool is_source) noexcept {
   void* const own = __builtin_addressof(value);
-  void* const shared = detail::local_array<T>();
+  void* const shared = detail::collective_array<T>();
   if (is_source) __builtin_memcpy(__builtin_assume_aligned(shared, alignof(T)), own, sizeof(T));
   __falx_barrier();
   __builtin_memcpy(own, __builtin_assume_aligned(shared, alignof(T)), sizeof(T));
@@ -52,8 +57,8 @@ void fold_totals(const T* totals, std::uint32_t count, const T& carry, bool has_
 template <bool WithPrefix, typename T, typename Op>
 prefix_and_total<T> combine_sub_groups(const T& in_last_lane, const Op& op) {
   constexpr std::uint32_t slots = 32;
-  T* const totals = detail::local_array<T, slots>();
-  T* const results = detail::local_array<T, (WithPrefix ? slots : 1)>();
+  T* const totals = detail::collective_array<T, slots>();
+  T* const results = detail::collective_array<T, (WithPrefix ? slots : 1)>();
   const std::uint32_t sub_groups = __falx_sub_group_count();
   // On the CPU every lane stores the same value. That compiles to scalar code, which is cheaper than masking off all
   // lanes but one.

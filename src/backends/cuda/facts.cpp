@@ -26,6 +26,9 @@ image::aspect_mask aspects_of(CUdevice device) {
   for (const sycl::aspect aspect : {gpu, fp16, fp64, atomic64, queue_profiling, usm_device_allocations,
                                     usm_host_allocations, usm_shared_allocations, ext_intel_free_memory})
     add(aspect, true);
+  for (const sycl::aspect aspect : {ext_oneapi_fragment, ext_oneapi_chunk, ext_oneapi_ballot_group,
+                                    ext_oneapi_fixed_size_group, ext_oneapi_opportunistic_group})
+    add(aspect, true);
   add(usm_atomic_shared_allocations, attribute(device, CU_DEVICE_ATTRIBUTE_CONCURRENT_MANAGED_ACCESS) != 0);
   add(usm_atomic_host_allocations, attribute(device, CU_DEVICE_ATTRIBUTE_HOST_NATIVE_ATOMIC_SUPPORTED) != 0);
   add(usm_system_allocations, attribute(device, CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS) != 0);
@@ -41,7 +44,7 @@ selection::device_limits limits_of(CUdevice device, std::uint64_t memory_bytes, 
                              attribute(device, CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Y),
                              attribute(device, CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Z)},
           .max_group_count = {image::ptx_max_group_count, image::ptx_max_group_count, image::ptx_max_group_count},
-          .sub_group_sizes = {image::ptx_sub_group_size},
+          .sub_group_sizes = {std::begin(image::ptx_sub_group_sizes), std::end(image::ptx_sub_group_sizes)},
           .local_memory_bytes = std::max(attribute(device, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK),
                                          attribute(device, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN)),
           .dedicated_local_memory = true,

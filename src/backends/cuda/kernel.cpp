@@ -9,7 +9,7 @@ kernel::kernel(context& where, const selection::device_description& device, cons
       m_flags(image::ptx_flags::decode(source.code.flags)),
       m_code(where, device, source, source.module, source.code.patch_sites) {
   max_group_size = device.limits.max_group_size;
-  sub_group_size = image::ptx_sub_group_size;
+  sub_group_size = source.code.sub_group_size;
   static_local_bytes = source.code.static_local_bytes;
   if (!enabled(support::optimisation::thread_coarsening)) m_flags.items_per_thread = 1;
   if (enabled(support::optimisation::distinct_pointers))

@@ -39,6 +39,9 @@ image::aspect_mask aspects() {
        {cpu, host_debuggable, fp16, fp64, atomic64, queue_profiling, usm_device_allocations, usm_host_allocations,
         usm_atomic_host_allocations, usm_shared_allocations, usm_atomic_shared_allocations, usm_system_allocations})
     mask |= image::bit(each);
+  for (const sycl::aspect each : {ext_oneapi_fragment, ext_oneapi_chunk, ext_oneapi_tangle, ext_oneapi_ballot_group,
+                                  ext_oneapi_fixed_size_group, ext_oneapi_tangle_group, ext_oneapi_opportunistic_group})
+    mask |= image::bit(each);
   return mask;
 }
 

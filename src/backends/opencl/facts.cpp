@@ -138,6 +138,8 @@ private:
   }
 
   void read_sub_groups() {
+    offer(aspect::ext_oneapi_opportunistic_group,
+          true); // Such a group has one work-item, so it asks nothing of a driver.
     m_facts.has_sub_groups = get<cl_uint>(CL_DEVICE_MAX_NUM_SUB_GROUPS) != 0 || has("cl_intel_subgroups");
     if (!m_facts.has_sub_groups) return;
     m_facts.has_collectives = get<cl_bool>(CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT) != 0;

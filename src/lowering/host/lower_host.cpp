@@ -9,12 +9,14 @@
 #include "lowering/host/passes/exchanges.hpp"
 #include "lowering/host/passes/expand_copies.hpp"
 #include "lowering/host/passes/gang_barriers.hpp"
+#include "lowering/host/passes/gang_subsets.hpp"
 #include "lowering/host/passes/global_ids.hpp"
 #include "lowering/host/passes/hoist_loads.hpp"
 #include "lowering/host/passes/host_features.hpp"
 #include "lowering/host/passes/inline_body.hpp"
 #include "lowering/host/passes/inline_calls.hpp"
 #include "lowering/host/passes/interleave_arrays.hpp"
+#include "lowering/host/passes/keep_in_step.hpp"
 #include "lowering/host/passes/linear_ids.hpp"
 #include "lowering/host/passes/make_body.hpp"
 #include "lowering/host/passes/make_entry.hpp"
@@ -156,6 +158,7 @@ private:
     compile_for(body, *plan.target);
     set_parameter_range(body, parameter::sub_group_lane, 0, layout.width - 1);
     set_parameter_range(body, parameter::sub_group_size, 1, layout.width);
+    run_step(body, m_settings, "gang-subsets", lower_gang_subsets);
     if (layout.linear) run_step(body, m_settings, "linear-ids", unfold_linear_id, dimensions);
     if (layout.whole) run_step(body, m_settings, "whole-gangs", fix_sub_group_size, layout.width, m_passes);
     run_optimisation(body, m_settings, "interleave-arrays", interleave_private_arrays, layout.width, m_passes);
@@ -188,11 +191,14 @@ private:
       body.addFnAttr(llvm::Attribute::NoInline);
       body.addFnAttr(llvm::Attribute::OptimizeNone);
     }
+    const bool takes_turns = keep_in_step(body, state.scalar);
+    after_step(body, m_settings, "keep-in-step");
     run_step(body, m_settings, "scalar-aliasing", drop_work_item_aliasing);
     run_step(body, m_settings, "exchanges", lower_exchanges);
     const gang_code code{.body = &body,
                          .sub_group_size = state.scalar.sub_group_size,
                          .merges_groups = can_merge_groups(state.scalar, m_settings),
+                         .takes_turns = takes_turns,
                          .barriers = split_at_barriers(body, m_settings)};
     after_step(body, m_settings, "scalar-barriers");
     const bool is_baseline = plan.target->level == image::host_level::baseline;

@@ -1,5 +1,7 @@
 #include "lowering/neutral/steps.hpp"
 
+#include <llvm/IR/Constants.h>
+
 namespace falx::lowering::neutral {
 namespace {
 
@@ -22,6 +24,9 @@ llvm::Type* atomic_type(const llvm::Instruction& instruction) {
 }
 
 image::aspect_mask aspects_of(const llvm::Instruction& instruction) {
+  if (const auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
+      call != nullptr && call->getCalledOperand()->getName() == "__falx_require_aspect")
+    return image::bit(static_cast<sycl::aspect>(llvm::cast<llvm::ConstantInt>(call->getArgOperand(0))->getZExtValue()));
   // C promotes a float to double for printf, which is no use of double by the kernel.
   if (is_printf(&instruction)) return 0;
   if (llvm::isa<llvm::FPExtInst>(instruction) && llvm::all_of(instruction.users(), is_printf)) return 0;

@@ -52,7 +52,9 @@ bool is_virtual(const llvm::CallInst& call) {
 
 class checker {
 public:
-  checker(const std::string& subject, bool has_groups) : m_subject(subject), m_has_groups(has_groups) {}
+  checker(const std::string& subject, const image::kernel* launch)
+      : m_subject(subject), m_launch(launch),
+        m_has_groups(launch == nullptr || launch->kind == image::kernel_kind::nd_range) {}
 
   verdict run(const llvm::Function& root) && {
     visit(root);
@@ -108,11 +110,22 @@ private:
     }
     if (const std::string fault = fault_of_declaration(*callee); !fault.empty()) return fail(fault);
 
-    const auto which = builtin_of(*callee);
-    const bool needs_groups =
-        which ? class_of(*which) >= builtin_class::group_query : callee->getName() == "__falx_static_local_memory";
-    if (needs_groups && !m_has_groups)
-      fail("uses work-groups or sub-groups, but is not launched over an nd_range; launch it over one");
+    if (!m_has_groups) visit_without_groups(call, *callee);
+  }
+
+  /// Each work-item is then a group of its own. That is refused where the source shows that it counts on larger groups.
+  void visit_without_groups(const llvm::CallInst& call, const llvm::Function& callee) {
+    // A call whose result is unused only marks the kernel.
+    if (callee.getName() == "__falx_root_barrier" && !call.use_empty())
+      return fail("uses the root group's barrier, but is not launched over an nd_range; launch it over one");
+    if (callee.getName() == "__falx_static_local_memory" || callee.getName() == "__falx_group_scratch_offset")
+      return fail("uses local memory, but is not launched over an nd_range; launch it over one");
+    const auto which = builtin_of(callee);
+    if (which && class_of(*which) >= builtin_class::group_query &&
+        (m_launch->required_sub_group_size > 1 ||
+         llvm::any_of(m_launch->required_group_size, [](std::uint32_t size) { return size > 1; })))
+      fail("uses work-groups or sub-groups of a required size, but is not launched over an nd_range; launch it over "
+           "one");
   }
 
   void visit_definition(const llvm::Function& callee) {
@@ -183,6 +196,7 @@ private:
   }
 
   const std::string& m_subject;
+  const image::kernel* m_launch;
   bool m_has_groups;
   verdict m_verdict;
   std::vector<const llvm::Instruction*> m_path; ///< The calls that lead to the current instruction, and then it.
@@ -192,8 +206,8 @@ private:
 
 } // namespace
 
-verdict check(const llvm::Function& root, const std::string& subject, bool has_groups) {
-  return checker(subject, has_groups).run(root);
+verdict check(const llvm::Function& root, const std::string& subject, const image::kernel* launch) {
+  return checker(subject, launch).run(root);
 }
 
 } // namespace falx::lowering::neutral

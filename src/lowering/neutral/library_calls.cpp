@@ -77,9 +77,12 @@ void describe_builtin(llvm::Function& function) {
   function.setConvergent();
   function.setWillReturn();
   function.addFnAttr(Attribute::NoMerge);
-  const bool allocates = function.getName() == "__falx_static_local_memory";
+  const bool allocates =
+      function.getName() == "__falx_static_local_memory" || function.getName() == "__falx_collective_memory";
   if (allocates) function.addFnAttr(Attribute::NoDuplicate);
-  if (allocates || (which && class_of(*which) == builtin_class::exchange)) function.setOnlyAccessesInaccessibleMemory();
+  if (allocates || function.getName() == "__falx_require_aspect" ||
+      (which && class_of(*which) == builtin_class::exchange))
+    function.setOnlyAccessesInaccessibleMemory();
 }
 
 /// Drops the checking flag of _FORTIFY_SOURCE.

@@ -33,7 +33,8 @@ void warn_of_undeclared_aspects(const kernel& judged, image::aspect_mask used, n
 void check_exports(const llvm::Module& module, neutral_modules& result) {
   for (const llvm::Function& function : module) {
     if (!is_exported(function)) continue;
-    const verdict judged = check(function, "SYCL_EXTERNAL function '" + llvm::demangle(function.getName()) + "'", true);
+    const verdict judged =
+        check(function, "SYCL_EXTERNAL function '" + llvm::demangle(function.getName()) + "'", nullptr);
     llvm::append_range(result.diagnostics, judged.errors);
     note_imports(judged, result);
   }
@@ -44,8 +45,7 @@ llvm::DenseSet<std::uint32_t> check_kernels(llvm::Module& module, const options&
   llvm::DenseSet<std::uint32_t> finished;
   for (kernel& each : kernels_of(module)) {
     image::kernel& described = each.description;
-    const verdict judged =
-        check(*each.function, "kernel '" + described.name + "'", described.kind == image::kernel_kind::nd_range);
+    const verdict judged = check(*each.function, "kernel '" + described.name + "'", &described);
     llvm::append_range(result.diagnostics, judged.errors);
     note_imports(judged, result);
     warn_of_undeclared_aspects(each, judged.aspects, result);

@@ -75,6 +75,14 @@ llvm::Constant* add_local_memory(llvm::Module& module, std::uint64_t bytes, std:
   return llvm::ConstantExpr::getAddrSpaceCast(memory, llvm::PointerType::getUnqual(context));
 }
 
+void resolve_static_memory(llvm::CallInst& call, bool is_collective) {
+  llvm::Constant* memory = add_local_memory(*call.getModule(), constant_argument(call, 0).value(),
+                                            constant_argument(call, 1).value(), false);
+  if (is_collective)
+    llvm::cast<llvm::GlobalVariable>(memory->stripPointerCasts())->addAttribute(collective_memory_mark);
+  replace(call, memory);
+}
+
 void resolve_axis(llvm::CallInst& call, builtin which, unsigned dimensions) {
   const auto axis = constant_argument(call, 0);
   if (axis && *axis < dimensions) return;
@@ -137,14 +145,11 @@ void resolve_call(llvm::CallInst& call, kernel& flattened) {
   llvm::Module& module = *call.getModule();
   const llvm::StringRef name = call.getCalledFunction()->getName();
   const auto which = builtin_called(call);
-  const bool needs_groups = which ? class_of(*which) >= builtin_class::group_query
-                                  : name == "__falx_local_memory" || name == "__falx_static_local_memory";
+  const bool needs_groups = name == "__falx_local_memory" || name == "__falx_static_local_memory";
 
   if (needs_groups && described.kind != image::kernel_kind::nd_range)
     // Dead code, or a local accessor, for which the runtime refuses the launch. Null would let LLVM drop the kernel.
-    replace(call, call.getType()->isVoidTy()      ? nullptr
-                  : call.getType()->isPointerTy() ? static_cast<llvm::Value*>(call.getFunction()->getArg(0))
-                                                  : llvm::ConstantInt::get(call.getType(), 1));
+    replace(call, call.getFunction()->getArg(0));
   else if (which && takes_axis(*which))
     resolve_axis(call, *which, described.dimensions);
   else if (which == builtin::is_private &&
@@ -168,9 +173,10 @@ void resolve_call(llvm::CallInst& call, kernel& flattened) {
     resolve_runtime_value(call, image::runtime_value::root_barrier, flattened);
   else if (name == "__falx_local_memory")
     replace(call, add_local_memory(module, 0, 128, true));
-  else if (name == "__falx_static_local_memory")
-    replace(call,
-            add_local_memory(module, constant_argument(call, 0).value(), constant_argument(call, 1).value(), false));
+  else if (name == "__falx_static_local_memory" || name == "__falx_collective_memory")
+    resolve_static_memory(call, name == "__falx_collective_memory");
+  else if (name == "__falx_require_aspect")
+    call.eraseFromParent();
 }
 
 std::uint64_t number(const llvm::GlobalVariable& variable, llvm::StringRef attribute) {
@@ -218,6 +224,7 @@ void place_local_variables(const kernel& flattened) {
 
 void resolve_launch(kernel& flattened) {
   llvm::Function& function = *flattened.function;
+  if (flattened.description.kind != image::kernel_kind::nd_range) make_groups_of_one(function);
   for (llvm::Instruction& instruction : llvm::make_early_inc_range(llvm::instructions(function)))
     if (auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction); call && call->getCalledFunction())
       resolve_call(*call, flattened);

@@ -121,7 +121,14 @@ struct verdict {
 };
 
 /// Judges a flattened kernel or exported function, with all that it still calls. `subject` begins each message.
-verdict check(const llvm::Function& root, const std::string& subject, bool has_groups);
+/// `launch` is the kernel's description, or null for an exported function.
+verdict check(const llvm::Function& root, const std::string& subject, const image::kernel* launch);
+
+/// Answers the group built-ins of a range kernel or a single task, as if each work-item were a work-group and a
+/// sub-group of its own. Collectives then involve no other work-item, so they are right in any control flow.
+///
+/// It assumes that the kernel is flattened. It is the first part of `resolve_launch`.
+void make_groups_of_one(llvm::Function& kernel);
 
 /// Gives atomics and fences their scopes, local memory its globals and bound variables and runtime values their
 /// places among the arguments, and makes axes constant. Describes the bindings in the kernel.

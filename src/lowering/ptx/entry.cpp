@@ -230,7 +230,9 @@ private:
     case builtin::is_local: return m_out.CreateIntrinsic(intrinsic::nvvm_isspacep_shared, {call.getArgOperand(0)});
     case builtin::is_private: return m_out.CreateIntrinsic(intrinsic::nvvm_isspacep_local, {call.getArgOperand(0)});
     default:
-      return lower_collective(m_out, call, [&] { return linear_group_size(); }, [&] { return linear_local_id(); });
+      return lower_collective(
+          m_out, call, sub_group_width(m_kernel), [&] { return linear_group_size(); },
+          [&] { return linear_local_id(); });
     }
   }
 

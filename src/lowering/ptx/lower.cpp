@@ -12,6 +12,7 @@
 #include "lowering/ptx/barrier_convergence.hpp"
 #include "lowering/ptx/circular_constants.hpp"
 #include "lowering/ptx/code_generator.hpp"
+#include "lowering/ptx/collectives.hpp"
 #include "lowering/ptx/constant_subtractions.hpp"
 #include "lowering/ptx/contraction.hpp"
 #include "lowering/ptx/copies.hpp"
@@ -105,7 +106,7 @@ private:
     m_code = {.target = image::target::ptx,
               .level = m_generator.level(),
               .symbol = entry.function->getName().str(),
-              .sub_group_size = image::ptx_sub_group_size,
+              .sub_group_size = sub_group_width(m_source.description),
               .static_local_bytes = local.static_bytes,
               .flags = flags.encode()};
     return *entry.function;

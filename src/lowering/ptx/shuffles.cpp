@@ -21,9 +21,8 @@ struct shuffle_form {
   std::uint32_t last_lane = warp - 1;
 };
 
-std::optional<shuffle_form> relative_form(builder& out, Value* lane) {
+std::optional<shuffle_form> relative_form(builder& out, Value* lane, const auto& own) {
   using namespace llvm::PatternMatch;
-  const auto own = m_Intrinsic<intrinsic::nvvm_read_ptx_sreg_laneid>();
   Value* mask = nullptr;
   const llvm::APInt* step = nullptr;
   if (match(lane, m_c_Xor(own, m_Value(mask)))) return shuffle_form{intrinsic::nvvm_shfl_sync_bfly_i32, mask};
@@ -36,13 +35,20 @@ std::optional<shuffle_form> relative_form(builder& out, Value* lane) {
 } // namespace
 
 void simplify_shuffles(llvm::Function& entry) {
+  using namespace llvm::PatternMatch;
   if (uses(*entry.getParent(), user_ptx::indexed_shuffles)) return;
   for (llvm::CallInst* call : instructions_of<llvm::CallInst>(entry)) {
     if (call->getIntrinsicID() != intrinsic::nvvm_shfl_sync_idx_i32) continue;
     builder out(call);
-    if (const auto form = relative_form(out, call->getArgOperand(2)))
-      replace(*call, out.CreateIntrinsic(form->instruction, {call->getArgOperand(0), call->getArgOperand(1),
-                                                             form->operand, out.getInt32(form->last_lane)}));
+    // This is the warp's size less the sub-group's, as `lower_collective` encodes it.
+    const std::uint64_t segments = llvm::cast<llvm::ConstantInt>(call->getArgOperand(3))->getZExtValue() >> 8;
+    const auto thread = m_Intrinsic<intrinsic::nvvm_read_ptx_sreg_laneid>();
+    Value* source = call->getArgOperand(2);
+    if (const auto form = segments == 0 ? relative_form(out, source, thread)
+                                        : relative_form(out, source, m_And(thread, m_SpecificInt(warp - 1 - segments))))
+      replace(*call,
+              out.CreateIntrinsic(form->instruction, {call->getArgOperand(0), call->getArgOperand(1), form->operand,
+                                                      out.getInt32(segments << 8 | form->last_lane)}));
   }
 }
 

@@ -8,7 +8,7 @@ namespace falx::lowering::ptx {
 /// arithmetic on the lane. Those differ from the indexed form only where the source lane does not exist.
 ///
 /// SYCL leaves that result unspecified, but PTX defines it. So the pass declines if the user's own code has the indexed
-/// shuffle. All others come from `lower_collective`, and name the whole warp.
+/// shuffle. All others come from `lower_collective`.
 void simplify_shuffles(llvm::Function& entry);
 
 } // namespace falx::lowering::ptx

@@ -97,8 +97,28 @@ private:
   result m_result;
 };
 
+/// OpenCL has no barrier for part of a sub-group, so its devices have none of these.
+bool needs_subsets(const image::kernel& described) {
+  using enum sycl::aspect;
+  return llvm::any_of(std::array{ext_oneapi_fragment, ext_oneapi_chunk, ext_oneapi_tangle, ext_oneapi_ballot_group,
+                                 ext_oneapi_fixed_size_group, ext_oneapi_tangle_group},
+                      [&](sycl::aspect each) { return (described.aspects & image::bit(each)) != 0; });
+}
+
 } // namespace
 
-result lower_spirv(llvm::Module& module, const options& settings) { return translation(module, settings).run(); }
+result lower_spirv(llvm::Module& module, const options& settings) {
+  std::vector<lowered_kernel> left_out;
+  for (const kernel& each : kernels_of(module)) {
+    if (!needs_subsets(each.description)) continue;
+    left_out.push_back({.slot = each.description.slot,
+                        .omission = "it needs non-uniform groups, which OpenCL devices lack",
+                        .expected = true});
+    each.function->eraseFromParent();
+  }
+  result built = translation(module, settings).run();
+  llvm::append_range(built.kernels, left_out);
+  return built;
+}
 
 } // namespace falx::lowering

@@ -50,4 +50,16 @@ void submit(sycl::queue& q, int* p, const shape* s, int (*f)(int)) {
     sycl::ext::oneapi::experimental::work_group_static<int[8]> shared;
     *p = shared[*p];
   });
+
+  namespace oneapi = sycl::ext::oneapi;
+  // CHECK: refused.cpp:[[@LINE+2]]:{{.*}} error: kernel 'sized' uses work-groups or sub-groups of a required size
+  q.parallel_for<class sized>(64, [=](sycl::id<1>) [[sycl::reqd_sub_group_size(16)]] {
+    *p = sycl::shift_group_left(oneapi::this_work_item::get_sub_group(), *p);
+  });
+
+  // CHECK: refused.cpp:[[@LINE+1]]:{{.*}} error: kernel 'meets' uses the root group's barrier, but is not launched over an nd_range
+  q.parallel_for<class meets>(64, [](sycl::id<1>) { sycl::group_barrier(oneapi::experimental::this_work_item::get_root_group<1>()); });
+
+  // CHECK: refused.cpp:[[@LINE+1]]:{{.*}} error: kernel 'shares' uses local memory, but is not launched over an nd_range
+  q.single_task<class shares>([=] { *p = *oneapi::group_local_memory<int>(oneapi::this_work_item::get_work_group<1>()); });
 }

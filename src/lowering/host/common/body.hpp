@@ -49,8 +49,9 @@ struct kernel_body {
   Function* function = nullptr;
   unsigned sub_group_size = 0;
   std::uint64_t static_local_bytes = 0;
-  bool sees_sub_groups = false; ///< The kernel can observe how its group is divided into sub-groups.
-  bool has_barriers = false;    ///< Only work-group barriers count.
+  bool sees_sub_groups = false;      ///< The kernel can observe how its group is divided into sub-groups.
+  bool has_barriers = false;         ///< Only work-group barriers count.
+  bool has_own_local_memory = false; ///< It has local memory besides that of the group functions.
 
   bool uses(unsigned which) const { return !function->getArg(which)->use_empty(); }
   bool uses_any_axis(unsigned which) const { return uses(which) || uses(which + 1) || uses(which + 2); }

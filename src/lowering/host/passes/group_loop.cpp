@@ -1,6 +1,7 @@
 #include "lowering/host/passes/group_loop.hpp"
 
 #include "lowering/host/passes/exchanges.hpp"
+#include "lowering/host/passes/turns.hpp"
 
 namespace falx::lowering::host {
 namespace {
@@ -19,7 +20,8 @@ public:
     given[parameter::frame_bytes] = b.getInt64(code.barriers.frame_bytes);
     given[parameter::sub_group_count] = b.CreateTrunc(divide_up(m_size, code.sub_group_size), b.getInt32Ty());
     given[parameter::shared] = memory(code.barriers.shared_bytes, "shared");
-    given[parameter::exchange] = memory(exchanges() ? sizeof(exchange_area) : 0, "exchange");
+    const std::uint64_t turn_bytes = code.takes_turns ? sizeof(turn_area) : 0;
+    given[parameter::exchange] = memory(exchanges() ? sizeof(exchange_area) + turn_bytes : 0, "exchange");
   }
 
   void emit() {
@@ -136,17 +138,34 @@ private:
   Value* is_sub_group_barrier(Value* point) { return b.CreateTrunc(point, b.getInt1Ty()); }
   void note(llvm::AllocaInst* flag, Value* condition) { b.set(flag, b.CreateOr(b.get(flag), condition)); }
 
+  /// Emits the start of a round over a sub-group. Returns the lanes that may resume, or null if all may.
+  Value* start_round() {
+    Value* exchange = m_group.parameters[parameter::exchange];
+    if (!m_code.takes_turns) {
+      if (exchanges()) emit_mailbox_swap(b, exchange);
+      return nullptr;
+    }
+    Value* turns = turn_area_of(b, exchange);
+    b.when(emit_choice_of_lanes(b, turns), [&] { emit_mailbox_swap(b, exchange); });
+    return b.CreateZExt(b.CreateLoad(b.getInt32Ty(), b.add_bytes(turns, offsetof(turn_area, resumed))), b.getInt64Ty());
+  }
+
   /// Runs gangs until each has finished or waits at a barrier of the work-group.
   void run_to_group_barrier(Value* begin, Value* end, llvm::AllocaInst* unfinished) {
     llvm::AllocaInst* first_turn = b.variable(b.getInt1Ty(), "first_turn");
     llvm::AllocaInst* again = b.variable(b.getInt1Ty(), "again");
     b.set(first_turn, b.getTrue());
+    if (m_code.takes_turns)
+      b.CreateMemSet(turn_area_of(b, m_group.parameters[parameter::exchange]), b.getInt8(0), sizeof(turn_area),
+                     llvm::Align(alignof(turn_area)));
     b.repeat([&]() -> Value* {
-      if (exchanges()) emit_mailbox_swap(b, m_group.parameters[parameter::exchange]);
+      Value* chosen = start_round();
       b.set(again, b.getFalse());
       b.count(begin, end, 1, [&](Value* index) {
         Value* point = resume(index, [&](Value* last) {
-          return b.CreateSelect(b.get(first_turn), is_unfinished(last), is_sub_group_barrier(last));
+          Value* waits = b.CreateSelect(b.get(first_turn), is_unfinished(last), is_sub_group_barrier(last));
+          if (chosen == nullptr) return waits;
+          return b.CreateAnd(waits, b.CreateTrunc(b.CreateLShr(chosen, b.CreateSub(index, begin)), b.getInt1Ty()));
         });
         note(again, is_sub_group_barrier(point));
         note(unfinished, b.CreateAnd(is_unfinished(point), b.CreateNot(is_sub_group_barrier(point))));

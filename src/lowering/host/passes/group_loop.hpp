@@ -19,6 +19,7 @@ struct gang_code {
   bool linear = false;
   /// The body cannot observe its group, so groups that are neighbours along axis 0 may run as one.
   bool merges_groups = false;
+  bool takes_turns = false; ///< The body yields, as turns.hpp describes.
   barrier_plan barriers;
 };
 

@@ -5,6 +5,7 @@
 #include "lowering/host/passes/place_local_memory.hpp"
 #include "support/check.hpp"
 
+#include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/ValueTracking.h>
 
 namespace falx::lowering::host {
@@ -85,7 +86,7 @@ Value* answer_query(llvm::CallInst& call, builtin which, const kernel_body& body
 }
 
 bool concerns_sub_groups(builtin which) {
-  return class_of(which) == builtin_class::exchange ||
+  return class_of(which) == builtin_class::exchange || which == builtin::subset_barrier ||
          llvm::is_contained({builtin::sub_group_id, builtin::sub_group_count, builtin::sub_group_lane,
                              builtin::sub_group_size, builtin::sub_group_width, builtin::sub_group_barrier},
                             which);
@@ -100,6 +101,24 @@ void answer_queries(kernel_body& body, const image::kernel& description) {
     if (class_of(*which) == builtin_class::query || class_of(*which) == builtin_class::group_query)
       replace(*call, answer_query(*call, *which, body, description));
   }
+}
+
+bool is_own_local_memory(const Value* value) {
+  const auto* variable = llvm::dyn_cast<llvm::GlobalVariable>(value);
+  return variable != nullptr && variable->getAddressSpace() == local_address_space &&
+         !variable->hasAttribute(collective_memory_mark);
+}
+
+bool reaches_volatile_access(const Function& root) {
+  llvm::SetVector<const Function*> reached;
+  reached.insert(&root);
+  for (unsigned next = 0; next < reached.size(); ++next)
+    for (const Instruction& each : llvm::instructions(*reached[next])) {
+      if (each.isVolatile()) return true;
+      if (const auto* call = llvm::dyn_cast<llvm::CallInst>(&each); call != nullptr && call->getCalledFunction())
+        reached.insert(call->getCalledFunction());
+    }
+  return false;
 }
 
 /// Marks loads of the kernel's arguments as invariant, so that later passes may repeat them anywhere.
@@ -124,12 +143,14 @@ kernel_body make_body(const kernel& source) {
     b.CreateRet(b.getInt32(kernel_finished));
     exit->eraseFromParent();
   }
+  body.has_own_local_memory = llvm::any_of(llvm::instructions(function), [](const Instruction& each) {
+    return llvm::any_of(each.operand_values(), is_own_local_memory);
+  });
   body.static_local_bytes = place_local_memory(function, *function.getArg(parameter::local_memory));
   answer_queries(body, source.description);
   // Old CUDA code relies on a warp's lanes running in lockstep, and shares data through volatile local memory. It works
   // here too if a gang is a whole sub-group.
-  body.sees_sub_groups |= body.uses(parameter::local_memory) &&
-                          llvm::any_of(llvm::instructions(function), std::mem_fn(&Instruction::isVolatile));
+  body.sees_sub_groups |= body.uses(parameter::local_memory) && reaches_volatile_access(function);
   mark_argument_loads(function);
   return body;
 }

@@ -72,7 +72,8 @@ std::string why_not_lockstep(Function& body) {
     if (!call->getCalledFunction()->isDeclaration()) return "it calls a function that cannot be inlined";
   if (has_collective_in_irreducible_cycle(body))
     return "it has a barrier or a group function in a loop with several entries";
-  if (may_spin_wait(body)) return "it has a loop that may wait for another work-item, as for a lock";
+  if (!headers_of_waiting_cycles(body).empty())
+    return "it has a loop that may wait for another work-item, as for a lock";
   return "";
 }
 

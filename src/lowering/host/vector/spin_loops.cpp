@@ -156,7 +156,8 @@ public:
   bool may_wait(const llvm::Cycle& cycle) {
     instruction_list code;
     for (BasicBlock* block : cycle.blocks()) llvm::append_range(code, llvm::make_pointer_range(*block));
-    return llvm::none_of(code, [](const Instruction* each) { return is_collective(*each); }) &&
+    return llvm::none_of(
+               code, [](const Instruction* each) { return is_collective(*each) && !is_subset_collective(*each); }) &&
            exit_depends_on_others(cycle, code) && !surely_ends(cycle, code);
   }
 
@@ -228,15 +229,16 @@ private:
 
 } // namespace
 
-bool may_spin_wait(Function& body) {
-  if (llvm::none_of(llvm::instructions(body), reads_from_others)) return false;
+llvm::SmallPtrSet<const BasicBlock*, 4> headers_of_waiting_cycles(Function& body) {
+  llvm::SmallPtrSet<const BasicBlock*, 4> headers;
+  if (llvm::none_of(llvm::instructions(body), reads_from_others)) return headers;
   llvm::CycleInfo cycles;
   cycles.compute(body);
   wait_finder finder(body);
   for (const llvm::Cycle* outermost : cycles.toplevel_cycles())
     for (const llvm::Cycle* cycle : llvm::depth_first(outermost))
-      if (finder.may_wait(*cycle)) return true;
-  return false;
+      if (finder.may_wait(*cycle)) headers.insert(cycle->getHeader());
+  return headers;
 }
 
 } // namespace falx::lowering::host

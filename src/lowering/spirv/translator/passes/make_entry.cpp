@@ -45,7 +45,9 @@ public:
     case builtin::combine: return combine(call);
     case builtin::barrier: return call_barrier(m_out, work_group_scope);
     case builtin::sub_group_barrier: return call_barrier(m_out, sub_group_scope);
-    default: return nullptr;
+    default:
+      if (is_subset_collective(call)) throw refusal("it has a non-uniform group that may hold several work-items");
+      return nullptr;
     }
   }
 
