@@ -32,4 +32,6 @@ target_link_libraries(falx_internal INTERFACE falx_fmt Threads::Threads)
 add_library(falx_llvm INTERFACE)
 target_include_directories(falx_llvm SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
 target_compile_options(falx_llvm INTERFACE $<$<CONFIG:Release>:-O1>)
+# LLVM's assertions quote their templates' arguments, and a lambda's name there would hold the checkout's path.
+target_compile_options(falx_llvm INTERFACE "-fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=")
 target_link_libraries(falx_llvm INTERFACE falx_internal LLVM)
