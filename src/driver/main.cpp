@@ -100,6 +100,8 @@ int print_version(const plan& planned) {
 } // namespace
 
 int main(int argc, char** argv) try {
+  // Clang fills over 100 MiB with small objects. Huge pages for its heap save it many page faults and TLB misses.
+  setenv("GLIBC_TUNABLES", "glibc.malloc.hugetlb=1:glibc.malloc.top_pad=16777216", /*overwrite=*/0);
   const surroundings where = look_around(argv[0]);
   const plan planned = make_plan(read_arguments(argc, argv), where);
   if (planned.wants_help) {
