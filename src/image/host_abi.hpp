@@ -7,7 +7,7 @@
 
 namespace falx::image {
 
-/// The `level` of CPU code. Every kernel has `baseline`.
+/// The `level` of CPU code. A kernel that has any CPU code has `baseline`.
 enum class host_level : std::uint32_t {
   baseline = 1, ///< x86-64
   avx2 = 3,     ///< x86-64-v3

@@ -7,8 +7,8 @@
 #include <string>
 #include <string_view>
 
-/// The list of targets. A target's position is stored in image tables, so add new ones at the end. Each `name` defines
-/// `image::name_target` in image/name_target.cpp.
+/// The list of targets. A target's position is stored in image tables, so add new ones at the end. docs/design.md lists
+/// the files that each needs.
 #define FALX_TARGETS(TARGET)                                                                                           \
   TARGET(host)                                                                                                         \
   TARGET(ptx)                                                                                                          \

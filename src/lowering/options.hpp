@@ -15,7 +15,7 @@ struct options {
   bool contract = true;        ///< Whether a target may fuse operations that lack the flag for it.
   bool ids_fit_in_int = false; ///< -fsycl-id-queries-fit-in-int.
   bool vectorise = true;       ///< False gives the scalar CPU lowering at every level.
-  /// What the build asks of each target. CPU code is always built.
+  /// What the build asks of each target. CPU code is built unless a word says "host=0".
   falx::targets::requests targets{{image::target::host, {.wanted = true}}};
   /// The levels that the target being lowered is to build from the module that it is given. No word sets this.
   std::vector<unsigned> levels;
