@@ -32,8 +32,7 @@ private:
 
 /// `Base` is a parameter only so that programs without buffers do not instantiate the unique_ptr.
 template <typename Allocator, typename Base = host_allocator>
-std::unique_ptr<Base> bind_allocator([[maybe_unused]] const Allocator& allocator,
-                                       [[maybe_unused]] std::size_t bytes) {
+std::unique_ptr<Base> bind_allocator([[maybe_unused]] const Allocator& allocator, [[maybe_unused]] std::size_t bytes) {
   if constexpr (std::is_same_v<Allocator, sycl::buffer_allocator<typename Allocator::value_type>>)
     return nullptr;
   else
