@@ -13,48 +13,55 @@
 namespace falx::plugin {
 namespace {
 
-/// Parses the file for one target, and generates its IR.
-class target_action : public clang::EmitLLVMOnlyAction {
+/// What a further parse is for: a variant, or else the host with more captures.
+struct parse_request {
+  const targets::variant* variant = nullptr;
+  const capture_set* captures = nullptr;
+};
+
+/// Parses the file again, and generates its IR.
+class further_action : public clang::EmitLLVMOnlyAction {
 public:
-  target_action(const targets::variant& variant, source_facts& facts, llvm::LLVMContext& context)
-      : EmitLLVMOnlyAction(&context), m_variant(variant), m_facts(facts) {}
+  further_action(parse_request request, source_facts& facts, llvm::LLVMContext& context)
+      : EmitLLVMOnlyAction(&context), m_request(request), m_facts(facts) {}
 
 private:
   bool BeginInvocation(clang::CompilerInstance& compiler) override {
-    enable_builtins(compiler, m_variant);
+    if (m_request.variant != nullptr) enable_builtins(compiler, *m_request.variant);
     return true;
   }
 
   std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& compiler,
                                                         llvm::StringRef file) override {
     clang::Preprocessor& preprocessor = compiler.getPreprocessor();
-    const targets::dialect& dialect = m_variant.target->dialect;
+    const targets::variant* variant = m_request.variant;
+    const token_watcher rewrite = variant != nullptr ? make_constraint_rewriter(preprocessor, variant->target->dialect)
+                                                     : make_capture_adder(preprocessor, *m_request.captures);
     preprocessor.setTokenWatcher(
-        [attributes = make_attribute_rewriter(preprocessor),
-         constraints = make_constraint_rewriter(preprocessor, dialect)](const clang::Token& token) {
-          constraints(token);
+        [rewrite, attributes = make_attribute_rewriter(preprocessor)](const clang::Token& token) {
+          rewrite(token);
           attributes(token);
         });
     std::vector<std::unique_ptr<clang::ASTConsumer>> consumers;
-    consumers.push_back(make_builtin_declarer(dialect));
-    consumers.push_back(make_fact_finder(compiler, &m_variant, m_facts));
+    if (variant != nullptr) consumers.push_back(make_builtin_declarer(variant->target->dialect));
+    consumers.push_back(make_fact_finder(compiler, variant, m_facts));
     consumers.push_back(EmitLLVMOnlyAction::CreateASTConsumer(compiler, file));
     return std::make_unique<clang::MultiplexConsumer>(std::move(consumers));
   }
 
-  const targets::variant& m_variant;
+  parse_request m_request;
   source_facts& m_facts;
 };
 
-/// Clang makes a `falx_action` for every parse. This tells it that a `target_action` has done its work already.
-bool parsing_for_target = false;
+/// Clang makes a `falx_action` for every parse. This tells it that a `further_action` has done its work already.
+bool parsing_again = false;
 
-device_parse parse_for(clang::CompilerInstance& host, const warning_filter& warnings, const targets::variant& variant,
-                       llvm::LLVMContext& context) {
-  const llvm::SaveAndRestore marked(parsing_for_target, true);
+device_parse parse_again(clang::CompilerInstance& host, const warning_filter& warnings, parse_request request,
+                         llvm::LLVMContext& context) {
+  const llvm::SaveAndRestore marked(parsing_again, true);
   device_parse result;
-  target_action action(variant, result.facts, context);
-  if (run_for_target(host, warnings, variant, action)) result.module = action.takeModule();
+  further_action action(request, result.facts, context);
+  if (run_for_target(host, warnings, request.variant, action)) result.module = action.takeModule();
   return result;
 }
 
@@ -86,20 +93,24 @@ std::vector<std::string> settings_of(const clang::CompilerInstance& compiler) {
 class falx_action : public clang::PluginASTAction {
   bool ParseArgs(const clang::CompilerInstance& /*compiler*/, const std::vector<std::string>& arguments) override {
     m_arguments = arguments;
-    return !parsing_for_target;
+    return !parsing_again;
   }
 
   ActionType getActionType() override { return AddBeforeMainAction; }
 
   std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& compiler, llvm::StringRef) override {
     compiler.getPreprocessor().setTokenWatcher(make_attribute_rewriter(compiler.getPreprocessor()));
-    const auto parse = [&compiler, warnings = warning_filter(compiler)](const targets::variant& variant,
-                                                                        llvm::LLVMContext& context) {
-      return parse_for(compiler, warnings, variant, context);
+    const warning_filter warnings(compiler);
+    const auto parse_for = [&compiler, warnings](const targets::variant& variant, llvm::LLVMContext& context) {
+      return parse_again(compiler, warnings, {.variant = &variant}, context);
+    };
+    const auto parse_with_captures = [&compiler, warnings](const capture_set& captures, llvm::LLVMContext& context) {
+      return parse_again(compiler, warnings, {.captures = &captures}, context);
     };
     current_compilation = std::make_unique<compilation>(
         compilation{.settings = settings_of(compiler),
-                    .parse_for = parse,
+                    .parse_for = parse_for,
+                    .parse_with_captures = parse_with_captures,
                     .depend_on_toolchain = [&] { depend_on_toolchain(compiler); },
                     .report = [&](const lowering::diagnostic& message) { report(compiler, message); }});
     llvm::append_range(current_compilation->settings, m_arguments);

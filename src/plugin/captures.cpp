@@ -6,6 +6,8 @@
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/DeclTemplate.h>
 #include <clang/AST/RecordLayout.h>
+#include <clang/AST/Stmt.h>
+#include <llvm/Support/SaveAndRestore.h>
 
 #include <set>
 
@@ -74,6 +76,11 @@ bool wraps_lambda(clang::QualType type) {
          llvm::any_of(record->fields(), [](const clang::FieldDecl* field) { return wraps_lambda(field->getType()); });
 }
 
+std::string body_key_of(const clang::CXXRecordDecl& lambda) {
+  const clang::Stmt* body = lambda.getLambdaCallOperator()->getBody();
+  return body != nullptr ? brace_key(body->getBeginLoc(), lambda.getASTContext().getSourceManager()) : "";
+}
+
 struct capture_lister {
   void add(clang::QualType type, std::string key, std::uint64_t offset, llvm::StringRef variable) {
     if (is_empty(type)) return;
@@ -87,7 +94,7 @@ struct capture_lister {
     for (const std::string& layout : layouts) out << layout;
     // The data size leaves out tail padding, in which a neighbour may lie.
     const auto bytes = static_cast<std::uint64_t>(context.getTypeInfoDataSizeInChars(type).Width.getQuantity());
-    captures[key] = {offset, bytes, variable.str()};
+    captures[key] = {offset, bytes, variable.str(), through};
   }
 
   void add_members(const clang::CXXRecordDecl& record, const std::string& key, std::uint64_t offset,
@@ -101,6 +108,8 @@ struct capture_lister {
     for (const clang::FieldDecl* field : record.fields()) {
       const unsigned index = field->getFieldIndex();
       const llvm::StringRef name = record.isLambda() ? name_of(record.captures_begin()[index]) : field->getName();
+      const llvm::SaveAndRestore outer(through);
+      if (record.isLambda()) through.emplace(body_key_of(record), name);
       add(field->getType(), (key + "." + name + "#" + llvm::Twine(counts[name]++)).str(),
           offset + layout.getFieldOffset(index) / context.getCharWidth(), record.isLambda() ? name : variable);
     }
@@ -108,6 +117,7 @@ struct capture_lister {
 
   const clang::ASTContext& context;
   std::map<std::string, capture_place> captures;
+  capture_set through; ///< The captures that hold the current value.
 };
 
 } // namespace

@@ -8,16 +8,21 @@
 
 #include <functional>
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
 namespace falx::plugin {
+
+/// Captures of lambdas, each as the `brace_key` of the lambda's body and the name of the variable.
+using capture_set = std::set<std::pair<std::string, std::string>>;
 
 /// Where one captured value lies in a kernel's arguments.
 struct capture_place {
   std::uint64_t offset = 0;
   std::uint64_t bytes = 0;
   std::string variable; ///< The innermost captured variable that holds it, for messages.
+  capture_set through;  ///< Every capture that holds it.
 };
 
 /// A kernel as the source has it.
@@ -58,6 +63,8 @@ struct compilation {
   source_facts facts;                ///< Of the host's parse.
   /// Parses the file again, with the macros and the dialect of a target.
   std::function<device_parse(const targets::variant&, llvm::LLVMContext&)> parse_for;
+  /// Parses the file again for the host, and has its lambdas make these captures too.
+  std::function<device_parse(const capture_set&, llvm::LLVMContext&)> parse_with_captures;
   /// Adds the files that make device code to the dependency file.
   std::function<void()> depend_on_toolchain;
   std::function<void(const lowering::diagnostic&)> report;

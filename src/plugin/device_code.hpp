@@ -23,6 +23,7 @@ struct device_code {
   std::vector<llvm::Function*> exports;
   std::vector<llvm::GlobalVariable*> bound_variables;
   std::vector<lowering::diagnostic> diagnostics;
+  capture_set missing_captures; ///< Those that its kernels make, and the host's do not.
 };
 
 /// Consumes the module's annotations. Marks SYCL_EXTERNAL functions and bound variables as marks.hpp says.
@@ -41,10 +42,14 @@ std::string extract(device_code& code, llvm::Module& host, address_list& address
 
 /// The device code of every parse that a file needs.
 struct extracted_file {
-  std::vector<lowering::source_module> modules; ///< Empty if the file has no device code, or an error was reported.
+  std::vector<lowering::source_module> modules; ///< Empty if the file has no device code, or has an error.
   address_list addresses;
   std::vector<std::string> exports;
   bool limits_contraction = false;
+  /// The diagnostics, for the caller to report, and the captures that would cure some of them if the host made them
+  /// too.
+  lowering::diagnostic_list diagnostics;
+  capture_set missing_captures;
 };
 
 /// Parses the file for each target that the host's parse cannot serve, and extracts a module from each parse.

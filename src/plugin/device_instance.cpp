@@ -40,11 +40,7 @@ clang::FrontendInputFile input_of(clang::CompilerInstance& host) {
           input.getKind()};
 }
 
-std::shared_ptr<clang::CompilerInvocation> invocation_for(clang::CompilerInstance& host,
-                                                          const targets::variant& variant) {
-  auto invocation = std::make_shared<clang::CompilerInvocation>(host.getInvocation());
-  invocation->getFrontendOpts().Inputs = {input_of(host)};
-  clang::PreprocessorOptions& preprocessing = invocation->getPreprocessorOpts();
+void define_macros(const targets::variant& variant, clang::PreprocessorOptions& preprocessing) {
   for (const auto& [name, value] : variant.macros()) {
     // The user's command line may define it too, with another value.
     preprocessing.addMacroUndef(name);
@@ -52,6 +48,14 @@ std::shared_ptr<clang::CompilerInvocation> invocation_for(clang::CompilerInstanc
   }
   if (const std::string header(variant.target->dialect.header); !header.empty())
     preprocessing.addMacroDef("__FALX_TARGET_HEADER__=\"" + header + "\"");
+}
+
+std::shared_ptr<clang::CompilerInvocation> invocation_for(clang::CompilerInstance& host,
+                                                          const targets::variant* variant) {
+  auto invocation = std::make_shared<clang::CompilerInvocation>(host.getInvocation());
+  invocation->getFrontendOpts().Inputs = {input_of(host)};
+  clang::PreprocessorOptions& preprocessing = invocation->getPreprocessorOpts();
+  if (variant != nullptr) define_macros(*variant, preprocessing);
   // A precompiled header holds the host's branches, so its source takes its place. Under -E, Clang does that itself.
   if (!preprocessing.ImplicitPCHInclude.empty() && host.getASTReader() != nullptr) {
     preprocessing.Includes.insert(preprocessing.Includes.begin(), host.getASTReader()->getOriginalSourceFile().str());
@@ -67,17 +71,18 @@ std::shared_ptr<clang::CompilerInvocation> invocation_for(clang::CompilerInstanc
 
 } // namespace
 
-bool run_for_target(clang::CompilerInstance& host, const warning_filter& warnings, const targets::variant& variant,
+bool run_for_target(clang::CompilerInstance& host, const warning_filter& warnings, const targets::variant* variant,
                     clang::FrontendAction& action) {
   clang::CompilerInstance device(invocation_for(host, variant));
   device.setVirtualFileSystem(host.getVirtualFileSystemPtr());
   warnings.attach(device);
   device.addDependencyCollector(std::make_shared<dependency_forwarder>(host));
   if (device.ExecuteAction(action)) return true;
+  if (variant == nullptr) return false;
 
   std::vector<std::string> macros;
-  for (const auto& [name, value] : variant.macros()) macros.push_back(value == "1" ? name : name + "=" + value);
-  report(host, {.text = "the file does not compile for " + variant.description() + ", which defines " +
+  for (const auto& [name, value] : variant->macros()) macros.push_back(value == "1" ? name : name + "=" + value);
+  report(host, {.text = "the file does not compile for " + variant->description() + ", which defines " +
                         llvm::join(macros, ", ")});
   return false;
 }

@@ -14,10 +14,10 @@ class FrontendAction;
 
 namespace falx::plugin {
 
-/// Runs the action in a new compiler that has the host's flags and input, and the variant's macros. The headers that it
-/// reads are added to the host's dependency file. The host must be in the midst of its file. After a failure, it
-/// reports an error through the host and returns false.
-bool run_for_target(clang::CompilerInstance& host, const warning_filter& warnings, const targets::variant& variant,
+/// Runs the action in a new compiler that has the host's flags and input, and the macros of the variant, unless that is
+/// null. The headers that it reads are added to the host's dependency file. The host must be in the midst of its file.
+/// If a variant fails, it reports an error through the host. It returns whether the action succeeded.
+bool run_for_target(clang::CompilerInstance& host, const warning_filter& warnings, const targets::variant* variant,
                     clang::FrontendAction& action);
 
 /// The programs and libraries of Falx that make device code, in a fixed order.

@@ -43,15 +43,15 @@ extracted_file extract_file(device_code& host, compilation& file) {
   std::vector<device_code*> used;
   for (auto [planned, code] : llvm::zip(plan, codes))
     if (!planned.variants.empty()) used.push_back(&code);
-  lowering::diagnostic_list log;
-  for (const device_code* code : used)
-    for (const lowering::diagnostic& message : code->diagnostics) log.add(message);
-  require_some_target(host, used, log);
-  llvm::for_each(log, file.report);
-  const auto is_empty = [](const device_code* code) { return code->kernels.empty() && code->exports.empty(); };
-  if (log.has_error() || llvm::all_of(used, is_empty)) return {};
-
   extracted_file result{.limits_contraction = file.facts.limits_contraction};
+  for (const device_code* code : used) {
+    for (const lowering::diagnostic& message : code->diagnostics) result.diagnostics.add(message);
+    result.missing_captures.insert(code->missing_captures.begin(), code->missing_captures.end());
+  }
+  require_some_target(host, used, result.diagnostics);
+  const auto is_empty = [](const device_code* code) { return code->kernels.empty() && code->exports.empty(); };
+  if (result.diagnostics.has_error() || llvm::all_of(used, is_empty)) return result;
+
   for (const device_parse& parsed : parses) result.limits_contraction |= parsed.facts.limits_contraction;
   for (auto [planned, code] : llvm::zip(plan, codes)) {
     if (planned.variants.empty()) continue;

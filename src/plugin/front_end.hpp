@@ -13,6 +13,8 @@ class CompilerInstance;
 class FunctionDecl;
 class Preprocessor;
 class QualType;
+class SourceLocation;
+class SourceManager;
 class Token;
 } // namespace clang
 
@@ -25,6 +27,12 @@ using token_watcher = std::function<void(const clang::Token&)>;
 
 /// Makes the SYCL kernel attributes, which Clang drops, reach the IR as annotations named "falx." and their name.
 token_watcher make_attribute_rewriter(clang::Preprocessor& preprocessor);
+
+/// Names the place of a lambda's opening brace in the same way in every parse.
+std::string brace_key(clang::SourceLocation brace, const clang::SourceManager& sources);
+
+/// Makes lambdas capture those variables, by naming each at the start of the body.
+token_watcher make_capture_adder(clang::Preprocessor& preprocessor, const capture_set& captures);
 
 /// Fills in `facts` by the end of the file. It must see the file before the code generator does. `variant` is what the
 /// parse is for, or null in the host's parse.

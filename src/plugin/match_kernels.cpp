@@ -28,28 +28,37 @@ void rearrange_captures(const found_kernel& kernel, const found_kernel& hosts) {
   }
 }
 
+void note_missing(const capture_place& place, const kernel_source& hosts, device_code& code) {
+  for (const auto& capture : place.through)
+    if (llvm::none_of(hosts.captures, [&](const auto& other) { return other.second.through.contains(capture); }))
+      code.missing_captures.insert(capture);
+}
+
+std::string fault_of(const capture_place& place, const kernel_source& hosts, const std::string& target) {
+  const std::string what = place.variable.empty() ? "a value" : "'" + place.variable + "'";
+  if (llvm::none_of(hosts.captures, [&](const auto& other) { return other.second.variable == place.variable; }))
+    return "captures other variables in its branch for " + target + " than in host code, which lacks " + what +
+           "; declare it for the host too, and list it between the lambda's brackets";
+  return "captures " + what + ", which has another layout for " + target +
+         " than in host code; if it holds or points to a lambda, list that lambda's captures between its brackets";
+}
+
 /// Adds an error to `code` if the kernel needs a capture that the host does not supply.
 void adopt_arguments(found_kernel& kernel, const found_kernel& hosts, const std::string& target, device_code& code) {
   image::kernel& own = kernel.kernel.description;
   bool moved = own.argument_alignment > hosts.kernel.description.argument_alignment ||
                own.argument_bytes > hosts.kernel.description.argument_bytes;
+  const capture_place* lacking = nullptr;
   for (const auto& [key, place] : kernel.source->captures) {
-    const auto supplied = hosts.source->captures.find(key);
-    if (supplied == hosts.source->captures.end()) {
-      const auto is_same_variable = [&](const auto& other) { return other.second.variable == place.variable; };
-      const std::string what = place.variable.empty() ? "a value" : "'" + place.variable + "'";
-      const std::string fault = llvm::any_of(hosts.source->captures, is_same_variable)
-                                    ? "captures " + what + ", which has another layout for " + target +
-                                          " than in host code; if it holds or points to a lambda, list that lambda's "
-                                          "captures between its brackets"
-                                    : "captures other variables in its branch for " + target +
-                                          " than in host code, which lacks " + what +
-                                          "; list its captures between the brackets";
-      code.diagnostics.push_back(error_at(kernel, fault));
-      return;
+    if (const auto supplied = hosts.source->captures.find(key); supplied != hosts.source->captures.end()) {
+      moved |= supplied->second.offset != place.offset;
+    } else {
+      lacking = &place;
+      note_missing(place, *hosts.source, code);
     }
-    moved |= supplied->second.offset != place.offset;
   }
+  if (lacking != nullptr)
+    return code.diagnostics.push_back(error_at(kernel, fault_of(*lacking, *hosts.source, target)));
   if (moved) rearrange_captures(kernel, hosts);
   own.argument_bytes = hosts.kernel.description.argument_bytes;
   own.argument_alignment = hosts.kernel.description.argument_alignment;

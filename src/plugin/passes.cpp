@@ -6,6 +6,7 @@
 #include "plugin/device_code.hpp"
 
 #include <llvm/IR/Constants.h>
+#include <llvm/Linker/Linker.h>
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Plugins/PassPlugin.h>
 #include <llvm/Transforms/IPO/GlobalDCE.h>
@@ -47,10 +48,35 @@ void warn_of_references(const device_code& code, compilation& file) {
   }
 }
 
+/// Gives the host's module the contents of another parse. Clang goes on to compile this very module object.
+void replace_contents(llvm::Module& host, std::unique_ptr<llvm::Module> other) {
+  host.dropAllReferences();
+  std::vector<llvm::GlobalValue*> values;
+  for (llvm::GlobalValue& value : host.global_values()) values.push_back(&value);
+  for (llvm::GlobalValue* value : values) {
+    value->replaceAllUsesWith(llvm::PoisonValue::get(value->getType()));
+    value->eraseFromParent();
+  }
+  while (!host.named_metadata_empty()) host.named_metadata_begin()->eraseFromParent();
+  host.getComdatSymbolTable().clear();
+  host.setModuleInlineAsm("");
+  if (llvm::Linker::linkModules(host, std::move(other)))
+    llvm::reportFatalInternalError("falx: cannot replace the host's code");
+}
+
 void start(llvm::Module& host, compilation& file, device_work& work) {
   device_code host_code = find_device_code(host, file.facts);
-  warn_of_references(host_code, file);
   work.extracted = extract_file(host_code, file);
+  if (!work.extracted.missing_captures.empty())
+    if (device_parse again = file.parse_with_captures(work.extracted.missing_captures, host.getContext());
+        again.module) {
+      replace_contents(host, std::move(again.module));
+      file.facts = std::move(again.facts);
+      host_code = find_device_code(host, file.facts);
+      work.extracted = extract_file(host_code, file);
+    }
+  warn_of_references(host_code, file);
+  llvm::for_each(work.extracted.diagnostics, file.report);
   if (work.extracted.modules.empty()) return;
 
   file.depend_on_toolchain();

@@ -54,7 +54,7 @@ std::string with_all_branches(clang::CompilerInstance& compiler, const warning_f
   std::vector<std::string> texts{std::move(host_text)};
   const auto run = [&](const targets::variant& variant) -> std::optional<targets::parse_conditions> {
     target_action action(variant);
-    if (!run_for_target(compiler, warnings, variant, action)) return std::nullopt;
+    if (!run_for_target(compiler, warnings, &variant, action)) return std::nullopt;
     texts.push_back(std::move(action.text));
     return action.conditions;
   };

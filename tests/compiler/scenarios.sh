@@ -76,6 +76,11 @@ a_kernel_that_a_target_goes_without_gets_one_warning() {
   ./program | says "^111114 .*gpu_only.*its body is empty"
 }
 
+the_host_captures_what_only_a_targets_branch_uses() {
+  falx++ -O0 -g "$inputs/captured.cpp" -o program 2>&1 | silent
+  ./program | says '^sums 41 21$'
+}
+
 every_parse_prints_its_warnings_once() {
   export FALX_TARGETS=host:baseline,cuda,opencl
   falx++ -Wall -c "$inputs/warned.cpp" 2>&1 | FileCheck "$inputs/warned.cpp" --implicit-check-not=warning:

@@ -3,10 +3,13 @@
 #include <sycl/sycl.hpp>
 
 void submit(sycl::queue& q, int* a, int* b) {
-  // CHECK-DAG: disagreement.cpp:[[@LINE+1]]:{{.*}} error: kernel 'captures' captures other variables
+#if __SYCL_DEVICE_ONLY__
+  int* device_only = a;
+#endif
+  // CHECK-DAG: disagreement.cpp:[[@LINE+1]]:{{.*}} error: kernel 'captures' captures other variables{{.*}} lacks 'device_only'
   q.single_task<class captures>([=] {
 #if __SYCL_DEVICE_ONLY__
-    *a = 1;
+    *device_only = 1;
 #else
     *b = 1;
 #endif
