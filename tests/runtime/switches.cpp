@@ -79,6 +79,9 @@ TEST(falx_disable, leaves_the_cpu_its_scalar_code) {
   });
 }
 
+/// UBSan would check these operations, and so take away the promise that they do not overflow.
+[[clang::no_sanitize("signed-integer-overflow")]] int unchecked_index(int id, int column) { return id * 3 + column; }
+
 TEST(falx_disable, changes_what_an_opencl_driver_is_given) {
   std::set<std::string> logs;
   for (const char* name : {"", "usual-launch", "native-collectives", "native-float-atomics", "no-wrap-hints",
@@ -93,7 +96,7 @@ TEST(falx_disable, changes_what_an_opencl_driver_is_given) {
       q.fill(values, std::array<char, 3>{}, 8);
       for (int i = 0; i < 2; ++i)
         q.parallel_for(sycl::nd_range<1>(16, 16), [=](sycl::nd_item<1> item) {
-          const float own = values[static_cast<int>(item.get_global_id(0)) * 3 + i];
+          const float own = values[unchecked_index(static_cast<int>(item.get_global_id(0)), i)];
           using atomic = sycl::atomic_ref<float, sycl::memory_order::relaxed, sycl::memory_scope::device>;
           atomic(*values).fetch_add(sycl::reduce_over_group(item.get_group(), own, sycl::plus<>()));
         });
