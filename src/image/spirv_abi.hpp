@@ -8,11 +8,11 @@
 //   arguments  a buffer with all of the arguments
 //   sizes      a `ulong` for each dimension: the range of a range kernel, the group's size of an nd_range kernel
 //   local      a local pointer, then its size in bytes as a `ulong`
-//   printf     the address of a `spirv_printf_buffer` as a `ulong`, then a `uint` that its `written` must not pass
+//   printf     the address of a `printf_ring` as a `ulong`, then a `uint` that its `written` must not pass
 //
 // Pointers travel as numbers, so a driver never judges one that the kernel may not even use.
 
-#include "image/format_conversion.hpp"
+#include "image/printf_ring.hpp"
 
 #include <cstdint>
 
@@ -57,22 +57,5 @@ enum class spirv_switch : std::uint8_t {
 };
 
 inline constexpr std::uint64_t spirv_local_alignment = 128;
-
-/// What work-items print, and their failed assertions. The counters only grow, and wrap around.
-struct spirv_printf_counters {
-  std::uint32_t written; ///< Words.
-  std::uint32_t lost;    ///< Records that found no room.
-  std::uint32_t failed;  ///< Work-items that gave up.
-  std::uint32_t unused;
-};
-
-/// A ring of records. Each is a word with its length in words and, in the upper half, 1 for a failure; a word with a
-/// bit for each argument that is a `float` and not a `double`; the format; and the arguments that the format asks for.
-/// A text is its bytes and at least one zero, filling whole words. Any other argument is one word.
-struct spirv_printf_buffer {
-  static constexpr std::uint32_t capacity = 1U << 20;
-  spirv_printf_counters counters;
-  std::uint64_t words[capacity];
-};
 
 } // namespace falx::image

@@ -12,7 +12,8 @@
 #define FALX_TARGETS(TARGET)                                                                                           \
   TARGET(host)                                                                                                         \
   TARGET(ptx)                                                                                                          \
-  TARGET(spirv)
+  TARGET(spirv)                                                                                                        \
+  TARGET(amdgcn)
 
 namespace falx::image {
 

@@ -41,8 +41,8 @@ options parse_options(std::span<const std::string> words) {
 #define FALX_OPTION(member) (name == #member && assign(result.member, text))
     if (!(FALX_OPTION(optimisation) || FALX_OPTION(debug_info) || FALX_OPTION(fast_math) || FALX_OPTION(contract) ||
           FALX_OPTION(ids_fit_in_int) || FALX_OPTION(vectorise) || FALX_OPTION(resource_directory) ||
-          FALX_OPTION(dump_directory) || FALX_OPTION(disabled) || FALX_OPTION(verify) || FALX_OPTION(show) ||
-          assign_request(result.targets, name, text)))
+          FALX_OPTION(rocm_libraries) || FALX_OPTION(dump_directory) || FALX_OPTION(disabled) || FALX_OPTION(verify) ||
+          FALX_OPTION(show) || assign_request(result.targets, name, text)))
       llvm::reportFatalUsageError("falx: '" + word + "' is not an option of this version");
 #undef FALX_OPTION
   }

@@ -20,6 +20,7 @@ struct options {
   /// The levels that the target being lowered is to build from the module that it is given. No word sets this.
   std::vector<unsigned> levels;
   std::string resource_directory;    ///< lib/falx of the installation.
+  std::string rocm_libraries;        ///< The folder of ROCm's device libraries; empty if none was found.
   std::string dump_directory;        ///< Where `dump` writes; empty for nowhere.
   std::vector<std::string> disabled; ///< The optimisations that are switched off; see optimisations.hpp.
   bool verify = false;               ///< Runs LLVM's verifier after each step.

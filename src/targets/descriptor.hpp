@@ -26,6 +26,8 @@ struct dialect {
   std::string_view triple;
   /// The Clang features that a level has, such as "sm_80". They decide which of those built-ins may be called.
   std::vector<std::string> (*features)(unsigned level) = nullptr;
+  /// The processor that a level stands for, if Clang is to derive those features from it instead.
+  std::string (*processor)(unsigned level) = nullptr;
   /// The prefix of the LLVM intrinsics that those built-ins become, such as "nvvm".
   std::string_view intrinsic_prefix;
   /// The register constraints of the target's inline assembly, one letter each. Empty if it has no inline assembly.

@@ -8,9 +8,9 @@
 
 namespace falx::backends::opencl {
 
-using image::spirv_printf_buffer;
+using image::printf_ring;
 
-void printf_buffer::ring_releaser::operator()(spirv_printf_buffer* ring) const noexcept {
+void printf_buffer::ring_releaser::operator()(printf_ring* ring) const noexcept {
   try {
     owner->release(memory_kind::device, ring, sizeof *ring);
   } catch (const sycl::exception& error) {
@@ -20,12 +20,11 @@ void printf_buffer::ring_releaser::operator()(spirv_printf_buffer* ring) const n
 
 printf_buffer::printf_buffer(device& where)
     : m_device(where), m_reader(make_queue(where.context(), where.id())),
-      m_ring(static_cast<spirv_printf_buffer*>(where.allocate(memory_kind::device, sizeof(spirv_printf_buffer), 8)),
-             {&where}) {
+      m_ring(static_cast<printf_ring*>(where.allocate(memory_kind::device, sizeof(printf_ring), 8)), {&where}) {
   if (m_ring == nullptr)
     fail(sycl::errc::memory_allocation, "{} has no room for the {} bytes that printf and assert in kernels need",
-         where.description().name, sizeof(spirv_printf_buffer));
-  static constexpr image::spirv_printf_counters zeros{};
+         where.description().name, sizeof(printf_ring));
+  static constexpr image::printf_counters zeros{};
   where.platform().memory().copy(m_reader.get(), m_ring.get(), &zeros, sizeof zeros, nullptr);
   FALX_OPENCL(clFinish, m_reader.get());
 }
@@ -47,7 +46,7 @@ printf_buffer::~printf_buffer() {
 std::uint32_t printf_buffer::make_room() {
   const std::scoped_lock lock(m_mutex);
   while (!m_pending.empty() && has_finished(m_pending.front().taken.get())) print_oldest();
-  return m_seen.written + spirv_printf_buffer::capacity;
+  return m_seen.written + printf_ring::capacity;
 }
 
 void printf_buffer::note_launch(cl_command_queue queue, const std::string& kernel) {
@@ -76,7 +75,7 @@ void printf_buffer::settle(std::uint64_t count) {
 void printf_buffer::print_oldest() {
   const snapshot& oldest = m_pending.front();
   wait_for(oldest.taken.get());
-  const image::spirv_printf_counters& now = oldest.counters;
+  const image::printf_counters& now = oldest.counters;
   const record_texts texts = read_records(fetch(m_seen.written, now.written - m_seen.written));
   if (!texts.output.empty()) {
     std::fwrite(texts.output.data(), 1, texts.output.size(), stdout);
@@ -85,7 +84,7 @@ void printf_buffer::print_oldest() {
   if (now.lost != m_seen.lost)
     std::fprintf(stderr,
                  "falx: %u messages of kernel %s are lost: OpenCL kernels may print %zu MiB between two waits\n",
-                 now.lost - m_seen.lost, oldest.kernel.c_str(), sizeof(spirv_printf_buffer) >> 20);
+                 now.lost - m_seen.lost, oldest.kernel.c_str(), sizeof(printf_ring) >> 20);
   if (now.failed != m_seen.failed) {
     std::string text = fmt::format("kernel {} failed in {} work-item(s)", oldest.kernel, now.failed - m_seen.failed);
     if (!texts.first_failure.empty()) text += ": " + texts.first_failure;
@@ -98,10 +97,10 @@ void printf_buffer::print_oldest() {
 }
 
 std::vector<std::uint64_t> printf_buffer::fetch(std::uint32_t first, std::uint32_t count) {
-  std::vector<std::uint64_t> words(std::min(count, spirv_printf_buffer::capacity));
+  std::vector<std::uint64_t> words(std::min(count, printf_ring::capacity));
   for (std::size_t done = 0; done < words.size();) {
-    const std::size_t start = (first + done) % spirv_printf_buffer::capacity;
-    const std::size_t run = std::min(words.size() - done, spirv_printf_buffer::capacity - start);
+    const std::size_t start = (first + done) % printf_ring::capacity;
+    const std::size_t run = std::min(words.size() - done, printf_ring::capacity - start);
     m_device.platform().memory().copy(m_reader.get(), &words[done], &m_ring->words[start], run * 8, nullptr);
     FALX_OPENCL(clFinish, m_reader.get());
     done += run;

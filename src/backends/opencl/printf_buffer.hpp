@@ -5,7 +5,7 @@
 // kernel no way to fail.
 
 #include "backends/opencl/driver.hpp"
-#include "image/spirv_abi.hpp"
+#include "image/printf_ring.hpp"
 
 #include <atomic>
 #include <deque>
@@ -35,7 +35,7 @@ private:
   /// The counters as a launch left them.
   struct snapshot {
     std::string kernel;
-    image::spirv_printf_counters counters{};
+    image::printf_counters counters{};
     owned_event taken;
   };
   struct failure {
@@ -44,7 +44,7 @@ private:
   };
   struct ring_releaser {
     device* owner;
-    void operator()(image::spirv_printf_buffer* ring) const noexcept;
+    void operator()(image::printf_ring* ring) const noexcept;
   };
 
   void print_oldest();
@@ -52,12 +52,12 @@ private:
 
   device& m_device;
   owned_queue m_reader; ///< A queue of its own, so that reading waits for no later command of the stream.
-  std::unique_ptr<image::spirv_printf_buffer, ring_releaser> m_ring;
+  std::unique_ptr<image::printf_ring, ring_releaser> m_ring;
   std::atomic<std::uint64_t> m_launches = 0; ///< Read without the lock, which is held while output is copied back.
   std::mutex m_mutex;
   std::deque<snapshot> m_pending;
   std::uint64_t m_printed = 0; ///< How many launches have had their output printed.
-  image::spirv_printf_counters m_seen{};
+  image::printf_counters m_seen{};
   std::deque<failure> m_failures;
 };
 

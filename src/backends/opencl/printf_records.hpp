@@ -11,7 +11,7 @@ struct record_texts {
   std::string first_failure;
 };
 
-/// Formats the records of an `image::spirv_printf_buffer` as C's printf would. A kernel may have overwritten them, so
+/// Formats the records of an `image::printf_ring` as C's printf would. A kernel may have overwritten them, so
 /// this accepts any words.
 record_texts read_records(std::span<const std::uint64_t> words);
 

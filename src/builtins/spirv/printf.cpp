@@ -1,24 +1,24 @@
 // printf and failed assertions for SPIR-V kernels. A work-item writes a record to the printf buffer, a ring that the
-// host reads and formats. image/spirv_abi.hpp has the layout.
+// host reads and formats. image/printf_ring.hpp has the layout.
 
-#include "image/spirv_abi.hpp"
+#include "image/printf_ring.hpp"
 
 using falx::image::format_conversion;
-using falx::image::spirv_printf_buffer;
+using falx::image::printf_ring;
 
 // The compiler replaces these calls by the kernel's last two parameters.
-extern "C" spirv_printf_buffer* __falx_spirv_printf_buffer();
+extern "C" printf_ring* __falx_spirv_printf_buffer();
 extern "C" std::uint32_t __falx_spirv_printf_limit();
 
 namespace {
 
 /// Writes a record to the ring. If the ring is null, it only counts the words.
 struct record_writer {
-  spirv_printf_buffer* ring;
+  printf_ring* ring;
   std::uint32_t position;
 
   void word(std::uint64_t value) {
-    if (ring != nullptr) ring->words[position % spirv_printf_buffer::capacity] = value;
+    if (ring != nullptr) ring->words[position % printf_ring::capacity] = value;
     ++position;
   }
 
@@ -52,7 +52,7 @@ struct record_writer {
   }
 };
 
-bool reserve(spirv_printf_buffer& ring, std::uint32_t length, std::uint32_t& start) {
+bool reserve(printf_ring& ring, std::uint32_t length, std::uint32_t& start) {
   start = __atomic_load_n(&ring.counters.written, __ATOMIC_RELAXED);
   while (length <= __falx_spirv_printf_limit() - start)
     if (__atomic_compare_exchange_n(&ring.counters.written, &start, start + length, false, __ATOMIC_RELAXED,
@@ -69,7 +69,7 @@ bool reserve(spirv_printf_buffer& ring, std::uint32_t length, std::uint32_t& sta
 extern "C" [[gnu::noinline]] void __falx_spirv_write_record(const char* format, const std::uint64_t* arguments,
                                                             std::uint32_t count, std::uint64_t floats,
                                                             std::uint32_t failure) {
-  spirv_printf_buffer* const ring = __falx_spirv_printf_buffer();
+  printf_ring* const ring = __falx_spirv_printf_buffer();
   if (failure != 0) __atomic_fetch_add(&ring->counters.failed, 1, __ATOMIC_RELAXED);
   record_writer out{nullptr, 0};
   for (std::uint32_t length = 0;; out.ring = ring) {
