@@ -26,11 +26,11 @@ constexpr std::uint32_t amdgcn_version_for(std::uint32_t hip_major, std::uint32_
   return hip_major > 6 || (hip_major == 6 && hip_minor >= 4) ? amdgcn_generic_version : amdgcn_plain_version;
 }
 
-/// The sub-group sizes of processors whose wavefronts have 64 lanes, and of those whose default is 32. The default
+/// The sub-group sizes of processors whose wavefronts have 64 lanes, and of those that have 32. The default
 /// comes first, because programs take the first of `info::device::sub_group_sizes` for it. A sub-group that is narrower
 /// than a wavefront is an aligned run of its lanes.
 inline constexpr std::uint32_t amdgcn_wide_sub_group_sizes[] = {64, 32, 16, 8};
-inline constexpr std::uint32_t amdgcn_narrow_sub_group_sizes[] = {32, 64, 16, 8};
+inline constexpr std::uint32_t amdgcn_narrow_sub_group_sizes[] = {32, 16, 8};
 
 inline constexpr std::uint32_t amdgcn_max_group_size = 1024;
 /// The most work-groups that an nd_range kernel may have along each axis.

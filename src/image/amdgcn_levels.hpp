@@ -40,7 +40,7 @@ struct amdgcn_level {
   bool is_known() const;
   /// Whether this is the given processor, or a family that has it as a member.
   bool covers(std::uint16_t other) const;
-  /// The lanes of a wavefront, unless a kernel requires 64.
+  /// The lanes of a wavefront. RDNA also has a mode with 64, which ROCm does not support.
   constexpr std::uint32_t wavefront_size() const { return processor < 0x1000 ? 64 : 32; }
 };
 
