@@ -1,6 +1,6 @@
 #include "backends/cuda/context.hpp"
 
-#include "errors/fail.hpp"
+#include "backends/common/driver_calls.hpp"
 #include "support/driver_scope.hpp"
 
 #include <mutex>
@@ -72,9 +72,7 @@ CUcontext context::open() {
 
 void refuse_after_fork() {
   if (forked()) [[unlikely]]
-    fail(sycl::errc::runtime, "this process was forked after its parent had started the CUDA driver, which does not "
-                              "survive a fork. Fork before the first use of SYCL, call exec in the child, or give the "
-                              "child the CPU device (sycl::cpu_selector_v)");
+    fail_after_fork("CUDA driver");
 }
 
 bool can_access(CUdevice from, CUdevice to, bool atomics) {

@@ -19,35 +19,7 @@ CUDA_MEMCPY3D::side side_of(const transfer& box, const void* start, const std::a
           .height = box.extent[2] == 1 ? box.extent[1] : pitch[1] / pitch[0]};
 }
 
-bool is_one_row(const transfer& box) { return box.extent[1] == 1 && box.extent[2] == 1; }
-
-/// Copies each slice (axis 2) or each row (axis 1) separately.
-void copy_layers(const transfer& box, unsigned axis, CUstream stream, staging* stages) {
-  transfer layer = box;
-  layer.extent[axis] = 1;
-  for (std::uint64_t i = 0; i < box.extent[axis]; ++i) {
-    layer.destination = static_cast<std::byte*>(box.destination) + i * box.destination_pitch[axis - 1];
-    layer.source = static_cast<const std::byte*>(box.source) + i * box.source_pitch[axis - 1];
-    copy_box(layer, stream, stages);
-  }
-}
-
 } // namespace
-
-transfer flattened(transfer box) {
-  const auto merge = [&](unsigned outer, std::uint64_t destination_span, std::uint64_t source_span) {
-    return box.extent[outer] == 1 ||
-           (box.destination_pitch[outer - 1] == destination_span && box.source_pitch[outer - 1] == source_span);
-  };
-  if (merge(2, box.destination_pitch[0] * box.extent[1], box.source_pitch[0] * box.extent[1]))
-    box.extent = {box.extent[0], box.extent[1] * box.extent[2], 1};
-  if (merge(1, box.extent[0], box.extent[0])) {
-    box.extent = {box.extent[0] * box.extent[1], box.extent[2], 1};
-    box.destination_pitch[0] = box.destination_pitch[1];
-    box.source_pitch[0] = box.source_pitch[1];
-  }
-  return box;
-}
 
 bool waits_for_stream(const transfer& box) {
   const place to = place_of(box.destination);
@@ -84,7 +56,7 @@ void copy_box(const transfer& box, CUstream stream, staging* stages) {
                                 box.extent[2]};
     FALX_CUDA(cuMemcpy3DAsync_v2, &request, stream);
   } else {
-    copy_layers(box, box.extent[2] > 1 ? 2 : 1, stream, stages);
+    for_each_layer(box, [&](const transfer& layer) { copy_box(layer, stream, stages); });
   }
 }
 

@@ -2,16 +2,13 @@
 
 // How a box of bytes becomes the driver's copies. The context must be current.
 
-#include "backends/backend.hpp"
+#include "backends/common/boxes.hpp"
 #include "backends/cuda/staging.hpp"
 
 namespace falx::backends::cuda {
 
 /// The driver takes this much from pageable memory to the GPU without waiting for the stream.
 inline constexpr std::uint64_t largest_asynchronous_upload = 64 << 10;
-
-/// Joins rows, and then slices, that follow one another on both sides.
-transfer flattened(transfer box);
 
 /// Whether the driver may hold the caller until the stream's earlier work has finished. It does so for copies between
 /// two places in host memory, and for all but small uploads where one side is pageable.

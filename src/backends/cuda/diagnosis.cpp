@@ -1,39 +1,17 @@
 #include "backends/cuda/diagnosis.hpp"
 
+#include "backends/common/system.hpp"
+#include "backends/pci.hpp"
+
 #include <fmt/core.h>
 
-#include <fstream>
-#include <glob.h>
 #include <unistd.h>
 
 namespace falx::backends::cuda {
-namespace {
-
-std::vector<std::string> paths_matching(const std::string& pattern) {
-  glob_t found{};
-  glob(pattern.c_str(), 0, nullptr, &found);
-  std::vector<std::string> paths(found.gl_pathv, found.gl_pathv + found.gl_pathc);
-  globfree(&found);
-  return paths;
-}
-
-std::string first_word(const std::string& path) {
-  std::string word;
-  std::ifstream(path) >> word;
-  return word;
-}
-
-bool is_nvidia_card(const std::string& folder) {
-  const std::string_view display_controller = "0x03";
-  return first_word(folder + "/vendor") == "0x10de" && first_word(folder + "/class").starts_with(display_controller);
-}
-
-} // namespace
 
 system_facts inspect_system(const std::string& root) {
   system_facts facts;
-  for (const std::string& folder : paths_matching(root + "/sys/bus/pci/devices/*"))
-    facts.card_present = facts.card_present || is_nvidia_card(folder);
+  facts.card_present = has_card_of(nvidia_vendor_id, root);
   facts.module_loaded = access((root + "/proc/driver/nvidia/version").c_str(), F_OK) == 0;
   for (const char* pattern : {"/dev/nvidiactl", "/dev/nvidia-uvm", "/dev/nvidia[0-9]*"})
     for (const std::string& file : paths_matching(root + pattern)) {

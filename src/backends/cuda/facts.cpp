@@ -1,5 +1,6 @@
 #include "backends/cuda/facts.hpp"
 
+#include "backends/common/aspects.hpp"
 #include "backends/cuda/diagnosis.hpp"
 #include "backends/cuda/driver.hpp"
 #include "backends/pci.hpp"
@@ -21,15 +22,8 @@ unsigned attribute(CUdevice device, CUdevice_attribute which) {
 
 image::aspect_mask aspects_of(CUdevice device) {
   using enum sycl::aspect;
-  image::aspect_mask mask = 0;
+  image::aspect_mask mask = warp_gpu_aspects;
   const auto add = [&](sycl::aspect aspect, bool present) { mask |= present ? image::bit(aspect) : 0; };
-  for (const sycl::aspect aspect : {gpu, fp16, fp64, atomic64, queue_profiling, usm_device_allocations,
-                                    usm_host_allocations, usm_shared_allocations, ext_intel_free_memory})
-    add(aspect, true);
-  for (const sycl::aspect aspect :
-       {ext_oneapi_fragment, ext_oneapi_chunk, ext_oneapi_tangle, ext_oneapi_ballot_group, ext_oneapi_fixed_size_group,
-        ext_oneapi_tangle_group, ext_oneapi_opportunistic_group})
-    add(aspect, true);
   add(ext_oneapi_mipmap_anisotropy, true);
   add(usm_atomic_shared_allocations, attribute(device, CU_DEVICE_ATTRIBUTE_CONCURRENT_MANAGED_ACCESS) != 0);
   add(usm_atomic_host_allocations, attribute(device, CU_DEVICE_ATTRIBUTE_HOST_NATIVE_ATOMIC_SUPPORTED) != 0);
@@ -79,12 +73,7 @@ void describe_hardware(CUdevice device, const driver_release& release, selection
   hardware.memory_bus_bits = attribute(device, CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH);
   // Data moves on both edges of the clock that the driver reports.
   hardware.memory_bytes_per_second = 2 * kilohertz * 1000 * hardware.memory_bus_bits / 8;
-
-  using enum sycl::aspect;
-  if (hardware.device_id != 0) result.aspects |= image::bit(ext_intel_device_id);
-  if (hardware.memory_clock_mhz != 0) result.aspects |= image::bit(ext_intel_memory_clock_rate);
-  if (hardware.memory_bus_bits != 0) result.aspects |= image::bit(ext_intel_memory_bus_width);
-  if (hardware.memory_bytes_per_second != 0) result.aspects |= image::bit(ext_intel_max_mem_bandwidth);
+  result.aspects |= aspects_for(hardware);
 }
 
 std::string reason_against(CUdevice device, const selection::device_description& facts) {

@@ -6,7 +6,7 @@
 // launches, events and allocations need. A kernel that waits for the program would then deadlock with it. So modules
 // are loaded only while the GPU is idle, and the wait for that happens outside the driver.
 
-#include "backends/cuda/backlog.hpp"
+#include "backends/common/backlog.hpp"
 #include "backends/cuda/context.hpp"
 #include "support/false_sharing.hpp"
 

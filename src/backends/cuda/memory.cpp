@@ -1,8 +1,7 @@
 #include "backends/cuda/memory.hpp"
 
+#include "backends/common/system.hpp"
 #include "backends/cuda/allocations.hpp"
-
-#include <sys/sysinfo.h>
 
 #include <utility>
 
@@ -15,12 +14,6 @@ constexpr std::size_t driver_alignment = 256;
 constexpr std::uint64_t driver_page_bytes = 2 << 20;
 /// At most 1/256 of the GPU's memory goes to gaps between allocations.
 constexpr std::uint64_t gap_share = 256;
-
-std::uint64_t host_memory_bytes() {
-  struct sysinfo facts{};
-  sysinfo(&facts);
-  return std::uint64_t{facts.totalram} * facts.mem_unit;
-}
 
 /// Returns null if there is not enough memory.
 void* allocate_block(memory_kind kind, std::size_t bytes) {

@@ -1,14 +1,11 @@
 #include "backends/cuda/native_objects.hpp"
 
+#include "backends/common/native_launch.hpp"
 #include "backends/cuda/kernel_code.hpp"
 #include "errors/fail.hpp"
 
-#include <cstring>
-
 namespace falx::backends::cuda {
 namespace {
-
-using sizes = std::array<std::size_t, 3>;
 
 constexpr unsigned warp_size = 32;
 /// A function must opt in to more shared memory than this.
@@ -29,43 +26,16 @@ std::optional<std::vector<std::size_t>> parameter_sizes(CUfunction function) {
   }
 }
 
-template <typename T> std::vector<std::byte> bytes_of(T value) {
-  std::vector<std::byte> bytes(sizeof value);
-  std::memcpy(bytes.data(), &value, sizeof value);
-  return bytes;
-}
-
-std::vector<std::byte> parameter_for(const native_argument& argument) {
-  using enum native_argument::kind;
-  if (argument.is == local) return bytes_of(static_cast<std::uint32_t>(argument.offset));
-  return argument.is == pointer || argument.is == buffer ? bytes_of(argument.address) : argument.value;
-}
-
 /// The driver reads as many parameters as the function has, whatever it is given, so they are checked here.
 void check_parameters(CUfunction function, const std::vector<std::vector<std::byte>>& given) {
   const auto wanted = parameter_sizes(function);
   if (wanted && wanted->size() != given.size())
     fail(sycl::errc::kernel_argument, "the CUDA kernel takes {} arguments, but set_arg gave {}", wanted->size(),
          given.size());
-  for (std::size_t i = 0; i < given.size(); ++i) {
-    if (given[i].empty()) fail(sycl::errc::kernel_argument, "argument {} of the CUDA kernel was not set", i);
-    if (wanted && (*wanted)[i] != given[i].size())
+  for (std::size_t i = 0; wanted && i < given.size(); ++i)
+    if ((*wanted)[i] != given[i].size())
       fail(sycl::errc::kernel_argument, "argument {} of the CUDA kernel has {} bytes, but set_arg gave {}", i,
            (*wanted)[i], given[i].size());
-  }
-}
-
-/// The kernel has no bounds check of ours, so the blocks must cover the range exactly.
-sizes block_dividing(const sizes& range, std::size_t most_threads) {
-  constexpr sizes longest{256, 256, 64};
-  std::size_t room = std::min(most_threads, longest[0]);
-  sizes block{};
-  for (std::size_t axis = 0; axis < 3; ++axis) {
-    block[axis] = std::min(room, longest[axis]);
-    while (range[axis] % block[axis] != 0) --block[axis];
-    room /= block[axis];
-  }
-  return block;
 }
 
 } // namespace
@@ -111,28 +81,19 @@ std::unique_ptr<loaded_kernel> native_objects::load(native_handle kernel) {
 
 void native_objects::run(native_handle queue, const native_launch& launch) {
   CUfunction function = function_of(launch.kernel);
-  std::vector<std::vector<std::byte>> values(launch.arguments.size());
-  std::ranges::transform(launch.arguments, values.begin(), parameter_for);
-  check_parameters(function, values);
-  std::vector<void*> parameters(values.size());
-  std::ranges::transform(values, parameters.begin(), [](auto& value) { return value.data(); });
-
+  native_parameters parameters(launch, "CUDA");
+  check_parameters(function, parameters.values);
   const native_kernel limits(function);
-  const sizes block =
-      launch.local_size ? *launch.local_size : block_dividing(launch.global_size, limits.max_group_size);
-  sizes blocks{};
-  for (std::size_t axis = 0; axis < 3; ++axis) {
-    blocks[axis] = launch.global_size[axis] / block[axis];
-    if (blocks[axis] > max_grid[axis])
-      fail(sycl::errc::nd_range, "a range of {} does not divide into few enough blocks for a CUDA kernel",
-           launch.global_size[axis]);
-  }
+  const grid_plan plan = plan_native(launch, limits.max_group_size);
+  expect_one_grid(plan, max_grid, "CUDA");
+  const extents& blocks = plan.size;
+  const std::array<unsigned, 3>& block = plan.block_size;
   const int shared_bytes = static_cast<int>(launch.local_bytes);
   if (launch.local_bytes + limits.static_local_bytes > default_shared_bytes &&
       shared_bytes > attribute_of(function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES))
     FALX_CUDA(cuFuncSetAttribute, function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, shared_bytes);
   FALX_CUDA(cuLaunchKernel, function, blocks[0], blocks[1], blocks[2], block[0], block[1], block[2], shared_bytes,
-            reinterpret_cast<CUstream>(queue), parameters.data(), nullptr);
+            reinterpret_cast<CUstream>(queue), parameters.addresses.data(), nullptr);
 }
 
 } // namespace falx::backends::cuda

@@ -1,8 +1,8 @@
-// A command goes to the driver at once, unless that would block the caller until running work or another thread's
-// module load has finished. That command, and all after it, then go through the stream's backlog.
+// A command is deferred if it would block the caller until running work or another thread's module load has finished.
 
 #include "backends/cuda/stream.hpp"
 
+#include "backends/common/deferring_stream.hpp"
 #include "backends/cuda/copies.hpp"
 #include "backends/cuda/graph.hpp"
 #include "backends/cuda/hints.hpp"
@@ -12,7 +12,6 @@
 #include "errors/fail.hpp"
 #include "support/optimisations.hpp"
 
-#include <chrono>
 #include <cstring>
 
 namespace falx::backends::cuda {
@@ -20,26 +19,18 @@ namespace {
 
 using support::optimisation;
 
-/// Work that ends within this time is waited for on the spot, which is cheaper than handing commands to another thread.
-constexpr std::chrono::microseconds longest_inline_wait{100};
-
-class alignas(support::false_sharing_bytes) cuda_stream final : public stream {
+class cuda_stream final : public deferring_stream<calls> {
 public:
   /// `owned` is null where the CUDA stream is the user's.
   cuda_stream(gpu& where, CUstream stream, shared_stream owned)
-      : m_gpu(where), m_stream(stream), m_launcher(stream, where.description), m_owned(std::move(owned)),
-        m_exposed(m_owned == nullptr) {
+      : deferring_stream(where.primary, where.clock, stream, std::move(owned)), m_gpu(where),
+        m_launcher(stream, where.description) {
     m_gpu.loads.watch(*m_entrance, m_owned);
   }
 
   ~cuda_stream() override {
-    if (forked()) {
-      // Leak the backlog. The child has no such thread to join, and the parent's threads may have held its locks.
-      static_cast<void>(new auto(std::move(m_backlog)));
-      return;
-    }
-    m_backlog->close();
-    m_gpu.loads.leave(m_entrance);
+    close();
+    if (!forked()) m_gpu.loads.leave(m_entrance);
   }
 
   void run(const launch& command) override {
@@ -87,13 +78,6 @@ public:
     in_order([this, memory, bytes, advice] { advise_for(m_gpu.primary.device(), memory, bytes, advice); });
   }
 
-  void run_native(const std::function<void(native_handle)>& enqueue) override {
-    in_order([this, enqueue] {
-      m_start = nullptr;
-      enqueue(reinterpret_cast<native_handle>(m_stream));
-    });
-  }
-
   void replay(const std::shared_ptr<const graph>& commands) override {
     const context_scope scope(m_gpu.primary);
     const auto captured = std::static_pointer_cast<const captured_graph>(commands);
@@ -106,83 +90,18 @@ public:
     });
   }
 
-  std::unique_ptr<marker> mark(bool timed) override { return record(timed, false); }
-  std::unique_ptr<marker> mark_start() override { return record(true, true); }
-
-  bool follow(marker& earlier) override {
-    const auto& point = static_cast<event_marker&>(earlier);
-    const auto wait = [this, point] { FALX_CUDA(cuStreamWaitEvent, m_stream, point.recorded_event(), 0); };
-    if (point.is_recorded() || !defers())
-      in_order(wait);
-    else
-      defer(wait);
-    return true;
-  }
-
-  void finish() override {
-    const context_scope scope(m_gpu.primary);
-    const backlog::position end = m_backlog->end();
-    m_backlog->issue_until(end);
-    FALX_CUDA(cuStreamSynchronize, m_stream);
-    m_backlog->take_failure(end);
-  }
-
   native_handle native() override {
-    refuse_after_fork();
-    m_backlog->issue_until(m_backlog->end());
+    const native_handle handle = deferring_stream::native();
     m_gpu.loads.watch(*m_entrance, nullptr);
-    m_exposed = true;
-    return reinterpret_cast<native_handle>(m_stream);
+    return handle;
   }
 
   void reclaim() override {
-    if (!m_exposed || m_owned == nullptr || forked()) return;
-    m_gpu.loads.watch(*m_entrance, m_owned);
-    m_exposed = false;
-  }
-
-  bool is_capturing() override {
-    if (!m_exposed) return false;
-    const context_scope scope(m_gpu.primary);
-    CUstreamCaptureStatus status{};
-    FALX_CUDA(cuStreamIsCapturing, m_stream, &status);
-    return status != CU_STREAM_CAPTURE_STATUS_NONE;
+    if (is_reclaimable()) m_gpu.loads.watch(*m_entrance, m_owned);
+    deferring_stream::reclaim();
   }
 
 private:
-  /// Whether commands may be deferred. A user who has the CUDA stream relies on each command being there once
-  /// submitted.
-  bool defers() const { return !m_exposed && enabled(optimisation::deferred_commands); }
-
-  void defer(auto command) {
-    refuse_after_fork();
-    m_backlog->add([this, command = std::move(command)]() mutable {
-      const context_scope scope(m_gpu.primary);
-      command();
-    });
-  }
-
-  /// Issues a command on which the driver never blocks, or defers it if earlier commands are deferred.
-  void in_order(const auto& command) {
-    const context_scope scope(m_gpu.primary);
-    m_backlog->empty() ? command() : defer(command);
-  }
-
-  std::unique_ptr<marker> record(bool timed, bool starts_command) {
-    const context_scope scope(m_gpu.primary);
-    std::shared_ptr<pooled_event> event = m_events->take(timed);
-    in_order([this, event, starts_command] {
-      FALX_CUDA(cuEventRecord, event->handle.get(), m_stream);
-      m_start = starts_command ? event : nullptr;
-    });
-    return std::make_unique<event_marker>(std::move(event), m_backlog);
-  }
-
-  /// Records the present command's start event again, so that its profiled time leaves out the set-up just done.
-  void restart_clock() {
-    if (m_start != nullptr) FALX_CUDA(cuEventRecord, m_start->handle.get(), m_stream);
-  }
-
   // Each of these returns false, with nothing given to the stream, where it would have to wait for running work or
   // for another thread's module load.
 
@@ -192,20 +111,6 @@ private:
     else if (!m_gpu.loads.try_load(load))
       return false;
     restart_clock();
-    return true;
-  }
-
-  /// Waits until the stream is idle. This comes before a blocking copy, because a thread that is blocked inside a copy
-  /// keeps other threads from creating events and allocations.
-  bool try_drain(bool may_wait) {
-    const relaxed_capture_scope relaxed;
-    if (may_wait) {
-      FALX_CUDA(cuStreamSynchronize, m_stream);
-      return true;
-    }
-    const auto deadline = std::chrono::steady_clock::now() + longest_inline_wait;
-    while (!is_idle(m_stream))
-      if (std::chrono::steady_clock::now() > deadline) return false;
     return true;
   }
 
@@ -286,16 +191,10 @@ private:
   }
 
   gpu& m_gpu;
-  CUstream m_stream;
   launcher m_launcher;
-  shared_stream m_owned;
-  bool m_exposed; ///< The user has the CUDA stream.
   owned_stream m_side_stream;
   download_buffer m_downloads;
   input_record_buffer m_input_records;
-  std::shared_ptr<backlog> m_backlog = std::make_shared<backlog>();
-  std::shared_ptr<event_pool> m_events = std::make_shared<event_pool>(m_gpu.primary, m_gpu.clock);
-  std::shared_ptr<pooled_event> m_start; ///< From `mark_start`, until its command has begun.
   std::shared_ptr<load_gate::entrance> m_entrance = m_gpu.loads.join();
 };
 

@@ -1,9 +1,10 @@
 #pragma once
 
 #include "backends/backend.hpp"
+#include "backends/common/event_marker.hpp"
+#include "backends/cuda/calls.hpp"
 #include "backends/cuda/filler.hpp"
 #include "backends/cuda/load_gate.hpp"
-#include "backends/cuda/marker.hpp"
 #include "backends/cuda/staging.hpp"
 
 namespace falx::backends::cuda {
@@ -14,7 +15,7 @@ struct gpu {
 
   const selection::device_description& description;
   context primary;
-  device_clock clock;
+  event_clock<calls> clock;
   load_gate loads;
   filler fills{primary};
   staging pageable_copies{primary};

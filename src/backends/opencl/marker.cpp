@@ -1,6 +1,5 @@
 #include "backends/opencl/marker.hpp"
 
-#include "backends/opencl/printf_buffer.hpp"
 #include "backends/opencl/query.hpp"
 
 #include <chrono>

@@ -1,13 +1,12 @@
 #pragma once
 
 #include "backends/backend.hpp"
+#include "backends/common/printf_buffer.hpp"
 #include "backends/opencl/driver.hpp"
 
 #include <mutex>
 
 namespace falx::backends::opencl {
-
-class printf_buffer;
 
 /// Each throws if the event's command failed.
 bool has_finished(cl_event event);

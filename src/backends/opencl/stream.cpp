@@ -3,7 +3,7 @@
 #include "backends/opencl/device.hpp"
 #include "backends/opencl/filler.hpp"
 #include "backends/opencl/kernel.hpp"
-#include "backends/opencl/printf_buffer.hpp"
+#include "backends/opencl/printf_ring.hpp"
 
 #include <utility>
 
@@ -25,7 +25,7 @@ void stream::start() { FALX_OPENCL(clFlush, m_queue.get()); }
 std::shared_ptr<printf_buffer> stream::output(bool create) {
   // Only the thread that gives commands creates it, so it can do the copy that this takes outside the lock.
   std::shared_ptr<printf_buffer> made =
-      create && m_output == nullptr ? std::make_shared<printf_buffer>(m_device) : nullptr;
+      create && m_output == nullptr ? std::make_shared<printf_buffer>(make_printf_ring(m_device)) : nullptr;
   const std::scoped_lock lock(m_mutex);
   if (made != nullptr) m_output = std::move(made);
   return m_output;
@@ -42,7 +42,7 @@ void stream::run(const launch& command) {
   if (launched.uses_printf_buffer()) {
     const std::shared_ptr<printf_buffer> ring = output(true);
     enqueue({m_context, ordered(), wanted, ring->address(), ring->make_room()});
-    ring->note_launch(ordered(), launched.name());
+    ring->note_launch(reinterpret_cast<native_handle>(ordered()), launched.name());
   } else {
     enqueue({m_context, ordered(), wanted});
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "backends/backend.hpp"
+#include "backends/common/printf_buffer.hpp"
 #include "backends/opencl/driver.hpp"
 
 #include <mutex>
@@ -9,7 +10,6 @@ namespace falx::backends::opencl {
 
 class device;
 class memory;
-class printf_buffer;
 
 class stream final : public backends::stream {
 public:

@@ -14,7 +14,7 @@
 #include <mutex>
 #include <thread>
 
-namespace falx::backends::cuda {
+namespace falx::backends {
 
 /// One thread at a time adds commands. Any thread may call the other members.
 class alignas(support::false_sharing_bytes) backlog {
@@ -54,4 +54,4 @@ private:
   std::thread m_thread;
 };
 
-} // namespace falx::backends::cuda
+} // namespace falx::backends

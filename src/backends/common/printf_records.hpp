@@ -4,7 +4,7 @@
 #include <span>
 #include <string>
 
-namespace falx::backends::opencl {
+namespace falx::backends {
 
 struct record_texts {
   std::string output;
@@ -15,4 +15,4 @@ struct record_texts {
 /// this accepts any words.
 record_texts read_records(std::span<const std::uint64_t> words);
 
-} // namespace falx::backends::opencl
+} // namespace falx::backends

@@ -1,4 +1,4 @@
-#include "backends/opencl/printf_records.hpp"
+#include "backends/common/printf_records.hpp"
 
 #include "image/spirv_abi.hpp"
 
@@ -7,7 +7,7 @@
 #include <cstdio>
 #include <utility>
 
-namespace falx::backends::opencl {
+namespace falx::backends {
 namespace {
 
 using image::format_conversion;
@@ -112,4 +112,4 @@ record_texts read_records(std::span<const std::uint64_t> words) {
   return result;
 }
 
-} // namespace falx::backends::opencl
+} // namespace falx::backends

@@ -1,36 +1,24 @@
-#include "backends/opencl/printf_buffer.hpp"
+#include "backends/common/printf_buffer.hpp"
 
-#include "backends/opencl/device.hpp"
-#include "backends/opencl/printf_records.hpp"
+#include "backends/common/printf_records.hpp"
 #include "errors/fail.hpp"
 
 #include <cstdio>
 
-namespace falx::backends::opencl {
+namespace falx::backends {
 
 using image::printf_ring;
 
-void printf_buffer::ring_releaser::operator()(printf_ring* ring) const noexcept {
-  try {
-    owner->release(memory_kind::device, ring, sizeof *ring);
-  } catch (const sycl::exception& error) {
-    std::fprintf(stderr, "falx: %s\n", error.what());
-  }
-}
-
-printf_buffer::printf_buffer(device& where)
-    : m_device(where), m_reader(make_queue(where.context(), where.id())),
-      m_ring(static_cast<printf_ring*>(where.allocate(memory_kind::device, sizeof(printf_ring), 8)), {&where}) {
-  if (m_ring == nullptr)
+printf_ring* printf_buffer::ring::allocate_on(device& where) {
+  void* const memory = where.allocate(memory_kind::device, sizeof(printf_ring), alignof(printf_ring));
+  if (memory == nullptr)
     fail(sycl::errc::memory_allocation, "{} has no room for the {} bytes that printf and assert in kernels need",
          where.description().name, sizeof(printf_ring));
-  static constexpr image::printf_counters zeros{};
-  where.platform().memory().copy(m_reader.get(), m_ring.get(), &zeros, sizeof zeros, nullptr);
-  FALX_OPENCL(clFinish, m_reader.get());
+  return static_cast<printf_ring*>(memory);
 }
 
 printf_buffer::~printf_buffer() {
-  while (!m_pending.empty() && !forked()) {
+  while (!m_pending.empty() && m_ring->is_reachable()) {
     try {
       print_oldest();
     } catch (const sycl::exception& error) {
@@ -45,21 +33,13 @@ printf_buffer::~printf_buffer() {
 
 std::uint32_t printf_buffer::make_room() {
   const std::scoped_lock lock(m_mutex);
-  while (!m_pending.empty() && has_finished(m_pending.front().taken.get())) print_oldest();
+  while (!m_pending.empty() && m_pending.front().counters->has_arrived()) print_oldest();
   return m_seen.written + printf_ring::capacity;
 }
 
-void printf_buffer::note_launch(cl_command_queue queue, const std::string& kernel) {
+void printf_buffer::note_launch(native_handle queue, const std::string& kernel) {
   const std::scoped_lock lock(m_mutex);
-  snapshot& next = m_pending.emplace_back(kernel);
-  cl_event event = nullptr;
-  try {
-    m_device.platform().memory().copy(queue, &next.counters, m_ring.get(), sizeof next.counters, &event);
-  } catch (...) {
-    m_pending.pop_back();
-    throw;
-  }
-  next.taken.reset(event);
+  m_pending.push_back({kernel, m_ring->copy_counters(queue)});
   ++m_launches;
 }
 
@@ -73,18 +53,18 @@ void printf_buffer::settle(std::uint64_t count) {
 }
 
 void printf_buffer::print_oldest() {
-  const snapshot& oldest = m_pending.front();
-  wait_for(oldest.taken.get());
-  const image::printf_counters& now = oldest.counters;
+  const pending_launch& oldest = m_pending.front();
+  const image::printf_counters now = oldest.counters->wait();
   const record_texts texts = read_records(fetch(m_seen.written, now.written - m_seen.written));
   if (!texts.output.empty()) {
     std::fwrite(texts.output.data(), 1, texts.output.size(), stdout);
     std::fflush(stdout);
   }
   if (now.lost != m_seen.lost)
-    std::fprintf(stderr,
-                 "falx: %u messages of kernel %s are lost: OpenCL kernels may print %zu MiB between two waits\n",
-                 now.lost - m_seen.lost, oldest.kernel.c_str(), sizeof(printf_ring) >> 20);
+    std::fprintf(
+        stderr,
+        "falx: %u messages of kernel %s are lost: the kernels of a stream may print %zu MiB between two waits\n",
+        now.lost - m_seen.lost, oldest.kernel.c_str(), sizeof(printf_ring) >> 20);
   if (now.failed != m_seen.failed) {
     std::string text = fmt::format("kernel {} failed in {} work-item(s)", oldest.kernel, now.failed - m_seen.failed);
     if (!texts.first_failure.empty()) text += ": " + texts.first_failure;
@@ -101,11 +81,10 @@ std::vector<std::uint64_t> printf_buffer::fetch(std::uint32_t first, std::uint32
   for (std::size_t done = 0; done < words.size();) {
     const std::size_t start = (first + done) % printf_ring::capacity;
     const std::size_t run = std::min(words.size() - done, printf_ring::capacity - start);
-    m_device.platform().memory().copy(m_reader.get(), &words[done], &m_ring->words[start], run * 8, nullptr);
-    FALX_OPENCL(clFinish, m_reader.get());
+    m_ring->read(&words[done], &m_ring->address()->words[start], run * 8);
     done += run;
   }
   return words;
 }
 
-} // namespace falx::backends::opencl
+} // namespace falx::backends

@@ -1,4 +1,4 @@
-#include "backends/cuda/backlog.hpp"
+#include "backends/common/backlog.hpp"
 
 #include <pthread.h>
 
@@ -6,7 +6,7 @@
 #include <system_error>
 #include <utility>
 
-namespace falx::backends::cuda {
+namespace falx::backends {
 namespace {
 
 /// The driver's own queue of launches blocks at about this length too.
@@ -32,7 +32,7 @@ void backlog::add(std::function<void()> command) {
 }
 
 void backlog::serve() {
-  pthread_setname_np(pthread_self(), "falx-cuda");
+  pthread_setname_np(pthread_self(), "falx-backlog");
   std::unique_lock lock(m_mutex);
   while (!m_closed) {
     m_arrived.wait(lock, [this] { return m_closed || !m_commands.empty(); });
@@ -95,4 +95,4 @@ void backlog::take_failure(position point) {
   if (m_failure && m_failed_at < point) std::rethrow_exception(std::exchange(m_failure, nullptr));
 }
 
-} // namespace falx::backends::cuda
+} // namespace falx::backends

@@ -1,0 +1,1 @@
+falx_add_part(falx_backend_common falx_backend_registry)
