@@ -8,7 +8,7 @@
 
 namespace sycl {
 
-/// `level_zero` and `hip` are known names that have no devices.
+/// `level_zero` is a known name that has no devices.
 enum class backend : int {
   cuda,
   host,
@@ -21,7 +21,7 @@ enum class backend : int {
   ext_oneapi_hip = hip
 };
 
-/// Writes the name that device ids use: "cuda", "host" or "opencl".
+/// Writes the name that device ids use: "cuda", "hip", "host" or "opencl".
 FALX_EXPORT std::ostream& operator<<(std::ostream& out, backend which);
 
 /// Specialised by each back end's interoperation header.

@@ -169,6 +169,14 @@ public:
     set_native_command(std::unique_ptr<typename task::host_function>(new task(std::forward<F>(function))));
   }
 
+  /// AdaptiveCpp's names for a native command.
+  template <typename F> void AdaptiveCpp_enqueue_custom_operation(F&& function) {
+    ext_codeplay_enqueue_native_command(std::forward<F>(function));
+  }
+  template <typename F> void hipSYCL_enqueue_custom_operation(F&& function) {
+    ext_codeplay_enqueue_native_command(std::forward<F>(function));
+  }
+
   void memcpy(void* destination, const void* source, std::size_t bytes) {
     set_copy(falx::detail::rows_at(destination, bytes), falx::detail::rows_at(source, bytes));
   }

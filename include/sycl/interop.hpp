@@ -5,6 +5,7 @@
 #include <sycl/detail/hide_macros.inc>
 
 #include <sycl/detail/cuda_interop.hpp>
+#include <sycl/detail/hip_interop.hpp>
 #include <sycl/detail/native_objects.hpp>
 #include <sycl/detail/opencl_interop.hpp>
 #include <sycl/local_accessor.hpp>
@@ -46,13 +47,14 @@ backend_return_t<Backend, buffer<T, D, Allocator>> get_native(const buffer<T, D,
       falx::detail::native_of(Backend, object.falx_handle()));
 }
 
-/// In a kernel, a CUDA device's native type for an accessor is a plain pointer.
+/// In a kernel, a CUDA or HIP device's native type for an accessor is a plain pointer.
 template <backend Backend, typename T, int D, access_mode Mode, target Target, access::placeholder IsPlaceholder,
-          std::enable_if_t<Backend == backend::cuda, int> = 0>
+          std::enable_if_t<Backend == backend::cuda || Backend == backend::hip, int> = 0>
 T* get_native(const accessor<T, D, Mode, Target, IsPlaceholder>& object) {
   return const_cast<T*>(static_cast<const T*>(object.get_pointer()));
 }
-template <backend Backend, typename T, int D, std::enable_if_t<Backend == backend::cuda, int> = 0>
+template <backend Backend, typename T, int D,
+          std::enable_if_t<Backend == backend::cuda || Backend == backend::hip, int> = 0>
 T* get_native(const local_accessor<T, D>& object) {
   return object.get_pointer().get();
 }
@@ -70,7 +72,7 @@ context make_context(const backend_input_t<Backend, context>& native, const asyn
   return falx::detail::adopt_context(Backend, falx::detail::from_native(native), handler);
 }
 
-/// The queue is in order. A CUDA stream stays the caller's, and must outlive it.
+/// The queue is in order. A CUDA or HIP stream stays the caller's, and must outlive it.
 template <backend Backend>
 queue make_queue(const backend_input_t<Backend, queue>& native, const context& owner,
                  const async_handler& handler = {}) {
@@ -96,7 +98,7 @@ event make_event(T* native, const context& owner) {
 template <backend Backend, typename T, int D = 1, typename Allocator = buffer_allocator<std::remove_const_t<T>>>
 buffer<T, D, Allocator> make_buffer(const backend_input_t<Backend, buffer<T, D, Allocator>>& native,
                                     const context& owner, const event& available = {}) {
-  static_assert(Backend == backend::opencl, "only OpenCL has memory objects: use a CUDA pointer as USM");
+  static_assert(Backend == backend::opencl, "only OpenCL has memory objects: use a CUDA or HIP pointer as USM");
   static_assert(D == 1, "a buffer made from a memory object has one dimension");
   falx::detail::expect_backend(Backend, owner.get_backend());
   const falx::detail::native_handle memory = falx::detail::from_native(native);
@@ -112,7 +114,7 @@ kernel_bundle<State> make_kernel_bundle(const backend_input_t<Backend, kernel_bu
   return kernel_bundle<State>(falx::detail::adopt_programs({falx::detail::from_native(native)}, State, owner, nullptr));
 }
 
-/// A CUDA function's module stays the caller's, and must outlive the kernel's launches.
+/// A CUDA or HIP function's module stays the caller's, and must outlive the kernel's launches.
 template <backend Backend> kernel make_kernel(const backend_input_t<Backend, kernel>& native, const context& owner) {
   falx::detail::expect_backend(Backend, owner.get_backend());
   return falx::detail::adopt_kernel(falx::detail::from_native(native), owner);

@@ -130,6 +130,13 @@ public:
   template <typename T> event fill(void* destination, const T& pattern, std::size_t count, events after = {}) {
     return FALX_SHORTCUT(fill(destination, pattern, count));
   }
+  /// AdaptiveCpp's names for a native command.
+  template <typename F> event AdaptiveCpp_enqueue_custom_operation(F function, events after = {}) {
+    return FALX_SHORTCUT(ext_codeplay_enqueue_native_command(std::move(function)));
+  }
+  template <typename F> event hipSYCL_enqueue_custom_operation(F function, events after = {}) {
+    return AdaptiveCpp_enqueue_custom_operation(std::move(function), after);
+  }
 
   /// Copies between accessors, pointers and shared pointers, or to or from a whole `device_global`.
   template <typename Source, typename Destination> event copy(Source&& source, Destination&& destination) {

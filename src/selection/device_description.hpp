@@ -73,6 +73,8 @@ struct device_description {
   std::optional<selection::uuid> uuid;
   std::string pci_address; ///< As in "0000:3b:00.0"; empty where unknown.
   std::optional<std::uint32_t> numa_node;
+  /// What names it in its vendor's mask, where only discovery can tell. Machine files do not store it.
+  std::string mask_entry;
   std::uint64_t memory_bytes = 0;
   std::uint32_t compute_units = 0;
   std::uint32_t clock_mhz = 0;

@@ -17,8 +17,12 @@ namespace falx::selection {
 struct vendor_mask_support {
   /// A comma-separated list, such as CUDA_VISIBLE_DEVICES. The driver numbers the devices from 0 in its order.
   std::string_view variable;
-  /// Names a device in that list. The device has a UUID.
+  /// Names a device in that list. The device has a UUID or a `mask_entry`.
   std::string (*entry_for)(const device_description& device);
+  /// A second list, if there is one, which the driver applies to the devices that the first leaves, by their numbers.
+  std::string_view inner_variable;
+  /// Whether to leave the variables alone on a machine without such devices, because some programs refuse them.
+  bool only_where_present = false;
 };
 
 /// Each is a constant, so its address identifies the back end. Its functions are pure.
