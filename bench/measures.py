@@ -3,6 +3,7 @@
 import os
 import re
 import statistics
+import tempfile
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -72,6 +73,8 @@ def best(values: list[float | None]) -> float | None:
 def twin_of(comparison: Comparison, source: Path) -> tuple[Toolchain, Path, list[str]] | None:
     """Returns the toolchain, source and flags of the program that one of Falx's programs is compared with."""
     match source.parent.name, comparison.device:
+        case "sycl", _ if source.stem == "hierarchical":
+            return replace(comparison.falx, name="nd_range"), source.with_name("cooperative.cpp"), []
         case "algorithms", "host":
             standard = replace(plain(comparison.work), name="oneTBB")
             return standard, source.with_name("standard.cpp"), ["-O3", "-march=native", "-ltbb"]
@@ -103,6 +106,29 @@ def measure_cases(comparison: Comparison, source: Path) -> Iterator[Row]:
     for name in cases if rounds else []:
         values = [best([results[side][name][0] for results in rounds]) for side in range(len(programs))]
         yield comparison.row(group, name, rounds[0][0][name][1], values, programs[-1][0])
+
+
+def cold_over_warm(toolchain: Toolchain, program: Path, case: str) -> float | None:
+    """Times a whole process twice, first with an empty cache for NVIDIA's driver, and returns the ratio."""
+    with tempfile.TemporaryDirectory() as cache:
+        cached = replace(toolchain, environment=toolchain.environment | {"CUDA_CACHE_PATH": cache})
+        times = []
+        for _ in range(2):
+            start = time.perf_counter()
+            result = cached.run(program, case)
+            times.append(time.perf_counter() - start)
+            if result.returncode != 0 or "wrong" in result.stdout:
+                return None
+    return times[0] / times[1]
+
+
+def measure_first_runs(comparison: Comparison) -> Iterator[Row]:
+    if not comparison.wants("first_runs"):
+        return
+    program = comparison.falx.build(BENCH / "sycl/applications.cpp", *harness_objects(comparison.work))
+    for name in ("solver", "hydrodynamics") if comparison.rounds else ():
+        ratios = [cold_over_warm(comparison.falx, program, f"{name}_small") for _ in range(comparison.rounds)]
+        yield comparison.row("first_runs", f"first_{name}", "x", [best(ratios)])
 
 
 def whole_toolchains(comparison: Comparison) -> list[Toolchain]:
@@ -192,13 +218,15 @@ def known_names() -> list[str]:
     names = ["kernels"]
     for source in case_programs():
         names += [source.stem, *cases_in(source)]
-    names += ["scaling", "launch_threads", "start_up"]
+    names += ["first_runs", "scaling", "launch_threads", "start_up"]
     return [*names, "building", "build_small", "build_50_kernels", "tenfold_kernels"]
 
 
 def measure(comparison: Comparison) -> Iterator[Row]:
     for source in case_programs():
         yield from measure_cases(comparison, source)
+    if comparison.device == "cuda":
+        yield from measure_first_runs(comparison)
     if comparison.device != "host":
         return
     yield from measure_scaling(comparison)

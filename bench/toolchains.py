@@ -78,7 +78,7 @@ def dpcpp(work: Path, prefix: Path) -> Toolchain:
 def nvcc(work: Path, architecture: str) -> Toolchain | None:
     if (work / PACKED_TWINS).is_dir():
         return Toolchain("CUDA", work / PACKED_TWINS, [])
-    command = ["nvcc", "-std=c++17", "-O3", f"-arch={architecture}"]
+    command = ["nvcc", "-std=c++17", "-O3", "--extended-lambda", f"-arch={architecture}"]
     return Toolchain("CUDA", work / "nvcc", command) if shutil.which("nvcc") else None
 
 

@@ -25,6 +25,11 @@ public:
     return memory_.back();
   }
 
+  void* allocate_shared(std::size_t bytes) override {
+    check(cudaMallocManaged(&memory_.emplace_back(), bytes));
+    return memory_.back();
+  }
+
   void copy(void* to, const void* from, std::size_t bytes) override {
     check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream));
     wait();

@@ -20,6 +20,8 @@ public:
   virtual bool is_gpu() const = 0;
   /// Returns device memory, which is freed when the current case is reported.
   virtual void* allocate(std::size_t bytes) = 0;
+  /// The same for memory that the host may use too.
+  virtual void* allocate_shared(std::size_t bytes) { return allocate(bytes); }
   /// Returns when the copy is complete.
   virtual void copy(void* to, const void* from, std::size_t bytes) = 0;
   virtual void wait() = 0;
@@ -32,6 +34,9 @@ public:
   void report(const std::string& name, double value, bool correct, const char* unit = "s");
 
   template <typename T> T* array(std::size_t count) { return static_cast<T*>(allocate(count * sizeof(T))); }
+  template <typename T> T* shared_array(std::size_t count) {
+    return static_cast<T*>(allocate_shared(count * sizeof(T)));
+  }
 
   template <typename T> T* upload(const std::vector<T>& values) {
     T* memory = array<T>(values.size());

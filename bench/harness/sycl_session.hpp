@@ -15,6 +15,7 @@ public:
 
   bool is_gpu() const override { return queue.get_device().is_gpu(); }
   void* allocate(std::size_t bytes) override { return memory_.emplace_back(sycl::malloc_device(bytes, queue)); }
+  void* allocate_shared(std::size_t bytes) override { return memory_.emplace_back(sycl::malloc_shared(bytes, queue)); }
   void copy(void* to, const void* from, std::size_t bytes) override { queue.memcpy(to, from, bytes).wait(); }
   void wait() override { queue.wait_and_throw(); }
 
