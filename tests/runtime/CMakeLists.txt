@@ -18,7 +18,7 @@ if(NOT FALX_SANITIZE)
 endif()
 
 falx_add_sycl_program(runtime_process process.cpp drivers.cpp graphs.cpp growth.cpp stalls.cpp sub_buffers.cpp
-  switches.cpp textures.cpp threads.cpp)
+  intel_gpus.cpp switches.cpp textures.cpp threads.cpp)
 falx_use_header_set(runtime_process device_test)
 target_include_directories(runtime_process PRIVATE "${PROJECT_SOURCE_DIR}/src")
 target_compile_definitions(runtime_process PRIVATE FALX_TEST_LIBRARY="${library}")

@@ -2,6 +2,9 @@
 
 #include "machine.hpp"
 
+#include <unistd.h>
+
+#include <csignal>
 #include <cstdio>
 #include <cstdlib>
 #include <mutex>
@@ -41,6 +44,12 @@ void shut_down() { tally().ended = true; }
 bool fails(const char* call, const std::string& details) {
   const std::string name = call;
   log(details.empty() ? name : name + ' ' + details);
+  const auto is_named_in = [&](const char* variable) {
+    const char* value = std::getenv(variable);
+    return value != nullptr && value == name;
+  };
+  if (is_named_in("STAND_IN_OPENCL_CRASH")) std::raise(SIGSEGV);
+  while (is_named_in("STAND_IN_OPENCL_HANG")) pause();
   const std::scoped_lock lock(tally().mutex);
   if (tally().ended) return true;
   const long number = ++tally().all;

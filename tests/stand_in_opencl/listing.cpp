@@ -38,20 +38,13 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info key, size_t size, voi
 cl_int clCreateSubDevices(cl_device_id device, const cl_device_partition_property* how, cl_uint room, cl_device_id* out,
                           cl_uint* count) {
   STAND_IN_CALL();
-  if (device->tiles == 0 || how[0] != CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN) return CL_INVALID_VALUE;
-  if (count != nullptr) *count = device->tiles;
-  for (unsigned i = 0; out != nullptr && i < std::min(room, device->tiles); ++i, ++stand_in::live) {
-    cl_device_id tile = out[i] = new _cl_device_id(*device);
-    tile->tiles = 0;
-    tile->set_text(CL_DEVICE_NAME, device->text(CL_DEVICE_NAME) + '.' + std::to_string(i));
-    tile->set(CL_DEVICE_MAX_COMPUTE_UNITS, device->units / device->tiles);
-    tile->set(CL_DEVICE_PARTITION_MAX_SUB_DEVICES, cl_uint{0});
-  }
-  return CL_SUCCESS;
+  if (device->tiles.empty()) return CL_DEVICE_PARTITION_FAILED;
+  if (how[0] != CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN) return CL_INVALID_VALUE;
+  if (out != nullptr) stand_in::live += std::min<size_t>(room, device->tiles.size());
+  return list(device->tiles, room, out, count);
 }
 
-cl_int clReleaseDevice(cl_device_id device) {
-  delete device;
+cl_int clReleaseDevice(cl_device_id) {
   --stand_in::live;
   return CL_SUCCESS;
 }

@@ -34,7 +34,7 @@ cl_device_id make_device(const std::string& name, cl_device_type type, cl_uint u
   device->set(CL_DEVICE_MAX_COMPUTE_UNITS, units);
   device->set(CL_DEVICE_MAX_CLOCK_FREQUENCY, cl_uint{1500});
   device->set(CL_DEVICE_GLOBAL_MEM_SIZE, memory);
-  device->set(CL_DEVICE_MAX_MEM_ALLOC_SIZE, memory);
+  device->set(CL_DEVICE_MAX_MEM_ALLOC_SIZE, device->usual_allocation_bytes = memory);
   device->set(CL_DEVICE_LOCAL_MEM_SIZE, cl_ulong{65536});
   device->set(CL_DEVICE_MAX_WORK_GROUP_SIZE, size_t{1024});
   device->set(CL_DEVICE_MAX_WORK_ITEM_SIZES, std::array<size_t, 3>{1024, 1024, 1024});
@@ -85,14 +85,54 @@ void place(cl_device_id device, cl_uchar uuid_byte, cl_uint bus) {
                    device->text(CL_DEVICE_EXTENSIONS) + " cl_khr_device_uuid cl_khr_pci_bus_info");
 }
 
+void give_intel_rules(cl_device_id gpu) {
+  gpu->is_intel_gpu = true;
+  gpu->set(CL_DEVICE_MAX_MEM_ALLOC_SIZE, gpu->usual_allocation_bytes = 4 * gibibyte);
+}
+
+cl_device_id make_tile(cl_device_id card, cl_uchar index) {
+  auto* tile = new _cl_device_id(*card);
+  tile->tiles.clear();
+  tile->set_text(CL_DEVICE_NAME, card->text(CL_DEVICE_NAME) + '.' + std::to_string(index));
+  tile->set(CL_DEVICE_MAX_COMPUTE_UNITS, card->units / 2);
+  std::array<cl_uchar, CL_UUID_SIZE_KHR> uuid{};
+  card->reply(CL_DEVICE_UUID_KHR, sizeof uuid, uuid.data(), nullptr);
+  uuid.back() = index + 1;
+  tile->set(CL_DEVICE_UUID_KHR, uuid);
+  return tile;
+}
+
 cl_device_id make_tiled_gpu(unsigned index) {
   cl_device_id device = make_capable("G" + std::to_string(index), CL_DEVICE_TYPE_GPU, 128);
   place(device, 0xb0 + index, 0x20 + index);
-  device->tiles = 2;
+  give_intel_rules(device);
+  device->tiles = {make_tile(device, 0), make_tile(device, 1)};
   device->set(CL_DEVICE_PARTITION_MAX_SUB_DEVICES, cl_uint{2});
   device->set(CL_DEVICE_PARTITION_PROPERTIES, cl_device_partition_property{CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN});
   device->set(CL_DEVICE_PARTITION_AFFINITY_DOMAIN,
               cl_bitfield{CL_DEVICE_AFFINITY_DOMAIN_NUMA | CL_DEVICE_AFFINITY_DOMAIN_NEXT_PARTITIONABLE});
+  return device;
+}
+
+/// A mask counts the devices of the hierarchy in force. In the composite one, "1.0" is a card's tile.
+std::vector<cl_device_id> list_tiled_gpus() {
+  static const auto* const cards = new std::vector{make_tiled_gpu(0), make_tiled_gpu(1)};
+  const char* hierarchy = std::getenv("ZE_FLAT_DEVICE_HIERARCHY");
+  std::vector<cl_device_id> listed = *cards;
+  if (hierarchy != nullptr && hierarchy == std::string("FLAT"))
+    listed = {listed[0]->tiles[0], listed[0]->tiles[1], listed[1]->tiles[0], listed[1]->tiles[1]};
+  const char* mask = std::getenv("ZE_AFFINITY_MASK");
+  if (mask == nullptr) return listed;
+  cl_device_id chosen = listed.at(std::stoul(mask));
+  const char* dot = std::strchr(mask, '.');
+  return {dot != nullptr ? chosen->tiles.at(std::stoul(dot + 1)) : chosen};
+}
+
+cl_device_id make_laptop_gpu() {
+  cl_device_id device = make_usable("L0", CL_DEVICE_TYPE_GPU, 96, "cl_khr_subgroup_ballot cl_khr_subgroup_shuffle");
+  device->set_text(CL_DEVICE_IL_VERSION, "SPIR-V_1.2 ");
+  device->set(CL_DEVICE_HOST_UNIFIED_MEMORY, cl_bool{CL_TRUE});
+  give_intel_rules(device);
   return device;
 }
 
@@ -113,7 +153,8 @@ cl_device_id make_plain_gpu(const std::string& name, cl_device_svm_capabilities 
 
 std::vector<cl_device_id> devices_of(const std::string& kind) {
   if (kind == "cpu") return {make_capable("C0", CL_DEVICE_TYPE_CPU, 8)};
-  if (kind == "gpu") return {make_tiled_gpu(0), make_tiled_gpu(1)};
+  if (kind == "gpu") return list_tiled_gpus();
+  if (kind == "laptop") return {make_laptop_gpu()};
   if (kind == "accelerator") return {make_accelerator()};
   if (kind == "nvidia") return {make_nvidia_gpu(0), make_nvidia_gpu(1), make_nvidia_gpu(2), make_nvidia_gpu(3)};
   if (kind == "old") return {make_device("Old CPU", CL_DEVICE_TYPE_CPU, 8, 8 * gibibyte)};

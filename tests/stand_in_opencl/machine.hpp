@@ -4,7 +4,10 @@
 //
 // STAND_IN_OPENCL lists its platforms, separated by commas; unset or "server" is "cpu,gpu,accelerator,nvidia,old".
 //   cpu          C0
-//   gpu          G0 and G1, of 8 GiB and two tiles each
+//   gpu          G0 and G1, of 8 GiB and two tiles each. They have the rules of Intel's GPU driver: a tile must be in
+//                its context, an allocation of more than 4 GiB needs a flag, and a copy that touches the memory of
+//                another card aborts. They heed ZE_FLAT_DEVICE_HIERARCHY=FLAT, and a ZE_AFFINITY_MASK of one entry.
+//   laptop       L0, an integrated GPU as Debian 12's release of that driver has it: no fp64, and SPIR-V 1.2
 //   accelerator  A0, without fp64, fp16, sub-group exchanges, denormals, or more than the least of atomics
 //   nvidia       N0 to N3 of 80 GiB, without SPIR-V; UUIDs of all a0 to all a3; PCI 0000:10:00.0 to 0000:13:00.0
 //   old          a CPU without SPIR-V
@@ -14,9 +17,11 @@
 //   empty        a platform with no device
 // STAND_IN_OPENCL_FAIL makes calls return CL_OUT_OF_RESOURCES: every call of "NAME", its Nth with "NAME:N", or the Nth
 // of all with "N". Calls that release something neither fail nor count. The variable is read at every call.
-// STAND_IN_OPENCL_LOG names a file that gets a line for each call, after "loaded". A context's line names its devices,
-// a program's has a hash of its SPIR-V, and a build's its options.
-// As real drivers do, it shuts down in an exit handler that it registers when it is first asked for its platforms.
+// STAND_IN_OPENCL_HANG and STAND_IN_OPENCL_CRASH name a call that never returns, and one that ends the process by
+// SIGSEGV. STAND_IN_OPENCL_LOG names a file that gets a line for each call, after "loaded". A context's line names its
+// devices, a program's has a hash of its SPIR-V and any sub-group size that it asks for, and a build's has its options.
+// A copy's names its queue's device, and says "early" if Intel's driver could read the source before earlier commands
+// end. As real drivers do, it shuts down in an exit handler that it registers when it is first asked for its platforms.
 
 #include <CL/cl_ext.h>
 
@@ -41,8 +46,11 @@ private:
 };
 
 struct _cl_device_id : answers {
-  unsigned tiles = 0;
+  std::vector<cl_device_id> tiles;
+  cl_device_id card = this;
   cl_uint units = 0;
+  bool is_intel_gpu = false;
+  cl_ulong usual_allocation_bytes = 0;
 };
 
 struct _cl_platform_id : answers {
@@ -63,6 +71,12 @@ void shut_down();
 
 /// Handles and allocations that have not been released.
 extern std::atomic<long> live;
+
+/// Whether the device may be used with the context.
+bool is_associated(cl_context context, cl_device_id device);
+
+/// Returns what the log says of a copy in a queue of this device. Aborts where Intel's driver does.
+std::string check_copy(cl_device_id device, const void* to, const void* from, bool has_wait_list);
 
 } // namespace stand_in
 

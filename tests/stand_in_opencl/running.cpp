@@ -2,6 +2,7 @@
 
 #include "machine.hpp"
 
+#include <algorithm>
 #include <chrono>
 #include <cstdlib>
 #include <functional>
@@ -17,9 +18,11 @@ struct counted : answers {
 } // namespace
 
 struct _cl_context : counted {
-  cl_device_id first_device = nullptr;
+  std::vector<cl_device_id> devices;
 };
-struct _cl_command_queue : counted {};
+struct _cl_command_queue : counted {
+  cl_device_id device = nullptr;
+};
 struct _cl_event : counted {};
 struct _cl_program : counted {};
 struct _cl_kernel : counted {};
@@ -64,12 +67,15 @@ void set_built(cl_program program, cl_program_binary_type type) {
   program->set(CL_PROGRAM_BUILD_STATUS, cl_int{type == CL_PROGRAM_BINARY_TYPE_NONE ? CL_BUILD_NONE : CL_BUILD_SUCCESS});
 }
 
-void* allocate(const char* call, size_t size, cl_int* result) {
-  void* memory = nullptr;
-  const bool made = !stand_in::fails(call) && size <= size_t{8} << 30 && posix_memalign(&memory, 128, size) == 0;
-  if (result != nullptr) *result = made ? CL_SUCCESS : CL_OUT_OF_RESOURCES;
-  stand_in::live += made;
-  return memory;
+/// Returns " sub-groups of N" if the module has that execution mode.
+std::string sub_group_size_in(const void* code, size_t bytes) {
+  constexpr std::uint32_t execution_mode = 4 << 16 | 16;
+  constexpr std::uint32_t sub_group_size = 35;
+  const auto* words = static_cast<const std::uint32_t*>(code);
+  for (size_t at = 5; at + 3 < bytes / 4; at += words[at] >> 16)
+    if (words[at] == execution_mode && words[at + 2] == sub_group_size)
+      return " sub-groups of " + std::to_string(words[at + 3]);
+  return {};
 }
 
 cl_int fill(void* destination, const void* pattern, size_t unit, size_t size, cl_event* event) {
@@ -80,6 +86,10 @@ cl_int fill(void* destination, const void* pattern, size_t unit, size_t size, cl
 }
 
 } // namespace
+
+bool stand_in::is_associated(cl_context context, cl_device_id device) {
+  return std::ranges::count(context->devices, device) != 0;
+}
 
 #define COUNTED(Type, Name)                                                                                            \
   cl_int clRetain##Name(Type object) {                                                                                 \
@@ -156,8 +166,6 @@ COMMAND(clEnqueueBarrierWithWaitList, complete(event), cl_command_queue)
 COMMAND(clEnqueueMigrateMemINTEL, complete(event), cl_command_queue, const void*, size_t, cl_mem_migration_flags)
 COMMAND(clEnqueueNDRangeKernel, complete(event), cl_command_queue, cl_kernel, cl_uint, const size_t*, const size_t*,
         const size_t*)
-COMMAND(clEnqueueMemcpyINTEL, (std::memcpy(to, from, size), complete(event)), cl_command_queue, cl_bool, void* to,
-        const void* from, size_t size)
 COMMAND(clEnqueueSVMMemcpy, (std::memcpy(to, from, size), complete(event)), cl_command_queue, cl_bool, void* to,
         const void* from, size_t size)
 COMMAND(clEnqueueCopyBuffer, (std::memcpy(to->bytes, from->bytes, size), complete(event)), cl_command_queue,
@@ -167,19 +175,31 @@ COMMAND(clEnqueueMemFillINTEL, fill(to, pattern, unit, size, event), cl_command_
 COMMAND(clEnqueueSVMMemFill, fill(to, pattern, unit, size, event), cl_command_queue, void* to, const void* pattern,
         size_t unit, size_t size)
 
+cl_int clEnqueueMemcpyINTEL(cl_command_queue queue, cl_bool, void* to, const void* from, size_t size, cl_uint waits,
+                            const cl_event*, cl_event* event) {
+  STAND_IN_CALL(stand_in::check_copy(queue->device, to, from, waits != 0));
+  std::memcpy(to, from, size);
+  return complete(event);
+}
+
 cl_context clCreateContext(const cl_context_properties*, cl_uint count, const cl_device_id* devices,
                            void (*)(const char*, const void*, size_t, void*), void*, cl_int* result) {
   std::string names;
   for (cl_uint i = 0; i < count; ++i) names += (i == 0 ? "" : " ") + devices[i]->text(CL_DEVICE_NAME);
   auto* context = make<_cl_context>(__func__, result, names);
-  if (context != nullptr) context->first_device = devices[0];
+  if (context != nullptr) context->devices.assign(devices, devices + count);
   return context;
 }
 
 cl_command_queue clCreateCommandQueueWithProperties(cl_context context, cl_device_id device,
                                                     const cl_queue_properties* properties, cl_int* result) {
+  if (!stand_in::is_associated(context, device)) {
+    if (result != nullptr) *result = CL_INVALID_DEVICE;
+    return nullptr;
+  }
   auto* queue = make<_cl_command_queue>(__func__, result, device->text(CL_DEVICE_NAME));
   if (queue == nullptr) return nullptr;
+  queue->device = device;
   queue->set(CL_QUEUE_CONTEXT, context);
   queue->set(CL_QUEUE_DEVICE, device);
   queue->set(CL_QUEUE_PROPERTIES, properties != nullptr && properties[0] == CL_QUEUE_PROPERTIES ? properties[1] : 0);
@@ -204,11 +224,11 @@ cl_int clSetMemObjectDestructorCallback(cl_mem memory, void (*callback)(cl_mem, 
 
 cl_program clCreateProgramWithIL(cl_context context, const void* code, size_t bytes, cl_int* result) {
   const size_t hash = std::hash<std::string_view>{}({static_cast<const char*>(code), bytes});
-  auto* program = make<_cl_program>(__func__, result, std::to_string(hash));
+  auto* program = make<_cl_program>(__func__, result, std::to_string(hash) + sub_group_size_in(code, bytes));
   if (program == nullptr) return nullptr;
   program->set_text(CL_PROGRAM_BUILD_LOG, "the stand-in's build log");
   program->set(CL_PROGRAM_CONTEXT, context);
-  program->set(CL_PROGRAM_DEVICES, context->first_device);
+  program->set(CL_PROGRAM_DEVICES, context->devices.front());
   set_built(program, CL_PROGRAM_BINARY_TYPE_NONE);
   return program;
 }
@@ -249,32 +269,6 @@ cl_int clSetEventCallback(cl_event event, cl_int, void (*callback)(cl_event, cl_
   return CL_SUCCESS;
 }
 
-void* clSVMAlloc(cl_context, cl_svm_mem_flags, size_t size, cl_uint) { return allocate(__func__, size, nullptr); }
-
-void* clHostMemAllocINTEL(cl_context, const cl_mem_properties_intel*, size_t size, cl_uint, cl_int* result) {
-  return allocate(__func__, size, result);
-}
-
-void* clDeviceMemAllocINTEL(cl_context, cl_device_id, const cl_mem_properties_intel*, size_t size, cl_uint,
-                            cl_int* result) {
-  return allocate(__func__, size, result);
-}
-
-void* clSharedMemAllocINTEL(cl_context, cl_device_id, const cl_mem_properties_intel*, size_t size, cl_uint,
-                            cl_int* result) {
-  return allocate(__func__, size, result);
-}
-
-void clSVMFree(cl_context, void* memory) {
-  std::free(memory);
-  --stand_in::live;
-}
-
-cl_int clMemFreeINTEL(cl_context context, void* memory) {
-  clSVMFree(context, memory);
-  return CL_SUCCESS;
-}
-
 void* clGetExtensionFunctionAddressForPlatform(cl_platform_id, const char* name) {
   if (stand_in::fails(__func__)) return nullptr;
 #define OFFER(function)                                                                                                \
@@ -283,6 +277,7 @@ void* clGetExtensionFunctionAddressForPlatform(cl_platform_id, const char* name)
   OFFER(clDeviceMemAllocINTEL);
   OFFER(clSharedMemAllocINTEL);
   OFFER(clMemFreeINTEL);
+  OFFER(clGetMemAllocInfoINTEL);
   OFFER(clEnqueueMemcpyINTEL);
   OFFER(clEnqueueMemFillINTEL);
   OFFER(clEnqueueMigrateMemINTEL);

@@ -61,6 +61,9 @@ cl_context device::context() {
 device_capabilities device::capabilities() const { return capabilities_of(m_id, description()); }
 
 void* device::allocate(memory_kind kind, std::size_t bytes, std::size_t alignment) {
+  // With its limit lifted, Intel's driver checks no size here, and would fail only when the memory is used.
+  if (m_facts.is_intel_gpu && kind != memory_kind::host && bytes > description().limits.max_allocation_bytes)
+    return nullptr;
   return m_platform->memory().allocate(m_facts.shares_process_memory ? m_root : m_id, kind, bytes, alignment);
 }
 
@@ -108,14 +111,9 @@ partition_support device::partitions() {
 }
 
 std::vector<std::unique_ptr<backends::device>> device::split(const partition& request) {
-  const property_list properties = properties_of(request);
-  cl_uint count = 0;
-  FALX_OPENCL(clCreateSubDevices, m_id, properties.data(), 0, nullptr, &count);
-  std::vector<cl_device_id> ids(count);
-  FALX_OPENCL(clCreateSubDevices, m_id, properties.data(), count, ids.data(), nullptr);
-  std::vector<owned_device> handles(ids.begin(), ids.end());
   std::vector<std::unique_ptr<backends::device>> parts;
-  for (owned_device& handle : handles) parts.push_back(make_part(std::move(handle)));
+  for (owned_device& handle : make_sub_devices(m_id, properties_of(request).data()))
+    parts.push_back(make_part(std::move(handle)));
   return parts;
 }
 

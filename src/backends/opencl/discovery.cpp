@@ -13,7 +13,8 @@ namespace falx::backends::opencl {
 namespace {
 
 /// The drivers of Intel's and AMD's GPUs read these.
-constexpr const char* mask_variables[] = {"ZE_AFFINITY_MASK", "GPU_DEVICE_ORDINAL", "ROCR_VISIBLE_DEVICES"};
+constexpr const char* mask_variables[] = {"ZE_AFFINITY_MASK", "ZE_FLAT_DEVICE_HIERARCHY", "GPU_DEVICE_ORDINAL",
+                                          "ROCR_VISIBLE_DEVICES"};
 
 /// Calls a function that counts and then lists handles. The result `none` is no failure.
 template <typename Handle, typename List> std::vector<Handle> handles(std::string_view call, cl_int none, List list) {

@@ -29,7 +29,6 @@ constexpr cl_uint double_atomics_ext = 0x4232;
 constexpr cl_bitfield global_and_local_add = 1 << 1 | 1 << 17;
 
 constexpr std::uint32_t oldest_spirv = 12;
-constexpr std::uint32_t usual_sub_group_size = 16;
 
 class reader {
 public:
@@ -44,6 +43,7 @@ public:
     read_arithmetic();
     read_memory_kinds();
     read_spirv();
+    if (m_facts.intel_usm && m_out.type == device_type::gpu && m_out.vendor_id == intel_vendor_id) read_intel_gpu();
     m_out.unusable = reason_against();
     return std::move(m_facts);
   }
@@ -124,7 +124,7 @@ private:
     limits.max_group_count.fill(std::numeric_limits<std::uint32_t>::max());
     limits.local_memory_bytes = get<cl_ulong>(CL_DEVICE_LOCAL_MEM_SIZE);
     limits.dedicated_local_memory = get<cl_device_local_mem_type>(CL_DEVICE_LOCAL_MEM_TYPE) == CL_LOCAL;
-    limits.max_allocation_bytes = get<cl_ulong>(CL_DEVICE_MAX_MEM_ALLOC_SIZE);
+    limits.max_allocation_bytes = m_facts.usual_allocation_bytes = get<cl_ulong>(CL_DEVICE_MAX_MEM_ALLOC_SIZE);
     // A larger alignment would take padding, for which the largest allocation has no room.
     limits.allocation_alignment = memory::largest_type;
     // Long arguments travel in a buffer, so the driver's limit on parameters does not bind.
@@ -203,6 +203,16 @@ private:
       if (unsigned major = 0, minor = 0; std::sscanf(language.c_str(), "SPIR-V_%2u.%1u", &major, &minor) == 2)
         m_out.level = std::max(m_out.level, major * 10 + minor);
     m_facts.takes_wrap_decorations = m_out.level >= 14 || has("cl_khr_spirv_no_integer_wrap_decoration");
+  }
+
+  void read_intel_gpu() {
+    m_facts.is_intel_gpu = true;
+    m_facts.has_tiles = get<cl_uint>(CL_DEVICE_PARTITION_MAX_SUB_DEVICES) > 1;
+    m_out.limits.max_allocation_bytes = std::max(m_facts.usual_allocation_bytes, m_out.memory_bytes);
+    // Older releases, such as Debian 12's, name only SPIR-V 1.2. Their compiler takes the instructions of 1.3 that
+    // these extensions stand for, which are all that Falx uses of that version.
+    if (m_out.level == oldest_spirv && has("cl_khr_subgroup_shuffle") && has("cl_khr_subgroup_ballot"))
+      m_out.level = 13;
   }
 
   std::string reason_against() const {

@@ -7,6 +7,9 @@
 
 namespace falx::backends::opencl {
 
+/// The size of sub-group that Falx asks for where it does not leave the choice to the driver.
+inline constexpr std::uint32_t usual_sub_group_size = 16;
+
 struct device_facts {
   selection::device_description description;
   bool intel_usm = false; ///< If false, memory is SVM.
@@ -21,6 +24,10 @@ struct device_facts {
   bool rounds_division_correctly = false; ///< Division and `sqrt` of floats, when the build asks for it.
   bool takes_wrap_decorations = false;
   bool is_pocl_cpu = false;
+  bool is_intel_gpu = false; ///< With Intel's own driver, compute-runtime.
+  bool has_tiles = false;    ///< Such a GPU that splits, as in the driver's composite hierarchy.
+  /// The largest allocation that needs no flag. Intel's GPU driver takes larger ones if it is asked to.
+  std::uint64_t usual_allocation_bytes = 0;
 };
 
 device_facts facts_of(cl_device_id device);

@@ -1,5 +1,6 @@
 #include "backends/opencl/kernel.hpp"
 
+#include "backends/opencl/build.hpp"
 #include "backends/opencl/device.hpp"
 #include "backends/opencl/query.hpp"
 #include "errors/fail.hpp"
@@ -54,10 +55,8 @@ kernel::kernel(device& where, const kernel_source& source)
   if ((m_code.flags & image::spirv_uses_sub_groups) != 0 && !where.facts().has_sub_groups)
     fail(sycl::errc::kernel_not_supported, "kernel {} uses sub-groups, which the OpenCL driver of {} lacks", name(),
          where.description().name);
-  sub_group_size = m_code.sub_group_size;
-  if (sub_group_size == 0 && (m_code.flags & image::spirv_uses_sub_groups) != 0)
-    sub_group_size = where.facts().imposed_sub_group_size;
-  variant& usual = variant_for(where.context(), switches_for(false, true));
+  sub_group_size = sub_group_size_for(m_kernel, m_code, where.facts());
+  variant& usual = variant_for(where.context(), switches_for(where.facts(), false, true));
   build(usual);
   read_limits(usual.kernel.get());
 }
@@ -77,20 +76,6 @@ bool kernel::is_usual(const launch& command, const grid& sizes) const {
                              [](char byte) { return byte == 0; });
 }
 
-// PoCL gets neither the `usual` form nor its own collectives. It treats an unreachable instruction as a return, and
-// its collectives as further barriers.
-switch_set kernel::switches_for(bool flat, bool usual) const {
-  const device_facts& facts = m_device.facts();
-  return switch_set()
-      .set(image::spirv_switch::flat, flat)
-      .set(image::spirv_switch::usual, usual && !facts.is_pocl_cpu && enabled(support::optimisation::usual_launch))
-      .set(image::spirv_switch::float_atomics,
-           facts.has_float_atomics && enabled(support::optimisation::native_float_atomics))
-      .set(image::spirv_switch::pocl, facts.is_pocl_cpu)
-      .set(image::spirv_switch::collectives,
-           facts.has_collectives && !facts.is_pocl_cpu && enabled(support::optimisation::native_collectives));
-}
-
 kernel::variant& kernel::variant_for(cl_context context, switch_set switches) {
   const std::scoped_lock lock(m_variants_mutex);
   for (variant& known : m_variants)
@@ -100,12 +85,8 @@ kernel::variant& kernel::variant_for(cl_context context, switch_set switches) {
 
 void kernel::build(variant& target) const {
   const device_facts& facts = m_device.facts();
-  const bool size_matters = m_code.sub_group_size != 0 || (m_code.flags & image::spirv_uses_sub_groups) != 0;
   const std::vector<std::uint32_t> words =
-      fit_module(m_module, {.sub_group_size = size_matters && facts.can_require_sub_group_size ? sub_group_size : 0,
-                            .switches = target.switches,
-                            .keep_wrap_decorations =
-                                facts.takes_wrap_decorations && enabled(support::optimisation::no_wrap_hints)});
+      fit_module(m_module, fit_for(m_code, facts, sub_group_size, target.switches));
   for (const std::string_view extension : extensions_needed_by(words))
     if (std::ranges::count(facts.description.extensions, extension) == 0)
       fail(sycl::errc::kernel_not_supported,
@@ -118,8 +99,7 @@ void kernel::build(variant& target) const {
     fail(sycl::errc::build, "the OpenCL driver of {} refused kernel {}: clCreateProgramWithIL failed with {}",
          facts.description.name, name(), name_of(status));
   cl_device_id id = m_device.id();
-  const char* const options = facts.rounds_division_correctly ? "-cl-fp32-correctly-rounded-divide-sqrt" : "";
-  status = driver().clBuildProgram(target.program.get(), 1, &id, options, nullptr, nullptr);
+  status = driver().clBuildProgram(target.program.get(), 1, &id, build_options(facts).c_str(), nullptr, nullptr);
   if (status != CL_SUCCESS)
     fail(sycl::errc::build, "the OpenCL driver of {} could not build kernel {}: clBuildProgram failed with {}\n{}",
          facts.description.name, name(), name_of(status),
@@ -181,7 +161,7 @@ void kernel::enqueue(const launch& command, const launch_site& site) {
   else if (m_kernel.kind == image::kernel_kind::nd_range)
     sizes = flat ? flatten(command.global_size, local) : grid{command.global_size, local};
 
-  variant& target = variant_for(site.context, switches_for(flat, is_usual(command, sizes)));
+  variant& target = variant_for(site.context, switches_for(m_device.facts(), flat, is_usual(command, sizes)));
   const std::scoped_lock lock(target.mutex);
   if (target.kernel == nullptr) build(target);
   // The driver keeps the buffer for as long as the launch needs it.

@@ -48,7 +48,6 @@ private:
   };
 
   bool is_usual(const launch& command, const grid& sizes) const;
-  switch_set switches_for(bool flat, bool usual) const;
   variant& variant_for(cl_context context, switch_set switches);
   void build(variant& target) const;
   void read_limits(cl_kernel built);

@@ -15,6 +15,12 @@ std::int64_t stamp_of(cl_event event, cl_profiling_info which) {
 
 } // namespace
 
+owned_event end_of(cl_command_queue queue) {
+  cl_event event = nullptr;
+  FALX_OPENCL(clEnqueueMarkerWithWaitList, queue, 0, nullptr, &event);
+  return owned_event(event);
+}
+
 bool has_finished(cl_event event) {
   const auto status = FALX_OPENCL_QUERY(clGetEventInfo, event).get<cl_int>(CL_EVENT_COMMAND_EXECUTION_STATUS);
   if (status < 0) raise(status, "a command on the device");
@@ -39,11 +45,9 @@ std::uint64_t device_clock::host_time(std::int64_t stamp, cl_event event, time_s
 marker::marker(cl_command_queue queue, cl_context context, device_clock& clock, bool timed,
                std::shared_ptr<printf_buffer> output)
     : m_context(context), m_clock(clock), m_output(std::move(output)), m_launches(m_output ? m_output->launches() : 0) {
-  cl_event event = nullptr;
   if (timed) m_queued.earliest = now();
-  FALX_OPENCL(clEnqueueMarkerWithWaitList, queue, 0, nullptr, &event);
+  m_event = end_of(queue);
   if (timed) m_queued.latest = now();
-  m_event.reset(event);
   FALX_OPENCL(clFlush, queue);
 }
 

@@ -8,6 +8,9 @@
 
 namespace falx::backends::opencl {
 
+/// Returns an event that completes with all the commands that the queue has been given.
+owned_event end_of(cl_command_queue queue);
+
 /// Each throws if the event's command failed.
 bool has_finished(cl_event event);
 void wait_for(cl_event event);

@@ -1,5 +1,6 @@
 #include "backends/opencl/memory.hpp"
 
+#include "backends/opencl/marker.hpp"
 #include "errors/fail.hpp"
 
 #include <unordered_set>
@@ -7,13 +8,30 @@
 namespace falx::backends::opencl {
 namespace {
 
+// These are from the private header of Intel's GPU driver, and its guide to allocations greater than 4 GB.
+constexpr cl_mem_properties_intel mem_flags_intel = 0x10001;
+constexpr cl_mem_properties_intel allow_unrestricted_size = 1 << 23;
+constexpr cl_mem_properties_intel unrestricted[] = {mem_flags_intel, allow_unrestricted_size, 0};
+
 class intel_usm final : public memory {
 public:
   intel_usm(cl_platform_id platform, cl_context context, memory_traits traits)
       : m_platform(platform), m_context(context), m_traits(traits) {}
 
+  cl_device_id owner_of(const void* pointer) override {
+    cl_device_id owner = nullptr;
+    check(m_describe(m_context, pointer, CL_MEM_ALLOC_DEVICE_INTEL, sizeof(cl_device_id), &owner, nullptr),
+          "clGetMemAllocInfoINTEL");
+    return owner;
+  }
+
+  // Without a wait list, Intel's GPU driver may read plain host memory during the call, before the queue's earlier
+  // commands have written it.
   void copy(cl_command_queue queue, void* destination, const void* source, std::size_t bytes, cl_event* done) override {
-    check(m_copy(queue, CL_FALSE, destination, source, bytes, 0, nullptr, done), "clEnqueueMemcpyINTEL");
+    const owned_event earlier = m_traits.has_intel_gpu ? end_of(queue) : nullptr;
+    cl_event waits[] = {earlier.get()};
+    check(m_copy(queue, CL_FALSE, destination, source, bytes, earlier ? 1 : 0, earlier ? waits : nullptr, done),
+          "clEnqueueMemcpyINTEL");
   }
 
   void fill(cl_command_queue queue, void* destination, std::span<const std::byte> pattern, std::size_t bytes) override {
@@ -43,10 +61,12 @@ public:
 private:
   void* obtain(cl_device_id device, memory_kind kind, std::size_t bytes) override {
     static_cast<void>(driver()); // Throws in a forked child.
+    const auto* const flags =
+        m_traits.has_intel_gpu && bytes > m_traits.usual_allocation_bytes ? unrestricted : nullptr;
     cl_int result = CL_SUCCESS;
-    void* const pointer = kind == memory_kind::host     ? m_host(m_context, nullptr, bytes, 0, &result)
-                          : kind == memory_kind::device ? m_device(m_context, device, nullptr, bytes, 0, &result)
-                                                        : m_shared(m_context, device, nullptr, bytes, 0, &result);
+    void* const pointer = kind == memory_kind::host     ? m_host(m_context, flags, bytes, 0, &result)
+                          : kind == memory_kind::device ? m_device(m_context, device, flags, bytes, 0, &result)
+                                                        : m_shared(m_context, device, flags, bytes, 0, &result);
     if (result == CL_INVALID_BUFFER_SIZE || result == CL_OUT_OF_RESOURCES || result == CL_OUT_OF_HOST_MEMORY ||
         result == CL_MEM_OBJECT_ALLOCATION_FAILURE)
       return nullptr;
@@ -73,6 +93,7 @@ private:
   FALX_EXTENSION(m_device, clDeviceMemAllocINTEL);
   FALX_EXTENSION(m_shared, clSharedMemAllocINTEL);
   FALX_EXTENSION(m_free, clMemFreeINTEL);
+  FALX_EXTENSION(m_describe, clGetMemAllocInfoINTEL);
   FALX_EXTENSION(m_copy, clEnqueueMemcpyINTEL);
   FALX_EXTENSION(m_fill, clEnqueueMemFillINTEL);
   FALX_EXTENSION(m_migrate, clEnqueueMigrateMemINTEL);

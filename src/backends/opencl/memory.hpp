@@ -10,11 +10,13 @@
 
 namespace falx::backends::opencl {
 
-/// Each is true only if it holds for every device of a context.
+/// Each of the first three is true only if it holds for every device of a context.
 struct memory_traits {
   bool intel_usm = true;
   bool reached_unannounced = true; ///< Kernels may use memory that the driver has not been told of.
   bool atomics = true;
+  bool has_intel_gpu = false;
+  std::uint64_t usual_allocation_bytes = UINT64_MAX; ///< A larger allocation needs a flag, which Intel's GPUs have.
 };
 
 class memory {
@@ -27,6 +29,9 @@ public:
   /// Returns null if there is not enough memory.
   void* allocate(cl_device_id device, memory_kind kind, std::size_t bytes, std::size_t alignment);
   void release(void* pointer);
+
+  /// Returns the device for which the memory was allocated. It is null for host memory, and if the driver cannot tell.
+  virtual cl_device_id owner_of(const void* /*pointer*/) { return nullptr; }
 
   /// `done` may be null.
   virtual void copy(cl_command_queue queue, void* destination, const void* source, std::size_t bytes,

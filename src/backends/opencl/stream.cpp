@@ -11,7 +11,9 @@ namespace falx::backends::opencl {
 
 stream::stream(device& where, cl_context context, owned_queue queue, bool in_order)
     : m_device(where), m_memory(where.platform().memory()), m_context(context), m_queue(std::move(queue)),
-      m_in_order(in_order) {}
+      m_in_order(in_order) {
+  if (where.platform().has_separate_cards()) m_relay.emplace(where.platform(), where.id(), m_queue.get());
+}
 
 cl_command_queue stream::ordered() {
   static_cast<void>(driver()); // Throws in a forked child, before an extension's function is called.
@@ -57,9 +59,11 @@ void stream::copy(const transfer& command) {
   if (rows == 1 && to[1] == bytes && from[1] == bytes) bytes *= std::exchange(slices, 1);
   cl_command_queue queue = ordered();
   for (std::uint64_t slice = 0; slice < slices; ++slice)
-    for (std::uint64_t row = 0; row < rows; ++row)
-      m_memory.copy(queue, static_cast<char*>(command.destination) + slice * to[1] + row * to[0],
-                    static_cast<const char*>(command.source) + slice * from[1] + row * from[0], bytes, nullptr);
+    for (std::uint64_t row = 0; row < rows; ++row) {
+      char* const destination = static_cast<char*>(command.destination) + slice * to[1] + row * to[0];
+      const char* const source = static_cast<const char*>(command.source) + slice * from[1] + row * from[0];
+      m_relay ? m_relay->copy(destination, source, bytes) : m_memory.copy(queue, destination, source, bytes, nullptr);
+    }
   start();
 }
 

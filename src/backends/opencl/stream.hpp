@@ -2,14 +2,13 @@
 
 #include "backends/backend.hpp"
 #include "backends/common/printf_buffer.hpp"
-#include "backends/opencl/driver.hpp"
+#include "backends/opencl/relay.hpp"
 
 #include <mutex>
 
 namespace falx::backends::opencl {
 
 class device;
-class memory;
 
 class stream final : public backends::stream {
 public:
@@ -38,6 +37,7 @@ private:
   cl_context m_context;
   owned_queue m_queue;
   bool m_in_order;
+  std::optional<relay> m_relay;         ///< Only where the platform has separate cards.
   std::shared_ptr<owned_event> m_start; ///< From `mark_start`, for the event of the launch that follows it.
   std::mutex m_mutex;
   std::shared_ptr<printf_buffer> m_output; ///< Null until a kernel that prints or asserts is launched.
