@@ -1,6 +1,6 @@
 #pragma once
 
-// Random tests of the one-device algorithms. The host device runs each twice: with its own code, and with the GPU's.
+// Random tests of the one-device algorithms. A CPU runs each twice: with its own code, and with the GPU's.
 // FALX_TEST_SEED picks other data, and FALX_TEST_TRIALS adds that many trials of random sizes.
 
 #define FALX_DETAIL_TILES_ON_HOST
@@ -40,6 +40,12 @@ inline unsigned number_from_environment(const char* name) {
   return text == nullptr ? 0 : static_cast<unsigned>(std::stoul(text));
 }
 
+/// PoCL treats each sub-group operation as a barrier of the whole work-group, and some tiles leave those to one
+/// sub-group.
+inline bool has_independent_sub_groups(const sycl::queue& q) {
+  return q.get_device().get_platform().get_info<sycl::info::platform::name>() != "Portable Computing Language";
+}
+
 /// Calls `check(trial)` for sizes from none to many tiles and chunks.
 template <typename Check> void for_each_trial(sycl::queue& q, const Check& check) {
   const unsigned seed = number_from_environment("FALX_TEST_SEED");
@@ -50,7 +56,7 @@ template <typename Check> void for_each_trial(sycl::queue& q, const Check& check
     sizes.push_back(random() % (std::size_t{2} << random() % 20));
 
   for (const bool tiles : {false, true}) {
-    if (tiles && q.get_backend() != sycl::backend::host) break;
+    if (tiles && (q.get_device().is_gpu() || !has_independent_sub_groups(q))) break;
     detail::host_uses_tiles = tiles;
     for (const std::size_t size : sizes) {
       SCOPED_TRACE(std::to_string(size) + " elements, seed " + std::to_string(seed) + (tiles ? ", by tiles" : ""));

@@ -24,7 +24,7 @@ void radix_sort(device_work& work, radix_arrays<Key, Value> data, std::size_t co
   using order = radix_order<Key, is_descending_v<Compare, Key>>;
   const radix_arrays<Key, Value> spare{work.allocate<Key>(count),
                                        data.has_values ? work.allocate<Value>(count) : nullptr};
-  if (suits_tiles(work)) {
+  if (suits_tiles(work) && onesweep_tile<order, radix_shape, Key, Value>::fits(work.queue().get_device())) {
     detail::onesweep<order, radix_shape>(work, count, data, spare);
   } else {
     detail::radix_sort_by_chunks<order>(work, count, data, spare);

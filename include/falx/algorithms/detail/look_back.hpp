@@ -36,20 +36,22 @@ public:
   /// each lane polls one tile. `sum` only provides storage, so its value does not matter. It pauses between polls,
   /// because polling too early or too often slows the other tiles down.
   template <typename Shape, typename Op> T total_before(std::size_t tile, T sum, const Op& op) const {
+    const std::uint32_t lanes = tile_lanes();
     const std::uint32_t lane = __falx_sub_group_lane();
     __falx_pause(Shape::first_pause);
-    for (std::size_t end = tile;; end -= tile_lanes) {
+    for (std::size_t end = tile;; end -= lanes) {
       T value = sum;
-      std::uint32_t complete = 0;
+      std::uint64_t complete = 0;
       std::uint32_t first_lane = 0;
-      for (std::uint32_t unknown = 1; unknown >> first_lane != 0;) {
-        const tile_status status = read(end + lane < tile_lanes ? 0 : end + lane - tile_lanes, value);
-        unknown = static_cast<std::uint32_t>(__falx_ballot(status == tile_status::unknown));
-        complete = static_cast<std::uint32_t>(__falx_ballot(status == tile_status::running_total));
-        first_lane = tile_lanes - 1 - static_cast<std::uint32_t>(__builtin_clz(complete | 1));
-        if (unknown >> first_lane != 0) __falx_pause(Shape::pause);
+      for (bool waits = true; waits;) {
+        const tile_status status = read(end + lane < lanes ? 0 : end + lane - lanes, value);
+        const std::uint64_t unknown = __falx_ballot(status == tile_status::unknown);
+        complete = __falx_ballot(status == tile_status::running_total);
+        first_lane = last_lane_in(complete | 1);
+        waits = has_lane_from(unknown, first_lane);
+        if (waits) __falx_pause(Shape::pause);
       }
-      const std::uint32_t count = tile_lanes - first_lane;
+      const std::uint32_t count = lanes - first_lane;
       const T window =
           detail::shuffle(detail::scan_lanes(detail::shuffle(value, first_lane + lane), op, count), count - 1);
       sum = end == tile ? window : static_cast<T>(op(window, sum));

@@ -48,6 +48,27 @@ void find_all_digit_starts(device_work& work, const Key* keys, std::size_t count
   });
 }
 
+/// A place in the tile for each sub-group and digit, in local memory. The kernel has room of its own for sub-groups of
+/// 32, because ptxas budgets registers by the local memory that it can see. The launch reserves the rest.
+template <std::uint32_t Items> class digit_places {
+  static constexpr std::uint32_t own_rows = Items / usual_tile_lanes;
+
+public:
+  static constexpr std::size_t own_words = own_rows * radix;
+
+  static std::size_t reserved_words(const sycl::device& device) {
+    return std::size_t{Items / std::min(least_tile_lanes(device), usual_tile_lanes) - own_rows} * radix;
+  }
+
+  std::uint32_t* of(std::uint32_t sub_group) const noexcept {
+    if (tile_lanes() >= usual_tile_lanes || sub_group < own_rows) return own_ + sub_group * radix;
+    return static_cast<std::uint32_t*>(__falx_local_memory()) + (sub_group - own_rows) * radix;
+  }
+
+private:
+  std::uint32_t* own_ = detail::local_array<std::uint32_t, own_words>();
+};
+
 /// Sorts one tile in one pass. Each launch covers a portion of the keys, which is short enough that a count and its
 /// status flags fit in one word.
 template <typename Order, typename Shape, typename Key, typename Value> struct onesweep_tile {
@@ -55,7 +76,6 @@ template <typename Order, typename Shape, typename Key, typename Value> struct o
   static constexpr std::size_t record_bytes = sizeof(Key) + (has_values ? sizeof(Value) : 0);
   static constexpr std::uint32_t row = detail::elements_for_each_item(Shape::bytes_for_each_item, record_bytes);
   static constexpr std::uint32_t size = Shape::items * row;
-  static constexpr std::uint32_t sub_groups = Shape::items / tile_lanes;
   static_assert(Shape::items >= radix, "each digit needs a work-item");
 
   static constexpr std::uint32_t own_count_flag = 1U << 30;
@@ -64,29 +84,38 @@ template <typename Order, typename Shape, typename Key, typename Value> struct o
   /// `status` starts with the tile counter, in a cache line of its own.
   static constexpr std::size_t status_header = 32;
 
+  using place_table = digit_places<Shape::items>;
+
+  static bool fits(const sycl::device& device) {
+    constexpr std::size_t for_scans = 1024;
+    const std::size_t places = (place_table::own_words + place_table::reserved_words(device)) * sizeof(std::uint32_t);
+    return size * record_bytes + radix * sizeof(std::size_t) + places + for_scans <=
+           device.get_info<sycl::info::device::local_mem_size>();
+  }
+
   void operator()(sycl::nd_item<1> item) const {
-    std::uint32_t* const places = detail::local_array<std::uint32_t, sub_groups * radix>();
+    const place_table places;
     std::size_t* const shifts = local_array<std::size_t, radix>();
     const radix_arrays<Key, Value> staged{detail::local_array<Key, size>(),
                                           detail::local_array<Value, (has_values ? size : 1)>()};
     const auto own = static_cast<std::uint32_t>(item.get_local_id(0));
-    std::uint32_t* const own_places = places + __falx_sub_group_id() * radix;
-    detail::unrolled<radix / tile_lanes>(
-        [&](std::uint32_t k) { own_places[k * tile_lanes + __falx_sub_group_lane()] = 0; });
+    std::uint32_t* const own_places = places.of(__falx_sub_group_id());
+    for (std::uint32_t k = 0; k < radix; k += tile_lanes()) own_places[k + __falx_sub_group_lane()] = 0;
 
     const std::uint32_t tile = take_tile_number(item.get_group(), status[0]);
     const std::size_t begin = std::size_t{tile} * size;
     const std::uint32_t valid = detail::tile_count<size>(begin, count);
-    const std::uint32_t first = __falx_sub_group_id() * tile_lanes * row + __falx_sub_group_lane();
+    const std::uint32_t first = __falx_sub_group_id() * (tile_lanes() * row) + __falx_sub_group_lane();
     registers<Key, row> keys;
     registers<Value, row> values;
-    detail::load_tile<size>(keys, first, tile_lanes, valid, [&](std::size_t i) { return from.keys[begin + i]; });
+    detail::load_tile<size>(keys, first, tile_lanes(), valid, [&](std::size_t i) { return from.keys[begin + i]; });
     if constexpr (has_values)
-      detail::load_tile<size>(values, first, tile_lanes, valid, [&](std::size_t i) { return from.values[begin + i]; });
+      detail::load_tile<size>(values, first, tile_lanes(), valid,
+                              [&](std::size_t i) { return from.values[begin + i]; });
     // Pad a partial tile with keys that sort last. They are never stored.
     if (valid != size)
       detail::unrolled<row>([&](std::uint32_t k) {
-        if (first + k * tile_lanes >= valid) keys[k] = Order::last();
+        if (first + k * tile_lanes() >= valid) keys[k] = Order::last();
       });
 
     detail::unrolled<row>(
@@ -121,36 +150,36 @@ template <typename Order, typename Shape, typename Key, typename Value> struct o
 
   /// Turns each sub-group's count of a digit into the place of its first such key in the tile, and publishes the
   /// tile's counts. Returns the first place and the count of the work-item's digit.
-  std::pair<std::uint32_t, std::uint32_t> turn_counts_into_places(sycl::nd_item<1> item, std::uint32_t* places,
+  std::pair<std::uint32_t, std::uint32_t> turn_counts_into_places(sycl::nd_item<1> item, const place_table& places,
                                                                   std::uint32_t tile) const {
     const auto digit = static_cast<std::uint32_t>(item.get_local_id(0));
+    const std::uint32_t sub_groups = Shape::items / tile_lanes();
     std::uint32_t total = 0;
     if (digit < radix) {
-      detail::unrolled<sub_groups>([&](std::uint32_t s) { total += places[s * radix + digit]; });
+      for (std::uint32_t s = 0; s < sub_groups; ++s) total += places.of(s)[digit];
       status_of(tile, digit).store(total | (tile == 0 ? running_count_flag : own_count_flag));
     }
     const std::uint32_t start = sycl::exclusive_scan_over_group(item.get_group(), total, sycl::plus<>());
     if (digit < radix) {
       std::uint32_t place = start;
-      detail::unrolled<sub_groups>([&](std::uint32_t s) { place += std::exchange(places[s * radix + digit], place); });
+      for (std::uint32_t s = 0; s < sub_groups; ++s) place += std::exchange(places.of(s)[digit], place);
     }
     return {start, total};
   }
 
   /// Returns this lane's place in the tile. Lanes that hold the same digit take consecutive places, in lane order.
   static std::uint32_t take_place(std::uint32_t* places, std::uint32_t digit) {
-    std::uint32_t others = 0;
+    std::uint64_t others = 0;
     detail::unrolled<radix_bits>([&](std::uint32_t bit) {
       const bool is_set = (digit & 1U << bit) != 0;
-      const auto set_lanes = static_cast<std::uint32_t>(__falx_ballot(is_set));
+      const std::uint64_t set_lanes = __falx_ballot(is_set);
       others |= is_set ? ~set_lanes : set_lanes;
     });
-    const std::uint32_t alike = ~others;
+    const std::uint64_t alike = ~others & ~std::uint64_t{0} >> (max_tile_lanes - tile_lanes());
     const std::uint32_t lane = __falx_sub_group_lane();
-    const std::uint32_t place =
-        places[digit] + static_cast<std::uint32_t>(__builtin_popcount(alike & ((1U << lane) - 1)));
+    const std::uint32_t place = places[digit] + count_lanes_before(alike, lane);
     __falx_sub_group_barrier();
-    if (alike >> lane == 1) places[digit] = place + 1;
+    if (is_last_lane_in(alike, lane)) places[digit] = place + 1;
     __falx_sub_group_barrier();
     return place;
   }
@@ -188,6 +217,7 @@ void onesweep(device_work& work, std::size_t count, radix_arrays<Key, Value> fro
   const std::size_t portion_tiles =
       std::min({detail::divide_up(count, tile::size), affordable, std::size_t{tile::max_portion / tile::size}});
   const std::size_t portion = portion_tiles * tile::size;
+  const std::size_t reserved = tile::place_table::reserved_words(work.queue().get_device());
 
   std::size_t* const all_starts = work.allocate<std::size_t>((Order::passes + 1) * radix);
   std::uint32_t* const status = work.allocate<std::uint32_t>(tile::status_header + portion_tiles * radix);
@@ -201,7 +231,8 @@ void onesweep(device_work& work, std::size_t count, radix_arrays<Key, Value> fro
       const std::size_t tiles = detail::divide_up(keys, tile::size);
       const radix_arrays<Key, Value> part{from.keys + begin, tile::has_values ? from.values + begin : nullptr};
       work.zero(status, tile::status_header + tiles * radix);
-      detail::for_each_tile<Shape::items>(work, tiles, tile{part, to, keys, pass, status, starts, next_starts});
+      detail::for_each_tile_with_memory<Shape::items>(work, tiles, reserved,
+                                                      tile{part, to, keys, pass, status, starts, next_starts});
     }
   }
 }

@@ -31,9 +31,9 @@ void reduce_in_order_by_tiles(device_work& work, std::size_t count, const Load& 
   const auto combine = variable.combine;
   const auto reduce_stretch = [=](sycl::nd_item<1> item, auto& total) {
     const sycl::sub_group lanes = item.get_sub_group();
-    const std::size_t begin = item.get_global_id(0) / tile_lanes * tile_lanes * run * steps;
-    const std::size_t end = std::min(count, begin + tile_lanes * run * steps);
-    for (std::size_t start = begin; start < end; start += tile_lanes * run) {
+    const std::size_t begin = item.get_global_id(0) / tile_lanes() * tile_lanes() * run * steps;
+    const std::size_t end = std::min(count, begin + tile_lanes() * run * steps);
+    for (std::size_t start = begin; start < end; start += tile_lanes() * run) {
       const std::size_t first = start + lanes.get_local_linear_id() * run;
       auto sum = combine.identity;
       if (first + run <= end) {
@@ -42,7 +42,7 @@ void reduce_in_order_by_tiles(device_work& work, std::size_t count, const Load& 
         sum = detail::fold<T>(first, end, load, combine.op);
       }
       sum = sycl::inclusive_scan_over_group(lanes, sum, combine);
-      if (lanes.get_local_linear_id() == tile_lanes - 1) total.combine(combine.value_of(sum));
+      if (lanes.get_local_linear_id() == tile_lanes() - 1) total.combine(combine.value_of(sum));
     }
   };
   detail::for_each_tile<items>(work, divide_up(count, items * run * steps), reduce_stretch, variable);

@@ -60,12 +60,12 @@ template <scan_kind Kind, typename Shape, typename T, typename Load, typename Op
     const std::size_t tile = tiles.take_tile(item.get_group());
     const std::size_t begin = tile * size;
     const std::uint32_t valid = detail::tile_count<size>(begin, count);
-    const std::uint32_t first = __falx_sub_group_id() * tile_lanes * row + __falx_sub_group_lane();
+    const std::uint32_t first = __falx_sub_group_id() * (tile_lanes() * row) + __falx_sub_group_lane();
 
     registers<T, row> loaded;
-    detail::load_tile<size>(loaded, first, tile_lanes, valid,
+    detail::load_tile<size>(loaded, first, tile_lanes(), valid,
                             [&](std::size_t i) { return static_cast<T>(load(begin + i)); });
-    detail::unrolled<row>([&](std::uint32_t k) { staged[first + k * tile_lanes] = loaded[k]; });
+    detail::unrolled<row>([&](std::uint32_t k) { staged[first + k * tile_lanes()] = loaded[k]; });
     __falx_sub_group_barrier();
 
     T* const own = staged + item.get_local_id(0) * row;
@@ -76,7 +76,7 @@ template <scan_kind Kind, typename Shape, typename T, typename Load, typename Op
     detail::scan_serially<Kind>(row, load_own, op, carry, [&](std::uint32_t k, const T& value) { own[k] = value; });
     __falx_sub_group_barrier();
 
-    detail::visit_tile<size, row>(first, tile_lanes, valid, [&](std::size_t i) { store(begin + i, staged[i]); });
+    detail::visit_tile<size, row>(first, tile_lanes(), valid, [&](std::size_t i) { store(begin + i, staged[i]); });
   }
 
   /// Returns the total of all earlier tiles, and publishes this tile's totals for later ones.

@@ -1,8 +1,12 @@
 #pragma once
 
 // The GPU's form of an algorithm: many tiles, each held in one work-group's registers and local memory.
+//
+// A tile's kernel names no sub-group size, so that one instantiation serves every GPU. It gets a warp of 32 on
+// NVIDIA's, a wavefront of 32 or 64 on AMD's, and 16 on Intel's, and must be right for each.
 
 #include <falx/algorithms/detail/device_work.hpp>
+#include <falx/algorithms/detail/tile_lanes.hpp>
 
 #include <algorithm>
 #include <cstddef>
@@ -21,7 +25,15 @@ inline constexpr bool cpu_code_has_tiles = false;
 inline constexpr bool host_uses_tiles = false;
 #endif
 
-inline constexpr std::uint32_t tile_lanes = 32;
+// A test defines this to run the tiles in sub-groups of another size than its device's usual one.
+#ifdef FALX_DETAIL_TILE_LANES
+#define FALX_TILE_ATTRIBUTES(items) sycl::reqd_work_group_size(items), sycl::reqd_sub_group_size(FALX_DETAIL_TILE_LANES)
+inline constexpr std::uint32_t forced_tile_lanes = FALX_DETAIL_TILE_LANES;
+#else
+#define FALX_TILE_ATTRIBUTES(items) sycl::reqd_work_group_size(items)
+inline constexpr std::uint32_t forced_tile_lanes = 0;
+#endif
+
 inline constexpr std::uint32_t max_tile_items = 512;
 inline constexpr std::size_t max_tile_bytes = 48 * 1024;
 /// Larger elements would not fit a tile's local memory.
@@ -30,11 +42,20 @@ template <typename T> inline constexpr bool fits_tiles_v = sizeof(T) <= 128;
 inline bool suits_tiles(device_work& work) {
   namespace info = sycl::info::device;
   const sycl::device device = work.queue().get_device();
-  if (!device.is_gpu() && !(host_uses_tiles && device.get_backend() == sycl::backend::host)) return false;
+  if (!device.is_gpu() && !host_uses_tiles) return false;
   const auto widths = device.get_info<info::sub_group_sizes>();
-  return std::find(widths.begin(), widths.end(), tile_lanes) != widths.end() &&
+  return std::any_of(widths.begin(), widths.end(), [](std::size_t width) { return width >= min_tile_lanes; }) &&
          device.get_info<info::max_work_group_size>() >= max_tile_items &&
          device.get_info<info::local_mem_size>() >= max_tile_bytes && device.has(sycl::aspect::atomic64);
+}
+
+/// A size that the sub-groups of a tile are known to reach on a device that suits tiles. An OpenCL driver lists several
+/// sizes only if it lets the back end choose, and the back end then gives 16 to a kernel that fixes its work-group.
+inline std::uint32_t least_tile_lanes(const sycl::device& device) {
+  if (forced_tile_lanes != 0) return forced_tile_lanes;
+  if (device.get_backend() != sycl::backend::opencl) return usual_tile_lanes;
+  const auto widths = device.get_info<sycl::info::device::sub_group_sizes>();
+  return widths.size() > 1 && std::count(widths.begin(), widths.end(), min_tile_lanes) != 0 ? min_tile_lanes : 1;
 }
 
 /// How many elements each work-item holds: about `bytes`, and odd, so that rows in local memory start in different
@@ -100,22 +121,32 @@ template <typename Counter> Counter take_tile_number(sycl::group<1> group, Count
 }
 
 template <std::uint32_t Items, typename F> struct tile_kernel {
-  static_assert(Items % tile_lanes == 0 && Items <= max_tile_items);
+  static_assert(Items % max_tile_lanes == 0 && Items <= max_tile_items);
 
   template <typename... Reducers>
-  [[sycl::reqd_work_group_size(Items)]] [[sycl::reqd_sub_group_size(32)]] void operator()(sycl::nd_item<1> item,
-                                                                                          Reducers&... reducers) const {
+  [[FALX_TILE_ATTRIBUTES(Items)]] void operator()(sycl::nd_item<1> item, Reducers&... reducers) const {
     if (cpu_code_has_tiles || !__falx_is_cpu()) function(item, reducers...);
   }
 
   F function;
 };
 
+#undef FALX_TILE_ATTRIBUTES
+
 /// Calls `function(nd_item, reducers...)` in `groups` work-groups of `Items` work-items.
 template <std::uint32_t Items, typename F, typename... Reductions>
 void for_each_tile(device_work& work, std::size_t groups, const F& function, const Reductions&... reductions) {
   work.submit([&](sycl::handler& cgh) {
     cgh.parallel_for(sycl::nd_range<1>(groups * Items, Items), reductions..., tile_kernel<Items, F>{function});
+  });
+}
+
+/// Calls `function(nd_item)` likewise, with `words` 32-bit words of local memory at `__falx_local_memory()`.
+template <std::uint32_t Items, typename F>
+void for_each_tile_with_memory(device_work& work, std::size_t groups, std::size_t words, const F& function) {
+  work.submit([&](sycl::handler& cgh) {
+    if (words != 0) static_cast<void>(sycl::local_accessor<std::uint32_t>(words, cgh));
+    cgh.parallel_for(sycl::nd_range<1>(groups * Items, Items), tile_kernel<Items, F>{function});
   });
 }
 

@@ -1,0 +1,13 @@
+# The host has no sub-groups of 64, so an OpenCL driver runs those.
+set(sizes 16 64)
+set(targets host:baseline spir64)
+set(backends host opencl)
+foreach(size target backend IN ZIP_LISTS sizes targets backends)
+  set(name algorithms_in_sub_groups_of_${size})
+  falx_add_sycl_program(${name} sub_group_sizes.cpp)
+  target_link_libraries(${name} PRIVATE falx_test_support)
+  target_compile_definitions(${name} PRIVATE FALX_DETAIL_TILE_LANES=${size})
+  target_compile_options(${name} PRIVATE -O1 -fsycl-targets=${target} -ffalx-verify)
+  falx_register_test(${name} unit)
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "GTEST_FILTER=*/${backend}_*")
+endforeach()
