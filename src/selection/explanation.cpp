@@ -2,6 +2,7 @@
 
 #include "selection/names.hpp"
 #include "selection/strength.hpp"
+#include "selection/substitutes.hpp"
 #include "selection/text.hpp"
 #include "selection/warnings.hpp"
 
@@ -130,12 +131,14 @@ std::string text_of_record(const explanation& record) {
   return join(lines, "\n  ");
 }
 
-explanation record_of(const situation& given, const std::string& label, const judge_function& judge_visible) {
+explanation record_of(const situation& given, const request& wanted, const judge_function& judge_visible) {
+  const std::string& label = wanted.label;
   inventory& devices = given.inventory;
   explanation record{.request = label,
                      .program = given.program.summary(devices.settings.known),
                      .settings = devices.settings.in_force,
                      .ignored_settings = devices.settings.ignored};
+  record.backends = substitutes_for(devices, wanted);
   for (const backend_descriptor* backend : devices.backends()) {
     const std::string name(backend->name);
     if (!devices.loaded(*backend)) {
@@ -159,14 +162,14 @@ explanation record_of(const situation& given, const std::string& label, const ju
 } // namespace
 
 explanation explain(const situation& given, const request& wanted, const decision& made) {
-  explanation record = record_of(given, wanted.label, judge(given, wanted, made));
+  explanation record = record_of(given, wanted, judge(given, wanted, made));
   record.warnings = warnings_for(given, wanted, made);
   return record;
 }
 
 explanation explain_scores(const situation& given, const std::vector<int>& scores, const listed_device* chosen) {
   const auto visible = given.inventory.visible();
-  return record_of(given, "the program's selector", [&](const listed_device& device) -> judgement {
+  return record_of(given, {"the program's selector"}, [&](const listed_device& device) -> judgement {
     const int points = scores.at(std::ranges::find(visible, &device) - visible.begin());
     if (&device == chosen) return {verdict::chosen, fmt::format("the first with the top score, {}", points)};
     return {points < 0 ? verdict::unmatched : verdict::outranked, fmt::format("scores {}", points)};

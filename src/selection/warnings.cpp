@@ -1,6 +1,7 @@
 #include "selection/warnings.hpp"
 
 #include "selection/names.hpp"
+#include "selection/substitutes.hpp"
 #include "selection/text.hpp"
 
 #include <fmt/core.h>
@@ -23,7 +24,15 @@ std::vector<const listed_device*> loaded_devices(inventory& devices) {
   return found;
 }
 
+/// Empty unless a back end that Falx lacks is asked for, and another has the GPU.
+std::string substitute_advice(inventory& devices, const request& wanted = {}) {
+  const std::vector<backend_note> notes = substitutes_for(devices, wanted);
+  return notes.empty() ? "" : fmt::format("{}: {}; {}", notes[0].backend, notes[0].what, notes[0].remedy);
+}
+
 std::string matches_nothing(inventory& devices, const setting& source) {
+  if (const std::string advice = substitute_advice(devices); !advice.empty())
+    return fmt::format("{} matches no device under {}", source.label(), advice);
   std::vector<std::string> names;
   for (const listed_device* device : loaded_devices(devices))
     if (!device->id.empty() || device->standing == standing::not_allowed) names.push_back(short_name(*device));
@@ -65,6 +74,8 @@ std::string unusable_gpu(const situation& given, const pattern& item) {
 
 std::string fallback_warning(const situation& given, const request& wanted, const decision& made) {
   if (!wanted.needs_code || made.chosen->description->type != device_type::cpu) return {};
+  if (const std::string advice = substitute_advice(given.inventory, wanted); !advice.empty())
+    return fmt::format("running on the CPU ({}), not under {}", made.chosen->id, advice);
   for (std::size_t alternative = 0; alternative <= made.alternative; ++alternative)
     for (const pattern& item : wanted.alternatives[alternative])
       if (std::string reason = unusable_gpu(given, item); !reason.empty()) {

@@ -4,6 +4,7 @@
 #include "scene.hpp"
 #include "selection/code_choice.hpp"
 #include "selection/sub_group_sizes.hpp"
+#include "selection/warnings.hpp"
 
 #include <gmock/gmock.h>
 
@@ -153,6 +154,23 @@ TEST(images, a_gpu_without_code_is_never_the_default_and_one_line_says_why) {
   EXPECT_EQ(record.devices[0].verdict, verdict::no_code);
   EXPECT_THAT(record.warnings,
               ElementsAre(AllOf(HasSubstr("cuda:0 (N0)"), HasSubstr("-fsycl-targets=nvptx64-nvidia-cuda"))));
+}
+
+TEST(level_zero, asking_for_it_says_to_ask_for_opencl_only_if_there_is_an_intel_gpu) {
+  const auto advice = HasSubstr("uses G0 through opencl; ask for opencl in place of level_zero");
+  for (const auto& [name, value] : variable_map{{"FALX_DEVICE", "ze:0"},
+                                                {"ONEAPI_DEVICE_SELECTOR", "level_zero:gpu"},
+                                                {"SYCL_BE", "PI_LEVEL_ZERO"},
+                                                {"SYCL_DEVICE_ALLOWLIST", "BackendName:level_zero"}}) {
+    EXPECT_THAT(scene({{name, value}}).record().text, advice) << name;
+    scene without({{name, value}});
+    without.server.opencl(1).clear();
+    EXPECT_THAT(without.record().text, testing::Not(HasSubstr("ask for opencl"))) << name;
+  }
+  EXPECT_THAT(scene({{"FALX_DEVICE", "level_zero,cpu"}}).record().warnings, ElementsAre(advice));
+  scene masked({{"ONEAPI_DEVICE_SELECTOR", "level_zero:*"}});
+  EXPECT_THAT(unmatched_settings(masked.devices), ElementsAre(advice));
+  EXPECT_THAT(scene().record().text, testing::Not(HasSubstr("level_zero")));
 }
 
 TEST(images, a_type_selector_ranks_a_gpu_without_code_last) {
