@@ -88,6 +88,16 @@ set_up_ptxas() {
   fi
 }
 
+# Gives the compiler the maths for AMD GPUs. Debian 12's is older than most of those processors.
+set_up_rocm_libraries() {
+  [[ -z ${HIP_DEVICE_LIB_PATH:-} ]] || return 0
+  if install_from_conda "$deps/rocm-device-libs" rocm-device-libs=6.4; then
+    export HIP_DEVICE_LIB_PATH=$deps/rocm-device-libs/lib/amdgcn/bitcode
+  else
+    say "rocm-device-libs could not be installed (that needs micromamba, mamba or conda): set ROCM_PATH to your own"
+  fi
+}
+
 # Gives the tests an OpenCL driver that takes SPIR-V, beside the system's own. Debian 12's PoCL does not.
 set_up_opencl() {
   [[ -z ${OCL_ICD_VENDORS:-} ]] || return 0

@@ -3,6 +3,8 @@
 #   Falx::falx       libfalx and the SYCL headers
 #   Falx::compiler   falx++
 #   add_sycl_to_target(TARGET name [SOURCES file...])
+#
+# That function builds for the targets in the variable FALX_TARGETS, or else in AdaptiveCpp's or hipSYCL's.
 
 if(CMAKE_VERSION VERSION_LESS 3.21)
   message(FATAL_ERROR "Falx's CMake package needs CMake 3.21 or later. With an older one, set CXX to falx++ instead.")
@@ -31,6 +33,13 @@ function(add_sycl_to_target)
   set(launcher "${compiler}" --falx-launcher)
   set_target_properties(${arg_TARGET} PROPERTIES
     CXX_COMPILER_LAUNCHER "${launcher}" CXX_LINKER_LAUNCHER "${launcher}" CXX_SCAN_FOR_MODULES OFF)
+  foreach(variable FALX_TARGETS ACPP_TARGETS HIPSYCL_TARGETS)
+    if(NOT "${${variable}}" STREQUAL "")
+      list(JOIN ${variable} "," targets)
+      target_compile_options(${arg_TARGET} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-fsycl-targets=${targets}>")
+      break()
+    endif()
+  endforeach()
   # Set the property directly. Calling target_link_libraries would force the project to use the same one of its two
   # signatures (with or without PRIVATE).
   set_property(TARGET ${arg_TARGET} APPEND PROPERTY LINK_LIBRARIES Falx::falx)

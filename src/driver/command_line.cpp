@@ -2,6 +2,7 @@
 
 #include "driver/arguments.hpp"
 #include "driver/onemath.hpp"
+#include "driver/rocm.hpp"
 #include "lowering/optimisations.hpp"
 
 #include <clang/Options/Options.h>
@@ -48,6 +49,7 @@ public:
     if (!m_targets.named && !m_targets.without_host)
       m_targets.add(where.default_targets, "FALX_TARGETS", m_plan.warnings);
     add_architectures();
+    add_rocm(where);
     add_own_flags(where);
     add_onemath(where);
     if (m_has_linker_input && m_links) add_libraries(where);
@@ -66,6 +68,9 @@ private:
     case OPT_floating_point_model: m_plan.arguments.emplace_back(floating_point_flag(value)); break;
     case OPT_mkl_ilp64: m_plan.arguments.emplace_back("-DMKL_ILP64"); [[fallthrough]];
     case OPT_mkl: ask_for_mkl(value); break;
+    case OPT_rocm:
+      if (!value.empty()) m_rocm_places.push_back(value);
+      break;
     case OPT_dump_folder: m_options.push_back("dump_directory=" + value); break;
     case OPT_disable: disable_optimisations(value); break;
     case OPT_plugin_option: m_options.push_back(value); break;
@@ -171,6 +176,13 @@ private:
     m_targets.named = named;
   }
 
+  /// It is not an error to find nothing, because only kernels that call the maths library need it.
+  void add_rocm(const surroundings& where) {
+    if (!m_targets.requests.contains(image::target::amdgcn)) return;
+    const std::string folder = find_rocm_libraries(m_rocm_places.empty() ? where.rocm_places : m_rocm_places);
+    if (!folder.empty()) m_options.push_back("rocm_libraries=" + folder);
+  }
+
   /// Puts the flags that load Falx into Clang before the user's, so that the user's override them.
   void add_own_flags(const surroundings& where) {
     const std::string plugin = where.resource_directory + "/falx-plugin.so";
@@ -217,6 +229,7 @@ private:
   plan m_plan;
   target_set m_targets;
   std::vector<std::string> m_architectures;
+  std::vector<std::string> m_rocm_places;
   std::vector<std::string> m_options; ///< For the plugin.
   std::string m_output = "a.out";
   std::string m_language = "none";

@@ -16,7 +16,8 @@ struct surroundings {
   std::string default_targets;    ///< The value of FALX_TARGETS.
   /// falx++ was started under a C compiler's name, so a file that ends in ".c" is C.
   bool is_c_compiler = false;
-  std::string onemath{}; ///< The folder that oneMath is installed in, if it is.
+  std::string onemath{};                  ///< The folder that oneMath is installed in, if it is.
+  std::vector<std::string> rocm_places{}; ///< Where to look for ROCm's device libraries, unless a flag says.
 };
 
 struct plan {

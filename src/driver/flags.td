@@ -26,7 +26,7 @@ foreach name = ["acpp-targets=", "hipsycl-targets=", "opensycl-targets="] in
   def : LongJ<name>, Alias<targets>;
 
 def architecture : LongJ<"offload-arch=">;
-foreach name = ["cuda-gpu-arch=", "hipsycl-gpu-arch="] in
+foreach name = ["cuda-gpu-arch=", "hipsycl-gpu-arch=", "amdgpu-target="] in
   def : LongJ<name>, Alias<architecture>;
 
 // The last value of each of these is a list of flags for a vendor's ahead-of-time compiler.
@@ -36,6 +36,10 @@ foreach name = ["Xsycl-target-backend", "Xsycl-target-linker"] in {
   def : Separate<["-"], name>, Group<vendor_flags>;
   def : JoinedAndSeparate<["-"], name # "=">, Group<vendor_flags>;
 }
+
+def rocm : LongJ<"rocm-path=">;
+foreach name = ["rocm-device-lib-path=", "hip-device-lib-path=", "acpp-rocm-path=", "hipsycl-rocm-path="] in
+  def : LongJ<name>, Alias<rocm>;
 
 def floating_point_model : J<"fp-model=">;
 def : Separate<["-"], "fp-model">, Alias<floating_point_model>;
@@ -73,7 +77,7 @@ foreach name = ["fpreview-breaking-changes", "flink-huge-device-code", "fsycl-li
 foreach name = ["fsycl-device-code-split=", "fsycl-max-parallel-link-jobs=", "fsycl-device-lib=",
                 "fno-sycl-device-lib=", "fsycl-libspirv-path="] in
   def : J<name>, Ignored;
-foreach name = ["cuda-path=", "rocm-path=", "acpp-cuda-path=", "hipsycl-cuda-path="] in
+foreach name = ["cuda-path=", "acpp-cuda-path=", "hipsycl-cuda-path="] in
   def : LongJ<name>, Ignored;
 def : Flag<["--"], "offload-compress">, Ignored;
 // Makefiles pass this with an empty value when their variable is unset. With a value, it is Clang's flag.

@@ -4,6 +4,7 @@
 #include "driver/command_line.hpp"
 #include "driver/onemath.hpp"
 #include "driver/process.hpp"
+#include "driver/rocm.hpp"
 #include "image/sections.hpp"
 
 #include <fmt/core.h>
@@ -25,9 +26,10 @@ Compiles and links SYCL 2020 programs. It takes Clang's flags (clang++-22 --help
 lists them), optimises at -O2 unless told otherwise, and adds these:
 
   -fsycl-targets=LIST     Build for these targets only: host, cuda, cuda:sm_NN,
-                          opencl, or DPC++'s and AdaptiveCpp's names for them.
-                          CPU code is built too, unless the list has no-host.
-                          Default: $FALX_TARGETS, or all.
+                          hip, hip:gfxNNN, opencl, or DPC++'s and AdaptiveCpp's
+                          names for them. CPU code is built too, unless the list
+                          has no-host. Default: $FALX_TARGETS, or all but hip.
+  --rocm-path=FOLDER      Take the maths for AMD GPUs from this ROCm.
   -fsycl-id-queries-fit-in-int
                           Promise that no launch has 2^31 work-items or more.
   -qmkl                   Link oneMath, from $ONEMATH_ROOT, in place of oneMKL.
@@ -57,9 +59,12 @@ surroundings look_around(const char* own_name) {
   const std::string prefix = llvm::sys::path::parent_path(llvm::sys::path::parent_path(self)).str();
   const char* targets = std::getenv("FALX_TARGETS");
   const char* onemath = std::getenv("ONEMATH_ROOT");
-  return {prefix + "/lib", prefix + "/" FALX_RESOURCE_DIR, targets != nullptr ? targets : "",
+  return {prefix + "/lib",
+          prefix + "/" FALX_RESOURCE_DIR,
+          targets != nullptr ? targets : "",
           llvm::is_contained({"icx", "clang"}, llvm::sys::path::filename(own_name)),
-          find_onemath(onemath != nullptr ? onemath : "", prefix)};
+          find_onemath(onemath != nullptr ? onemath : "", prefix),
+          rocm_places(prefix)};
 }
 
 /// Whether the name of the bitcode section occurs anywhere in the file. This cheap test saves most links from starting

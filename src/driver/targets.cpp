@@ -8,10 +8,10 @@
 namespace falx::driver {
 namespace {
 
-/// Whether other SYCL compilers have a target of this name.
+/// Whether other SYCL compilers may have a target of this name, such as an AMD GPU that is older than Falx supports.
 bool is_foreign(llvm::StringRef name) {
-  const llvm::StringRef prefixes[] = {"hip:", "hip.", "rocm", "gfx", "amdgcn", "amd_gpu_", "spir64_fpga"};
-  return name == "hip" || llvm::any_of(prefixes, [&](llvm::StringRef prefix) { return name.starts_with(prefix); });
+  const llvm::StringRef prefixes[] = {"hip:", "hip.", "rocm:", "gfx", "amd_gpu_", "spir64_fpga"};
+  return llvm::any_of(prefixes, [&](llvm::StringRef prefix) { return name.starts_with(prefix); });
 }
 
 /// Returns false if no target has that name.
@@ -29,7 +29,8 @@ bool add_named(std::string_view name, targets::requests& requests, std::vector<s
 }
 
 void add_defaults(targets::requests& requests) {
-  for (const targets::descriptor& target : targets::all()) requests[target.id].wanted |= target.built_by_default;
+  for (const targets::descriptor& target : targets::all())
+    if (target.built_by_default) requests[target.id].wanted = true;
 }
 
 std::string known_spellings() {

@@ -12,7 +12,7 @@
 // clang-format off
 #define FALX_BUILTINS(X)                                                                                               \
   X(is_cpu, pure) X(rsqrt_f32, pure) X(rsqrt_f64, pure) X(driver_combines, pure)                                       \
-  X(has_tensor_cores, pure) X(rounded_bfloat16, pure)                                                                  \
+  X(has_tensor_cores, pure) X(rounded_bfloat16, pure) X(has_wide_subsets, pure)                                        \
   X(matrix_declare, barrier) X(matrix_load, barrier) X(matrix_mad, barrier)                                            \
   X(global_id, query) X(global_size, query) X(is_local, query) X(is_private, query)                                    \
   X(local_id, group_query) X(local_size, group_query) X(group_id, group_query) X(group_count, group_query)             \

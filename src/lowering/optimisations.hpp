@@ -28,6 +28,9 @@ inline constexpr std::string_view optimisation_names[] = {
 
     // SPIR-V, which also has the CPU's "zero-offset".
     "simplify-spirv", "id-ranges", "promote-arguments",
+
+    // AMD GPUs, which also have PTX's "fp-contract".
+    "simplify-amdgcn",
 };
 // clang-format on
 

@@ -54,10 +54,14 @@ void enable_builtins(clang::CompilerInstance& compiler, const targets::variant& 
   clang::TargetOptions& options = kept[dialect.triple] = {};
   options.Triple = dialect.triple;
   options.HostTriple = compiler.getTargetOpts().Triple;
+  if (dialect.processor != nullptr) options.CPU = dialect.processor(variant.level);
   compiler.setAuxTarget(clang::TargetInfo::CreateTargetInfo(compiler.getDiagnostics(), options));
   // Clang checks what a built-in needs against the main target's features.
-  for (const std::string& feature : dialect.features(variant.level))
-    compiler.getTargetOpts().FeatureMap[feature] = true;
+  llvm::StringMap<bool>& features = compiler.getTargetOpts().FeatureMap;
+  if (dialect.processor != nullptr)
+    for (const auto& [feature, present] : options.FeatureMap) features.try_emplace(feature, present);
+  else
+    for (const std::string& feature : dialect.features(variant.level)) features[feature] = true;
 }
 
 std::unique_ptr<clang::ASTConsumer> make_builtin_declarer(const targets::dialect& dialect) {

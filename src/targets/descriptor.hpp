@@ -51,7 +51,8 @@ struct descriptor {
   bool built_by_default = true;
   /// The levels that are built when the user names none. A target that has no levels lists 0.
   std::vector<unsigned> default_levels;
-  /// The macros that tell source code that it is being compiled for this target at a level.
+  /// The macros that tell source code that it is being compiled for this target at a level. It also lists, with
+  /// empty values, those that only other levels define.
   macro_values (*macros)(unsigned level);
   targets::dialect dialect;
   /// The architectures that its devices may have.

@@ -6,6 +6,7 @@ namespace falx::targets {
 
 macro_values variant::macros() const {
   macro_values values = target->macros(level);
+  std::erase_if(values, [](const auto& macro) { return macro.second.empty(); });
   values[device_macro] = "1";
   return values;
 }
@@ -23,10 +24,10 @@ std::vector<variant> variants_of(const requests& asked) {
 
 const std::set<std::string>& macro_names() {
   static const std::set<std::string> names = [] {
-    std::set<std::string> found;
+    std::set<std::string> found{device_macro};
     for (const descriptor& target : all())
       for (const unsigned level : target.default_levels)
-        for (const auto& [name, value] : variant{&target, level}.macros()) found.insert(name);
+        for (const auto& [name, value] : target.macros(level)) found.insert(name);
     return found;
   }();
   return names;

@@ -46,11 +46,30 @@ TEST(command_line, other_compilers_names_for_targets_are_understood) {
             "host=1 host_named=1 host_levels=3 spirv=1 spirv_named=1");
 }
 
+TEST(command_line, amd_gpus_have_every_usual_spelling) {
+  const auto levels = [](std::initializer_list<unsigned> numbers) {
+    std::string text = "amdgcn=1 amdgcn_named=1";
+    for (const unsigned number : numbers) text += " amdgcn_levels=" + std::to_string(number);
+    return text;
+  };
+  EXPECT_EQ(targets_of({"-fsycl-targets=hip"}), levels({}));
+  EXPECT_EQ(targets_of({"--hipsycl-targets=omp;hip:gfx900,gfx906"}), "host=1 host_named=1 " + levels({0x900, 0x906}));
+  EXPECT_EQ(targets_of({"-fsycl-targets=amd_gpu_gfx90a"}, "cuda"), levels({0x90a}));
+  EXPECT_EQ(targets_of({}, " HIP : GFX11-generic\r"), levels({0x11100}));
+  EXPECT_EQ(targets_of({"--offload-arch=gfx942"}), "host=1 ptx=1 spirv=1 " + levels({0x942}));
+  EXPECT_EQ(targets_of({"-fsycl-targets=amdgcn-amd-amdhsa", "-Xsycl-target-backend=amdgcn-amd-amdhsa",
+                        "--offload-arch=gfx90a:sramecc+:xnack-,gfx1030"}),
+            levels({0x1030, 0x210090a}));
+  const words absent_feature{"-fsycl-targets=hip:gfx1100:xnack-"};
+  EXPECT_EQ(targets_of(absent_feature), levels({0x1100}));
+  EXPECT_THAT(plan_of(absent_feature).warnings, ElementsAre(EndsWith("building for gfx1100")));
+}
+
 TEST(command_line, cpu_code_can_be_left_out) {
   EXPECT_EQ(targets_of({"-fsycl-targets=cuda,no-host"}), "host=0 ptx=1 ptx_named=1");
   EXPECT_EQ(targets_of({}, " No_Host "), "host=0 ptx=1 spirv=1");
   EXPECT_THAT([] { plan_of({"-fsycl-targets=omp,no-host"}); }, refusal("both host and no-host"));
-  EXPECT_THAT([] { plan_of({"-fsycl-targets=hip,no-host"}); }, refusal("no target to build"));
+  EXPECT_THAT([] { plan_of({"-fsycl-targets=spir64_fpga,no-host"}); }, refusal("no target to build"));
 }
 
 TEST(command_line, the_variable_is_read_as_typed_and_a_flag_beats_it) {
@@ -60,8 +79,8 @@ TEST(command_line, the_variable_is_read_as_typed_and_a_flag_beats_it) {
 }
 
 TEST(command_line, a_target_that_falx_lacks_is_named_in_a_warning) {
-  const words arguments{"--hipsycl-targets=hip:gfx900,gfx906;cuda"};
-  EXPECT_THAT(plan_of(arguments).warnings, ElementsAre(HasSubstr("hip:gfx900"), HasSubstr("gfx906")));
+  const words arguments{"--hipsycl-targets=hip:gfx701,gfx803;cuda"};
+  EXPECT_THAT(plan_of(arguments).warnings, ElementsAre(HasSubstr("hip:gfx701"), HasSubstr("gfx803")));
   EXPECT_EQ(targets_of(arguments), "ptx=1 ptx_named=1");
 }
 

@@ -140,6 +140,24 @@ exported_functions_keep_a_branch_for_each_target() {
   ./program | says '^42$'
 }
 
+# Prints the instructions of the AMD code objects in a file.
+disassemble() {
+  local offset
+  LC_ALL=C grep -obUaP '\x7fELF\x02\x01\x01\x40' "$1" | cut -d: -f1 | while read -r offset; do
+    tail -c "+$((offset + 1))" "$1" >code_object
+    llvm-objdump -d code_object
+  done
+}
+
+each_amd_processor_gets_its_own_branch() {
+  falx++ '--hipsycl-targets=omp;hip:gfx900,gfx90a:xnack-,gfx1101' -Werror -c "$inputs/amd.cpp" 2>&1 | silent
+  disassemble amd.o | grep -oE 'v_sad_u8|v_dot4_i32_iu8|0x90a' | xargs | says '^v_sad_u8 v_dot4_i32_iu8 0x90a$'
+}
+
+maths_for_amd_gpus_says_what_to_install() {
+  fails falx++ -fsycl-targets=amd_gpu_gfx942 --rocm-path=. -DMATHS -c "$inputs/amd.cpp" | says "'erf'.*install.*rocm-device-libs"
+}
+
 a_program_without_cpu_code_says_so_on_the_cpu() {
   export FALX_TARGETS=cuda,no-host
   falx++ -DEXPORTS -c "$inputs/exported.cpp"

@@ -145,6 +145,7 @@ DEVICE_TEST(chunks, have_every_algorithm_and_split_again_in_a_loop) {
 }
 
 DEVICE_TEST(chunks, can_each_hold_a_lock) {
+  if (q.get_backend() == sycl::backend::hip) GTEST_SKIP() << "the lanes of a wavefront run in lockstep";
   run<16>(q, aspect::ext_oneapi_chunk, [](place at) {
     const auto four = syclex::chunked_partition<4>(at.lanes);
     at.slots[at.lane()] = 0;
@@ -235,6 +236,29 @@ DEVICE_TEST(tangles, follow_nested_loops_jumps_and_early_returns) {
   if (!q.get_device().has(aspect::ext_oneapi_tangle)) GTEST_SKIP() << "the device has no tangles";
   expect_wanderers_to_meet<32>(q);
   expect_wanderers_to_meet<8>(q);
+}
+
+DEVICE_TEST(non_uniform_groups, span_the_default_sub_group_which_may_have_64_lanes) {
+  REQUIRE_ASPECT(ext_oneapi_tangle);
+  constexpr std::size_t items = 128;
+  auto failures = make_shared_vector<unsigned>(q, items, ~0U);
+  q.parallel_for(sycl::nd_range<1>(items, items), [out = failures.data()](sycl::nd_item<1> item) {
+     const sub_group lanes = item.get_sub_group();
+     const unsigned lane = lanes.get_local_linear_id();
+     const unsigned width = lanes.get_local_linear_range();
+     const auto odd = syclex::binary_partition(lanes, lane % 2 != 0);
+     const auto pair = syclex::chunked_partition<2>(lanes);
+     unsigned failed = failures_of({odd.get_local_linear_id() == lane / 2, odd.get_local_linear_range() == width / 2,
+                                    sycl::group_broadcast(odd, lane, width / 2 - 1) == width - 2 + lane % 2,
+                                    sycl::any_of_group(odd, lane == width - 1) == (lane % 2 != 0),
+                                    sycl::any_of_group(pair, lane == width - 1) == (lane >= width - 2)});
+     if (lane % 4 != 0) {
+       const auto rest = syclex::entangle(lanes);
+       failed |= failures_of({sycl::exclusive_scan_over_group(rest, 1U, sycl::plus<>()) == lane - lane / 4 - 1}) << 8;
+     }
+     out[item.get_global_id(0)] = failed;
+   }).wait_and_throw();
+  EXPECT_EQ(failures, make_shared_vector<unsigned>(q, items, 0));
 }
 
 DEVICE_TEST(non_uniform_groups, have_their_older_names) {

@@ -18,7 +18,7 @@ namespace {
 
 using falx::test::make_shared_vector;
 
-enum branch : int { on_host, on_cpu, on_ptx, on_spirv };
+enum branch : int { on_host, on_cpu, on_ptx, on_spirv, on_amdgcn };
 
 branch this_branch() {
 #if defined(__NVPTX__) && !defined(__SPIR__) && !defined(__SYCL_NATIVE_CPU__)
@@ -27,6 +27,11 @@ branch this_branch() {
   return static_cast<branch>(taken);
 #elif defined(__SPIR__) && !defined(__SYCL_CUDA_ARCH__) && !defined(__SYCL_NATIVE_CPU__)
   return on_spirv;
+#elif defined(__AMDGCN__) && !defined(__SYCL_NATIVE_CPU__)
+  int taken = 0;
+  asm("v_or_b32 %0, %1, %2" : "=v"(taken) : "n"(on_amdgcn), "v"(0));
+  asm("s_mov_b32 %0, %1" : "=s"(taken) : "s"(__builtin_amdgcn_readfirstlane(taken)));
+  return static_cast<branch>(taken);
 #elif defined(__SYCL_NATIVE_CPU__) && defined(__SYCL_DEVICE_ONLY__)
   return on_cpu;
 #else
@@ -36,6 +41,7 @@ branch this_branch() {
 
 branch branch_of(const sycl::queue& q) {
   const sycl::backend backend = q.get_backend();
+  if (backend == sycl::backend::hip) return on_amdgcn;
   return backend == sycl::backend::cuda ? on_ptx : backend == sycl::backend::opencl ? on_spirv : on_cpu;
 }
 
@@ -224,6 +230,12 @@ DEVICE_TEST(target_branches, each_target_has_its_own_ids_and_barriers) {
     const int own = static_cast<int>(__spirv_LocalInvocationId_x());
     shared[own] = static_cast<int>(__spirv_BuiltInWorkgroupId(0) * __spirv_WorkgroupSize_x()) + own;
     __spirv_ControlBarrier(2, 2, 0x110);
+#elif defined(__AMDGCN__)
+    const int own = static_cast<int>(__builtin_amdgcn_workitem_id_x());
+    shared[own] = static_cast<int>(__builtin_amdgcn_workgroup_id_x()) * group_size + own;
+    __builtin_amdgcn_fence(__ATOMIC_RELEASE, "workgroup");
+    __builtin_amdgcn_s_barrier();
+    __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "workgroup");
 #else
     const int own = static_cast<int>(item.get_local_id(0));
     shared[own] = static_cast<int>(item.get_global_id(0));
@@ -248,6 +260,10 @@ DEVICE_TEST(target_branches, each_target_has_its_own_shuffles_and_votes) {
     const int first = __spirv_GroupNonUniformShuffle(__spv::Scope::Subgroup, id, lane & ~3U);
     const bool odd = (__spirv_GroupNonUniformBallot(3, id % 2 == 1)[lane / 32] >> lane % 32 & 1) != 0;
     return __spirv_SubgroupShuffleXorINTEL(id, 1) + 100 * first + (odd ? 100000 : 0);
+#elif defined(__AMDGCN__)
+    const int first = __builtin_amdgcn_ds_bpermute(static_cast<int>(lane & ~3U) * 4, id);
+    const bool odd = (__builtin_amdgcn_ballot_w64(id % 2 == 1) >> lane & 1) != 0;
+    return __builtin_amdgcn_ds_bpermute(static_cast<int>(lane ^ 1) * 4, id) + 100 * first + (odd ? 100000 : 0);
 #else
     const sycl::sub_group lanes = item.get_sub_group();
     return sycl::permute_group_by_xor(lanes, id, 1) + 100 * sycl::select_from_group(lanes, id, lane & ~3U) + id % 2 * 100000;

@@ -1,4 +1,4 @@
-falx_add_unit_test(image_table SOURCES table.cpp LIBRARIES falx_image)
+falx_add_unit_test(image_table SOURCES amdgcn_levels.cpp table.cpp LIBRARIES falx_image)
 target_compile_definitions(image_table PRIVATE SAMPLES="${CMAKE_CURRENT_SOURCE_DIR}")
 
 add_executable(image_validity validity.cpp)

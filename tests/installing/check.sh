@@ -63,8 +63,9 @@ case_library() {
 }
 
 case_find_package() {
-  build_project project -DCMAKE_CXX_COMPILER=g++ "-DCMAKE_PREFIX_PATH=$moved"
+  build_project project -DCMAKE_CXX_COMPILER=g++ "-DCMAKE_PREFIX_PATH=$moved" "-DACPP_TARGETS=host:baseline;hip:gfx906,gfx90a"
   expect_right build/app "$moved"
+  grep -q amdhsa--gfx906 build/app || fail "ACPP_TARGETS was not followed"
 }
 
 case_pkg_config() {

@@ -13,7 +13,8 @@ from generator import program
 from generator.kernel import Kernel, generate
 
 LEVELS = ("baseline", "avx2", "avx512")
-TARGETS = (*LEVELS, "opencl", "cuda")
+DEFAULT_TARGETS = (*LEVELS, "opencl", "cuda")
+TARGETS = (*DEFAULT_TARGETS, "hip")
 PROGRAM_KERNELS = 25
 COMPILER_SECONDS = 120  # The limit on the compiler's processor time.
 # A kernel may require sizes that a target lacks. Falx warns of that too, and the harness skips the kernel there.

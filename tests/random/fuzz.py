@@ -12,7 +12,7 @@ from itertools import groupby
 from pathlib import Path
 
 import line_coverage
-from building import LEVELS, TARGETS, Builder, Outcome, kernel_for, program_number
+from building import DEFAULT_TARGETS, LEVELS, TARGETS, Builder, Outcome, kernel_for, program_number
 from reducing import shrink, stand_alone_source
 
 HERE = Path(__file__).resolve().parent
@@ -35,7 +35,7 @@ def seed_list(text: str) -> list[int]:
 
 
 def target_list(text: str) -> list[str]:
-    names = {name for word in words_of(text) for name in {"host": LEVELS, "all": TARGETS}.get(word, (word,))}
+    names = {name for word in words_of(text) for name in {"host": LEVELS, "all": DEFAULT_TARGETS}.get(word, (word,))}
     if not names or not names <= set(TARGETS):
         raise argparse.ArgumentTypeError(f"'{text}' is not a list of: all, host, {', '.join(TARGETS)}")
     return [each for each in TARGETS if each in names]

@@ -80,6 +80,9 @@ FALX_KERNEL_ONLY(std::uint32_t, __falx_subset_ballot, bool /*predicate*/, std::u
 FALX_KERNEL_ONLY(void, __falx_subset_barrier, std::uint32_t /*members*/)
 /// Waits for the lanes of the sub-group that come here in the same control flow, and returns their mask.
 FALX_KERNEL_ONLY(std::uint32_t, __falx_tangle, void)
+/// Whether a subset may have lanes past the 32nd. It is folded. Such a target runs a sub-group in lockstep, so it
+/// ignores `members` above, and its `__falx_ballot` counts just the lanes that call it together.
+inline bool __falx_has_wide_subsets() noexcept { return false; }
 /// Whether the device's `architecture` is in this range, both ends included. It is folded before kernels are checked.
 /// The arguments must be constants where the call is written.
 FALX_KERNEL_ONLY(bool, __falx_architecture_in, std::uint32_t /*first*/, std::uint32_t /*last*/)

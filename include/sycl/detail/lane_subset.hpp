@@ -12,12 +12,32 @@
 namespace falx::detail {
 
 struct subset_state {
-  std::uint32_t members; ///< A bit for each lane. It is meaningless if `is_alone`.
+  std::uint64_t members; ///< A bit for each lane. It is meaningless if `is_alone`.
   std::uint32_t index;   ///< Which of its parent's parts this is.
   std::uint32_t parts;
   /// The work-item is the only member. The compiler folds this, so such a group needs no built-in and runs anywhere.
   bool is_alone;
 };
+
+/// The lanes below this one. Only a target with wide subsets pays for 64-bit arithmetic, here and in the next two.
+inline std::uint64_t lanes_below(std::uint32_t lane) noexcept {
+  return __falx_has_wide_subsets() ? (std::uint64_t{1} << lane) - 1 : (1U << lane) - 1;
+}
+
+inline std::uint32_t count_lanes(std::uint64_t lanes) noexcept {
+  return static_cast<std::uint32_t>(__falx_has_wide_subsets() ? __builtin_popcountll(lanes)
+                                                              : __builtin_popcount(static_cast<std::uint32_t>(lanes)));
+}
+
+/// `count` lanes from `first` on. There is at least one.
+inline std::uint64_t run_of_lanes(std::uint32_t first, std::uint32_t count) noexcept {
+  return __falx_has_wide_subsets() ? ~std::uint64_t{0} >> (64 - count) << first : ~0U >> (32 - count) << first;
+}
+
+inline std::uint64_t subset_ballot(bool predicate, std::uint64_t members) noexcept {
+  if (__falx_has_wide_subsets()) return __falx_ballot(predicate) & members;
+  return __falx_subset_ballot(predicate, static_cast<std::uint32_t>(members));
+}
 
 struct subsets;
 
@@ -46,7 +66,7 @@ public:
   }
   linear_id_type get_local_linear_range() const noexcept {
     if constexpr (Size != 0) return Size;
-    return state_.is_alone ? 1 : static_cast<linear_id_type>(__builtin_popcount(state_.members));
+    return state_.is_alone ? 1 : detail::count_lanes(state_.members);
   }
   bool leader() const noexcept { return get_local_linear_id() == 0; }
 
@@ -54,12 +74,12 @@ private:
   friend subsets;
 
   std::uint32_t members_below(std::uint32_t lane) const noexcept {
-    return static_cast<std::uint32_t>(__builtin_popcount(state_.members & ((1U << lane) - 1)));
+    return detail::count_lanes(state_.members & detail::lanes_below(lane));
   }
 
   std::uint32_t lane_of(std::uint32_t rank) const noexcept {
     if constexpr (Size != 0) return __falx_sub_group_lane() - get_local_linear_id() + rank;
-    std::uint32_t lane = 0;
+    std::uint32_t lane = __falx_has_wide_subsets() && members_below(32) <= rank ? 32 : 0;
     for (std::uint32_t step = 16; step != 0; step /= 2) lane += members_below(lane + step) <= rank ? step : 0;
     return lane;
   }
@@ -74,11 +94,11 @@ struct subsets {
   template <std::size_t Size> static subset_state state_of(const lane_subset<Size>& g) noexcept { return g.state_; }
 
   template <std::size_t Size> static void barrier(const lane_subset<Size>& g) noexcept {
-    if (!g.state_.is_alone) __falx_subset_barrier(g.state_.members);
+    if (!g.state_.is_alone) __falx_subset_barrier(static_cast<std::uint32_t>(g.state_.members));
   }
 
   template <std::size_t Size> static bool any(const lane_subset<Size>& g, bool predicate) noexcept {
-    return g.state_.is_alone ? predicate : __falx_subset_ballot(predicate, g.state_.members) != 0;
+    return g.state_.is_alone ? predicate : detail::subset_ballot(predicate, g.state_.members) != 0;
   }
 
   /// Returns the value of the member with that rank, or the caller's own if there is none.
@@ -88,7 +108,7 @@ struct subsets {
     std::uint32_t words[(sizeof(T) + 3) / 4] = {};
     void* const bytes = __builtin_addressof(value);
     __builtin_memcpy(words, bytes, sizeof(T));
-    for (std::uint32_t& each : words) each = shuffle_word(each, lane, g.state_.members);
+    for (std::uint32_t& each : words) each = shuffle_word(each, lane, static_cast<std::uint32_t>(g.state_.members));
     __builtin_memcpy(bytes, words, sizeof(T));
     return value;
   }

@@ -1,84 +1,15 @@
-// printf and failed assertions for SPIR-V kernels. A work-item writes a record to the printf buffer, a ring that the
-// host reads and formats. image/printf_ring.hpp has the layout.
+// printf and failed assertions for SPIR-V kernels.
 
-#include "image/printf_ring.hpp"
-
-using falx::image::format_conversion;
-using falx::image::printf_ring;
+#include "builtins/printf_record.hpp"
 
 // The compiler replaces these calls by the kernel's last two parameters.
-extern "C" printf_ring* __falx_spirv_printf_buffer();
+extern "C" falx::image::printf_ring* __falx_spirv_printf_buffer();
 extern "C" std::uint32_t __falx_spirv_printf_limit();
 
-namespace {
-
-/// Writes a record to the ring. If the ring is null, it only counts the words.
-struct record_writer {
-  printf_ring* ring;
-  std::uint32_t position;
-
-  void word(std::uint64_t value) {
-    if (ring != nullptr) ring->words[position % printf_ring::capacity] = value;
-    ++position;
-  }
-
-  void text(const char* letters, std::uint32_t most) {
-    std::uint64_t packed = 0;
-    for (std::uint32_t i = 0; letters != nullptr && i < most && letters[i] != '\0'; ++i) {
-      packed |= std::uint64_t{static_cast<unsigned char>(letters[i])} << i % 8 * 8;
-      if (i % 8 != 7) continue;
-      word(packed);
-      packed = 0;
-    }
-    word(packed);
-  }
-
-  void arguments(const char* format, const std::uint64_t* next, const std::uint64_t* end) {
-    const auto take = [&] { return next != end ? *next++ : 0; };
-    while (*format != '\0') {
-      if (*format++ != '%') continue;
-      const format_conversion conversion(format);
-      format = conversion.end;
-      if (!conversion.takes_value()) continue;
-      if (conversion.width == format_conversion::from_argument) word(take());
-      std::uint64_t precision = conversion.precision;
-      if (conversion.precision == format_conversion::from_argument) word(precision = take());
-      const std::uint64_t value = take();
-      if (conversion.letter == 's')
-        text(reinterpret_cast<const char*>(value), static_cast<std::uint32_t>(precision));
-      else
-        word(value);
-    }
-  }
-};
-
-bool reserve(printf_ring& ring, std::uint32_t length, std::uint32_t& start) {
-  start = __atomic_load_n(&ring.counters.written, __ATOMIC_RELAXED);
-  while (length <= __falx_spirv_printf_limit() - start)
-    if (__atomic_compare_exchange_n(&ring.counters.written, &start, start + length, false, __ATOMIC_RELAXED,
-                                    __ATOMIC_RELAXED))
-      return true;
-  __atomic_fetch_add(&ring.counters.lost, 1, __ATOMIC_RELAXED);
-  return false;
-}
-
-} // namespace
-
-/// Writes one record, in two passes: the first measures it. `floats` has a bit for each argument that holds a `float`,
-/// and `failure` is 0 or 1.
-extern "C" [[gnu::noinline]] void __falx_spirv_write_record(const char* format, const std::uint64_t* arguments,
-                                                            std::uint32_t count, std::uint64_t floats,
-                                                            std::uint32_t failure) {
-  printf_ring* const ring = __falx_spirv_printf_buffer();
-  if (failure != 0) __atomic_fetch_add(&ring->counters.failed, 1, __ATOMIC_RELAXED);
-  record_writer out{nullptr, 0};
-  for (std::uint32_t length = 0;; out.ring = ring) {
-    out.word(length | std::uint64_t{failure} << 32);
-    out.word(floats);
-    out.text(format, ~0U);
-    out.arguments(format, arguments, arguments + count);
-    if (out.ring != nullptr) return;
-    length = out.position;
-    if (!reserve(*ring, length, out.position)) return;
-  }
+extern "C" [[gnu::noinline, gnu::flatten]] void __falx_spirv_write_record(const char* format,
+                                                                          const std::uint64_t* arguments,
+                                                                          std::uint32_t count, std::uint64_t floats,
+                                                                          std::uint32_t failure) {
+  falx::builtins::write_record(format, arguments, count, floats, failure, __falx_spirv_printf_buffer(),
+                               __falx_spirv_printf_limit());
 }

@@ -2,6 +2,7 @@
 
 #include "image/ptx_abi.hpp"
 #include "lowering/builtins.hpp"
+#include "lowering/transforms/sub_group_queries.hpp"
 #include "support/check.hpp"
 
 namespace falx::lowering::ptx {
@@ -68,18 +69,9 @@ Value* lower_collective(builder& out, llvm::CallInst& call, std::uint32_t width,
   switch (*builtin_called(call)) {
   case builtin::sub_group_width: return out.getInt32(width);
   case builtin::sub_group_lane: return part.lane();
-  case builtin::sub_group_id: return out.CreateUDiv(position(), out.getInt32(width));
+  case builtin::sub_group_id:
   case builtin::sub_group_count:
-    return out.CreateUDiv(out.CreateAdd(group_size(), out.getInt32(width - 1)), out.getInt32(width));
-  case builtin::sub_group_size: {
-    Value* items = group_size();
-    if (const auto* known = llvm::dyn_cast<llvm::ConstantInt>(items); known && known->getZExtValue() % width == 0)
-      return out.getInt32(width);
-    // The driver folds this form once it knows the group's size.
-    Value* left = out.CreateNUWSub(items, out.CreateAnd(position(), ~(width - 1)));
-    return out.CreateSelect(out.CreateIsNull(out.CreateAnd(items, width - 1)), out.getInt32(width),
-                            out.CreateBinaryIntrinsic(intrinsic::umin, left, out.getInt32(width)));
-  }
+  case builtin::sub_group_size: return answer_sub_group_query(out, *builtin_called(call), width, group_size, position);
   case builtin::shuffle_32:
   case builtin::shuffle_64: return part.shuffle(given(0), given(1), part.all_lanes());
   case builtin::subset_shuffle: return part.shuffle(given(0), given(1), given(2));

@@ -1,13 +1,12 @@
 #include "lowering/ptx/maths.hpp"
 
-#include "lowering/builtins.hpp"
-#include "lowering/c_maths.hpp"
-#include "lowering/editing.hpp"
 #include "lowering/ptx/common.hpp"
 #include "lowering/transforms/libraries.hpp"
+#include "lowering/transforms/maths_calls.hpp"
 
 #include <llvm/ADT/SmallVectorExtras.h>
 
+#include <functional>
 #include <numbers>
 
 namespace falx::lowering::ptx {
@@ -15,20 +14,7 @@ namespace {
 
 namespace intrinsic = llvm::Intrinsic;
 using llvm::Value;
-using values = llvm::SmallVector<Value*, 3>;
-
-/// The C name of the function that a call computes, as spelt for `double`. It is empty if the call is not maths, or if
-/// the GPU has an instruction for it.
-llvm::StringRef function_of(const llvm::CallInst& call) {
-  const llvm::Function* callee = call.getCalledFunction();
-  if (callee == nullptr || !callee->isDeclaration()) return {};
-  if (!callee->isIntrinsic()) return c_maths_function(callee->getName()).value_or("");
-  const llvm::StringRef name = intrinsic::getBaseName(callee->getIntrinsicID()).drop_front(std::strlen("llvm."));
-  if (name == "sincos" || (name == "powi" && !llvm::isa<llvm::Constant>(call.getArgOperand(1)))) return name;
-  const bool is_instruction = llvm::is_contained(
-      {"ceil", "copysign", "fabs", "floor", "fma", "nearbyint", "rint", "round", "sqrt", "trunc"}, name);
-  return !is_instruction && c_maths_function(name) == std::string_view(name) ? name : "";
-}
+using values = maths_operands;
 
 /// Computes the function on the GPU's special function unit. Returns null if that cannot do it.
 Value* approximate(builder& out, llvm::StringRef name, const values& operands) {
@@ -67,9 +53,7 @@ public:
   maths_lowering(llvm::Module& module, const options& settings) : m_module(module), m_settings(settings) {}
 
   void run() && {
-    llvm::SmallVector<llvm::Instruction*> all;
-    for (llvm::Function& function : m_module) all.append(instructions_of<llvm::Instruction>(function));
-    for (llvm::Instruction* instruction : all) lower(*instruction);
+    replace_maths(m_module, std::bind_front(&maths_lowering::compute, this));
     if (m_corrections != nullptr) link_library(m_module, std::move(m_corrections));
     if (m_library != nullptr) link_library(m_module, std::move(m_library));
     if (!m_settings.fast_math) return;
@@ -79,73 +63,16 @@ public:
   }
 
 private:
-  void lower(llvm::Instruction& instruction) {
-    auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
-    if (call == nullptr && instruction.getOpcode() != llvm::Instruction::FRem) return;
-    builder out(&instruction);
-    if (llvm::isa<llvm::FPMathOperator>(instruction) && instruction.hasApproxFunc())
-      out.getFastMathFlags().setApproxFunc();
-    if (call == nullptr)
-      return replace(instruction, compute(out, "fmod", instruction.getType(), values(instruction.operands())));
-
-    const values operands(call->args());
-    if (const llvm::StringRef name = function_of(*call); !name.empty())
-      replace(*call, compute(out, name, call->getType(), operands));
-    else if (builtin_called(*call) == builtin::rsqrt_f32)
-      replace(*call, out.CreateIntrinsic(m_settings.fast_math ? intrinsic::nvvm_rsqrt_approx_ftz_f
-                                                              : intrinsic::nvvm_rsqrt_approx_f,
-                                         operands));
-    else if (builtin_called(*call) == builtin::rsqrt_f64)
-      replace(*call, out.CreateIntrinsic(intrinsic::nvvm_rsqrt_approx_d, operands));
-  }
-
-  Value* compute(builder& out, llvm::StringRef name, llvm::Type* result, values operands) {
-    llvm::Type* real = operands[0]->getType();
-    if (auto* pair = llvm::dyn_cast<llvm::StructType>(result)) return compute_pair(out, name, *pair, operands[0]);
-    if (auto* lanes = llvm::dyn_cast<llvm::FixedVectorType>(real)) return compute_lanes(out, name, *lanes, operands);
-    if (real->is16bitFPTy()) {
-      for (Value*& operand : operands)
-        if (operand->getType() == real) operand = out.CreateFPExt(operand, out.getFloatTy());
-      return out.CreateFPTrunc(compute(out, name, out.getFloatTy(), operands), real);
+  Value* compute(builder& out, llvm::StringRef name, llvm::Type* result, const values& operands) {
+    const bool single = operands[0]->getType()->isFloatTy();
+    if (name == "rsqrt") {
+      const auto for_float = m_settings.fast_math ? intrinsic::nvvm_rsqrt_approx_ftz_f : intrinsic::nvvm_rsqrt_approx_f;
+      return out.CreateIntrinsic(single ? for_float : intrinsic::nvvm_rsqrt_approx_d, operands);
     }
-    if (name == "powi") {
-      // A large exponent loses its parity as a float, so the sign is computed separately.
-      Value* power = compute(out, "pow", result, {operands[0], out.CreateSIToFP(operands[1], real)});
-      return out.CreateSelect(out.CreateTrunc(operands[1], out.getInt1Ty()), out.CreateCopySign(power, operands[0]),
-                              power);
-    }
-    if (real->isFloatTy() && out.getFastMathFlags().approxFunc())
+    if (single && out.getFastMathFlags().approxFunc())
       if (Value* quick = approximate(out, name, operands)) return quick;
     auto* type = llvm::FunctionType::get(result, llvm::map_to_vector(operands, std::mem_fn(&Value::getType)), false);
     return out.CreateCall(m_module.getOrInsertFunction(symbol_of(name, *type), type), operands);
-  }
-
-  Value* compute_lanes(builder& out, llvm::StringRef name, llvm::FixedVectorType& type, const values& operands) {
-    Value* all = llvm::PoisonValue::get(&type);
-    for (unsigned lane = 0; lane < type.getNumElements(); ++lane) {
-      const values parts = llvm::map_to_vector<3>(operands, [&](Value* operand) {
-        return operand->getType()->isVectorTy() ? out.CreateExtractElement(operand, lane) : operand;
-      });
-      all = out.CreateInsertElement(all, compute(out, name, type.getElementType(), parts), lane);
-    }
-    return all;
-  }
-
-  /// LLVM's frexp, modf and sincos return both of their results.
-  Value* compute_pair(builder& out, llvm::StringRef name, llvm::StructType& type, Value* x) {
-    Value* first = nullptr;
-    Value* second = nullptr;
-    if (name == "sincos") {
-      first = compute(out, "sin", x->getType(), {x});
-      second = compute(out, "cos", x->getType(), {x});
-    } else {
-      llvm::BasicBlock& start = out.GetInsertBlock()->getParent()->getEntryBlock();
-      llvm::Type* stored = type.getElementType(1)->is16bitFPTy() ? out.getFloatTy() : type.getElementType(1);
-      Value* place = builder(&start, start.begin()).CreateAlloca(stored);
-      first = compute(out, name, x->getType(), {x, place});
-      second = out.CreateFPTrunc(out.CreateLoad(stored, place), type.getElementType(1));
-    }
-    return out.CreateInsertValue(out.CreateInsertValue(llvm::PoisonValue::get(&type), first, 0), second, 1);
   }
 
   std::string symbol_of(llvm::StringRef name, const llvm::FunctionType& type) {
@@ -177,7 +104,7 @@ private:
 
 } // namespace
 
-bool needs_maths_library(const llvm::CallInst& call) { return !function_of(call).empty(); }
+bool needs_maths_library(const llvm::CallInst& call) { return !library_function_of(call).empty(); }
 
 void lower_maths(llvm::Module& module, const options& settings) { maths_lowering(module, settings).run(); }
 

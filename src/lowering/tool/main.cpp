@@ -2,7 +2,7 @@
 //
 //   falx-lower finish PROGRAM OBJECT     for falx++: writes the object that finishes the program's waiting kernels
 //   falx-lower neutral FILE [OPTION...]  prints the neutral form of an extracted module
-//   falx-lower TARGET FILE [OPTION...]   prints what host, ptx or spirv makes of a neutral module
+//   falx-lower TARGET FILE [OPTION...]   prints what a target, such as ptx, makes of a neutral module
 //
 // FILE is LLVM text or bitcode, and the options are those of lowering/options.hpp. With `show=STEP`, it prints what
 // that step leaves in place of the end result.

@@ -7,8 +7,7 @@
 
 namespace falx::lowering {
 
-std::unique_ptr<llvm::Module> open_library(const llvm::Module& user, const options& settings, llvm::StringRef file) {
-  const std::string path = settings.resource_directory + '/' + file.str();
+std::unique_ptr<llvm::Module> open_library(const llvm::Module& user, const std::string& path) {
   llvm::SMDiagnostic error;
   std::unique_ptr<llvm::Module> library = llvm::getLazyIRFileModule(path, error, user.getContext());
   if (library == nullptr) llvm::reportFatalUsageError("falx: cannot read " + path + ": " + error.getMessage());

@@ -30,14 +30,16 @@ llvm::GlobalVariable* add_marker(llvm::Module& host, const std::string& function
   return marker;
 }
 
-/// The file's module that suits the variant, or null if there is none. Code for an earlier level of the same target
-/// serves where the variant's own level was not built.
+/// The file's module that suits the variant, or null if there is none. Where the variant's own level was not built, the
+/// source of another level serves if its code would run there.
 const source_module* module_for(const kept_file& file, const targets::variant& wanted) {
   for (const source_module& module : file.modules)
     if (module.parse.conditions.serves(wanted)) return &module;
+  const auto runs_on = image::descriptor_of(wanted.target->id).runs_on;
   const source_module* earlier = nullptr;
   for (const targets::variant& built : targets::variants_of(parse_options(file.settings).targets))
-    if (built.target == wanted.target && built.level < wanted.level) earlier = module_for(file, built);
+    if (built.target == wanted.target && built.level != wanted.level && runs_on({built.level}, {wanted.level}))
+      earlier = module_for(file, built);
   return earlier;
 }
 

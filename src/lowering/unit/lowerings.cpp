@@ -1,8 +1,13 @@
 #include "lowering/unit/lowerings.hpp"
 
+#include "lowering/steps.hpp"
+#include "lowering/transforms/wide_subsets.hpp"
+
 namespace falx::lowering {
 
 result lower(image::target target, llvm::Module& module, const options& settings) {
+  // Only AMD's processors have sub-groups of more than 32 lanes, and their lowering answers for each of them.
+  if (target != image::target::amdgcn) run_step(module, settings, "wide-subsets", answer_wide_subsets, false);
   switch (target) {
 #define FALX_CASE(name)                                                                                                \
   case image::target::name: return lower_##name(module, settings);

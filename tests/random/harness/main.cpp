@@ -32,6 +32,7 @@ void report(const char* verdict, const progress& at, const std::string& reason) 
 }
 
 sycl::backend backend_of(std::string_view target) {
+  if (target == "hip") return sycl::backend::hip;
   return target == "cuda" ? sycl::backend::cuda : target == "opencl" ? sycl::backend::opencl : sycl::backend::host;
 }
 

@@ -37,7 +37,7 @@ struct subject {
   unsigned required_sub_group_size;
 };
 
-/// The generated program defines these. A target is a CPU level, "opencl" or "cuda".
+/// The generated program defines these. A target is a CPU level, "opencl", "cuda" or "hip".
 std::span<const subject> subjects();
 std::span<const char* const> built_targets();
 

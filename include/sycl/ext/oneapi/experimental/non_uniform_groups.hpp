@@ -62,28 +62,28 @@ template <sycl::aspect Aspect> void require_aspect() noexcept { __falx_require_a
 /// Returns the work-items of the parent whose `index`, which is 0 or 1, is the same as the caller's.
 template <typename Group> subset_state split_in_two(Group parent, bool index) noexcept {
   sycl::group_barrier(parent);
-  std::uint32_t all = 0;
-  std::uint32_t second = 0;
+  std::uint64_t all = 0;
+  std::uint64_t second = 0;
   if constexpr (is_sub_group_v<Group>) {
-    all = ~0U >> (32 - parent.get_local_linear_range());
-    second = static_cast<std::uint32_t>(__falx_ballot(index));
+    all = detail::run_of_lanes(0, parent.get_local_linear_range());
+    second = __falx_ballot(index);
   } else {
     if (subsets::state_of(parent).is_alone) return {0, index, 2, true};
     all = subsets::state_of(parent).members;
-    second = __falx_subset_ballot(index, all);
+    second = detail::subset_ballot(index, all);
   }
   return {index ? second : all & ~second, index, 2, false};
 }
 
 template <std::size_t Size, typename Group> subset_state split_evenly(Group parent) noexcept {
-  constexpr std::uint32_t size = Size < 32 ? Size : 32;
-  return {~0U >> (32 - size) << (__falx_sub_group_lane() & ~(size - 1)), parent.get_local_linear_id() / size,
+  const std::uint32_t size = Size <= 32 ? Size : __falx_has_wide_subsets() ? 64 : 32;
+  return {detail::run_of_lanes(__falx_sub_group_lane() & ~(size - 1), size), parent.get_local_linear_id() / size,
           parent.get_local_linear_range() / size, false};
 }
 
 template <typename Group> subset_state converged_lanes(Group /*parent*/) noexcept {
-  const std::uint32_t members = __falx_tangle();
-  __falx_subset_barrier(members);
+  const std::uint64_t members = __falx_has_wide_subsets() ? __falx_ballot(true) : __falx_tangle();
+  __falx_subset_barrier(static_cast<std::uint32_t>(members));
   return {members, 0, 1, false};
 }
 

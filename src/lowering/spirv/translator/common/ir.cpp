@@ -11,10 +11,6 @@ bool holds_pointers(const llvm::GlobalVariable& variable) {
   return variable.hasInitializer() && variable.getInitializer()->needsRelocation();
 }
 
-bool is_failure(const llvm::Function& function) {
-  return llvm::is_contained({"__assert_fail", "llvm.trap", "llvm.debugtrap"}, function.getName());
-}
-
 std::string text_of(const llvm::Type& type) {
   std::string text;
   llvm::raw_string_ostream(text) << type;

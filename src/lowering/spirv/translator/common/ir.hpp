@@ -41,8 +41,6 @@ inline constexpr const char* kept_unreachable = "falx.fact";
 bool is_legal_scalar(const llvm::Type* type);
 /// Whether the variable's initialiser holds an address.
 bool holds_pointers(const llvm::GlobalVariable& variable);
-/// Whether a call of this function is a failed assertion or a trap.
-bool is_failure(const llvm::Function& function);
 std::string text_of(const llvm::Type& type);
 
 } // namespace falx::lowering::spirv

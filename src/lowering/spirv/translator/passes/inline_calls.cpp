@@ -2,6 +2,7 @@
 
 #include "lowering/analysis/reachability.hpp"
 #include "lowering/spirv/translator/common/ir.hpp"
+#include "lowering/transforms/printf_records.hpp"
 
 #include <llvm/Transforms/Utils/Cloning.h>
 

@@ -3,6 +3,7 @@
 #include "lowering/builtins.hpp"
 #include "lowering/spirv/translator/common/ir.hpp"
 #include "lowering/transforms/libraries.hpp"
+#include "lowering/transforms/printf_records.hpp"
 
 #include <llvm/Transforms/Utils/Local.h>
 #include <llvm/Transforms/Utils/ValueMapper.h>
@@ -11,51 +12,6 @@ namespace falx::lowering::spirv {
 namespace {
 
 constexpr const char* record_function = "__falx_spirv_write_record";
-
-/// Converts an argument to a 64-bit word. A float that was promoted to double for the call is passed as a float, so
-/// that printing it needs no fp64.
-llvm::Value* word_of(builder& out, llvm::Value* value, bool may_be_float, bool& is_float) {
-  auto* promoted = llvm::dyn_cast<llvm::FPExtInst>(value);
-  is_float = promoted != nullptr && may_be_float;
-  if (is_float) value = out.CreateFPExt(promoted->getOperand(0), out.getFloatTy());
-  llvm::Type* type = value->getType();
-  if (type->isPointerTy()) return out.CreatePtrToInt(value, out.getInt64Ty());
-  if (!is_legal_scalar(type)) throw refusal("it gives printf a value of the type " + text_of(*type));
-  return out.CreateZExt(out.CreateBitCast(value, out.getIntNTy(type->getScalarSizeInBits())), out.getInt64Ty());
-}
-
-/// Emits the calls in one function, which share one array for their arguments.
-class record_emitter {
-public:
-  explicit record_emitter(llvm::Function& function) : m_function(function) {}
-
-  void emit(builder& out, llvm::Value* format, llvm::ArrayRef<llvm::Value*> arguments, bool failure) {
-    make_room(std::max<std::size_t>(arguments.size(), 1));
-    std::uint64_t floats = 0;
-    for (const auto [index, argument] : llvm::enumerate(arguments)) {
-      bool is_float = false;
-      out.CreateStore(word_of(out, argument, index < 64, is_float),
-                      out.CreateConstGEP1_64(out.getInt64Ty(), m_words, index));
-      if (is_float) floats |= std::uint64_t{1} << index;
-    }
-    const llvm::FunctionCallee callee =
-        m_function.getParent()->getOrInsertFunction(record_function, out.getVoidTy(), out.getPtrTy(), out.getPtrTy(),
-                                                    out.getInt32Ty(), out.getInt64Ty(), out.getInt32Ty());
-    out.CreateCall(callee,
-                   {format, m_words, out.getInt32(arguments.size()), out.getInt64(floats), out.getInt32(failure)});
-  }
-
-private:
-  void make_room(std::size_t count) {
-    builder start(&m_function.getEntryBlock(), m_function.getEntryBlock().begin());
-    llvm::Type* type = llvm::ArrayType::get(start.getInt64Ty(), count);
-    if (m_words == nullptr) m_words = start.CreateAlloca(type);
-    if (m_words->getAllocatedType()->getArrayNumElements() < count) m_words->setAllocatedType(type);
-  }
-
-  llvm::Function& m_function;
-  llvm::AllocaInst* m_words = nullptr;
-};
 
 bool synchronises(llvm::Module& module) {
   return llvm::any_of(module, [](const llvm::Function& function) {
@@ -86,33 +42,15 @@ void continue_after(llvm::BasicBlock& failing) {
   }
 }
 
-/// Returns the blocks in which a work-item fails. They now end in a return.
-llvm::SmallVector<llvm::BasicBlock*> replace_calls(llvm::Function& function) {
-  record_emitter calls(function);
-  llvm::SmallVector<llvm::BasicBlock*> failing;
-  for (llvm::CallInst* call : instructions_of<llvm::CallInst>(function)) {
-    const llvm::Function* callee = call->getCalledFunction();
-    if (callee == nullptr) throw refusal("it makes an indirect call");
-    builder out(call);
-    const llvm::SmallVector<llvm::Value*> given(call->args());
-    if (callee->getName() == "printf") {
-      calls.emit(out, given[0], llvm::ArrayRef(given).drop_front(), false);
-      replace(*call, out.getInt32(given.size() - 1));
-    } else if (is_failure(*callee)) {
-      if (given.empty())
-        calls.emit(out, out.CreateGlobalString("it reached a trap"), {}, true);
-      else
-        calls.emit(out, out.CreateGlobalString("%s:%u: %s: Assertion `%s' failed."),
-                   {given[1], given[2], given[3], given[0]}, true);
-      if (auto* end = llvm::dyn_cast<llvm::UnreachableInst>(call->getNextNode())) {
-        failing.push_back(call->getParent());
-        builder(end).CreateRetVoid();
-        end->eraseFromParent();
-      }
-      call->eraseFromParent();
-    }
+/// Refuses what the printf buffer or SPIR-V cannot take.
+void check_calls(llvm::Function& function) {
+  for (const llvm::CallInst* call : instructions_of<llvm::CallInst>(function)) {
+    if (call->getCalledFunction() == nullptr) throw refusal("it makes an indirect call");
+    if (call->getCalledFunction()->getName() != "printf") continue;
+    for (const llvm::Value* value : call->args())
+      if (!is_legal_scalar(value->getType()))
+        throw refusal("it gives printf a value of the type " + text_of(*value->getType()));
   }
-  return failing;
 }
 
 } // namespace
@@ -124,7 +62,8 @@ void lower_printf(llvm::Function& kernel, const options& settings) {
   for (llvm::Function& function : module) {
     if (function.isDeclaration()) continue;
     llvm::removeUnreachableBlocks(function);
-    for (llvm::BasicBlock* failing : replace_calls(function))
+    check_calls(function);
+    for (llvm::BasicBlock* failing : write_printf_records(function, record_function, {}))
       if (must_continue) continue_after(*failing);
     llvm::removeUnreachableBlocks(function);
   }

@@ -1,12 +1,12 @@
-#include "lowering/ptx/contraction.hpp"
+#include "lowering/transforms/contraction.hpp"
 
 #include "lowering/editing.hpp"
 
-namespace falx::lowering::ptx {
+namespace falx::lowering {
 
 void allow_contraction(llvm::Function& function) {
   for (llvm::BinaryOperator* operation : instructions_of<llvm::BinaryOperator>(function))
     if (llvm::isa<llvm::FPMathOperator>(operation)) operation->setHasAllowContract(true);
 }
 
-} // namespace falx::lowering::ptx
+} // namespace falx::lowering

@@ -1,13 +1,13 @@
-#include "lowering/ptx/null_pointers.hpp"
+#include "lowering/transforms/null_pointers.hpp"
 
 #include "lowering/analysis/accesses.hpp"
 #include "lowering/editing.hpp"
-#include "lowering/ptx/common.hpp"
 
 #include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InlineAsm.h>
 
-namespace falx::lowering::ptx {
+namespace falx::lowering {
 namespace {
 
 bool may_be_on_chip(const llvm::Value* operand) {
@@ -30,9 +30,12 @@ bool must_hide(const llvm::Instruction& user) {
 }
 
 llvm::Value* make_opaque(llvm::Function& function, llvm::Value* address) {
-  builder out(&function.getEntryBlock(), function.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+  llvm::IRBuilder<> out(&function.getEntryBlock(), function.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
   auto* type = llvm::FunctionType::get(out.getPtrTy(), {out.getPtrTy()}, false);
-  llvm::CallInst* call = out.CreateCall(llvm::InlineAsm::get(type, "mov.u64 $0, $1;", "=l,l", false), {address});
+  llvm::InlineAsm* copy = function.getParent()->getTargetTriple().isNVPTX()
+                              ? llvm::InlineAsm::get(type, "mov.u64 $0, $1;", "=l,l", false)
+                              : llvm::InlineAsm::get(type, "", "=v,0", false);
+  llvm::CallInst* call = out.CreateCall(copy, {address});
   mark_effect_free(*call);
   return call;
 }
@@ -52,4 +55,4 @@ void hide_null_pointers(llvm::Module& module) {
   }
 }
 
-} // namespace falx::lowering::ptx
+} // namespace falx::lowering

@@ -5,9 +5,9 @@
 
 #include <llvm/IR/Module.h>
 
-namespace falx::lowering::ptx {
+namespace falx::lowering {
 
-/// Shorthand for the named steps of lowering/steps.hpp, so that each takes one line of the list in lower.cpp.
+/// Shorthand for the named steps of lowering/steps.hpp, so that each takes one line of a target's list.
 class step_runner {
 public:
   step_runner(const options& settings, pass_runner& llvm_passes) : m_settings(settings), m_llvm_passes(llvm_passes) {}
@@ -35,4 +35,4 @@ private:
   pass_runner& m_llvm_passes;
 };
 
-} // namespace falx::lowering::ptx
+} // namespace falx::lowering

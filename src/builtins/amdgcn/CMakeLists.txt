@@ -1,0 +1,1 @@
+falx_add_builtins(amdgcn printf.cpp -fno-builtin)

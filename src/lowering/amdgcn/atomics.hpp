@@ -1,0 +1,14 @@
+#pragma once
+
+#include "lowering/amdgcn/common.hpp"
+
+namespace falx::lowering::amdgcn {
+
+/// Gives memory scopes their AMD names, and turns pauses into sleeps.
+///
+/// USM may be fine-grained or on another device, and a kernel cannot tell. So no operation gets the metadata that rules
+/// those out, and the back end uses a loop of compare-and-swap wherever the instruction would be wrong on such memory,
+/// or would flush subnormal numbers.
+void lower_atomics(llvm::Function& function);
+
+} // namespace falx::lowering::amdgcn
