@@ -3,6 +3,8 @@
 #include "errors/fail.hpp"
 
 #include <fcntl.h>
+#include <poll.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -14,6 +16,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <thread>
 
 namespace falx::cli {
 namespace {
@@ -46,6 +49,23 @@ pid_t start(const std::vector<std::string>& command, const variable_list& variab
   const int error = errno;
   std::fprintf(stderr, "falx: cannot run %s: %s\n", words.front(), std::strerror(error));
   _exit(error == ENOENT ? 127 : 126);
+}
+
+/// Call this in the child.
+void die_with(pid_t parent) {
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  if (getppid() != parent) _exit(EXIT_FAILURE);
+}
+
+/// Returns the child's status, or nothing if it has not ended in time.
+std::optional<int> wait_for(pid_t child, std::chrono::milliseconds limit) {
+  constexpr std::chrono::milliseconds step(2);
+  int status = 0;
+  for (; waitpid(child, &status, WNOHANG) != child; limit -= step) {
+    if (limit < step) return {};
+    std::this_thread::sleep_for(step);
+  }
+  return status;
 }
 
 int wait_for(pid_t child) {
@@ -87,6 +107,66 @@ std::string output_of(const std::vector<std::string>& command, const variable_li
   return output;
 }
 
+child_process::child_process(const std::vector<std::string>& command, const variable_list& variables)
+    : m_errors(memfd_create("errors", MFD_CLOEXEC)) {
+  int ends[2];
+  if (m_errors < 0 || pipe2(ends, O_CLOEXEC) != 0) fail_to_start(command.front());
+  m_output = ends[0];
+  const pid_t parent = getpid();
+  m_id = start(command, variables, [&] {
+    die_with(parent);
+    dup2(ends[1], STDOUT_FILENO);
+    dup2(m_errors, STDERR_FILENO);
+  });
+  close(ends[1]);
+}
+
+child_process::~child_process() {
+  if (m_id != 0) stop();
+  close(m_output);
+  close(m_errors);
+}
+
+std::optional<std::string> child_process::read_line(std::chrono::milliseconds limit) {
+  using clock = std::chrono::steady_clock;
+  for (const auto deadline = clock::now() + limit; m_unread.find('\n') == m_unread.npos;) {
+    const auto left = std::chrono::ceil<std::chrono::milliseconds>(deadline - clock::now()).count();
+    if (m_has_closed_output || left <= 0) return {};
+    pollfd source{m_output, POLLIN};
+    if (poll(&source, 1, static_cast<int>(std::min<long>(left, 1000))) <= 0) continue;
+    char block[4096];
+    const ssize_t count = read(m_output, block, sizeof block);
+    m_has_closed_output = count <= 0;
+    if (count > 0) m_unread.append(block, count);
+  }
+  std::string line = m_unread.substr(0, m_unread.find('\n'));
+  m_unread.erase(0, line.size() + 1);
+  return line;
+}
+
+std::string child_process::errors() const {
+  std::string text;
+  char block[4096];
+  for (ssize_t count = 0; (count = pread(m_errors, block, sizeof block, static_cast<off_t>(text.size()))) > 0;)
+    text.append(block, count);
+  return text;
+}
+
+// Each wait is bounded, because a process that is stuck inside a GPU's kernel driver does not even end when it is
+// killed.
+std::string child_process::stop() {
+  constexpr std::chrono::seconds patience(3);
+  const pid_t id = std::exchange(m_id, 0);
+  std::optional<int> status = m_has_closed_output ? wait_for(id, patience) : std::nullopt;
+  if (!status) {
+    kill(id, SIGKILL);
+    status = wait_for(id, patience);
+  }
+  if (!status) return "would not end";
+  if (WIFEXITED(*status)) return fmt::format("ended with status {}", WEXITSTATUS(*status));
+  return fmt::format("died of signal {} ({})", WTERMSIG(*status), strsignal(WTERMSIG(*status)));
+}
+
 void supervise(const std::vector<std::string>& command, const variable_list& variables) {
   // Block the signals until there is a handler that can forward them to the child.
   sigset_t held;
@@ -98,8 +178,7 @@ void supervise(const std::vector<std::string>& command, const variable_list& var
   const pid_t parent = getpid();
   supervised = start(command, variables, [&] {
     // The claims end with the parent, so the command must not outlive it.
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    if (getppid() != parent) _exit(EXIT_FAILURE);
+    die_with(parent);
     pthread_sigmask(SIG_SETMASK, &before, nullptr);
   });
 

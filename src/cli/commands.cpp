@@ -19,14 +19,6 @@ namespace {
 
 using namespace selection;
 
-std::string tool_folder() { return real_folder_of("/proc/self/exe"); }
-
-void print(const std::string& text) {
-  if (std::fwrite(text.data(), 1, text.size(), stdout) == text.size() && std::fflush(stdout) == 0) return;
-  // A reader that has seen enough, as in `falx ls | head -1`, is no fault.
-  if (errno != EPIPE) fail(sycl::errc::runtime, "cannot write the output: {}", std::generic_category().message(errno));
-}
-
 void warn(const std::vector<std::string>& lines) {
   for (const std::string& line : lines) fmt::print(stderr, "falx: {}\n", line);
 }
@@ -74,6 +66,14 @@ std::string shell_quoted(std::string_view text) {
 }
 
 } // namespace
+
+std::string tool_folder() { return real_folder_of("/proc/self/exe"); }
+
+void print(const std::string& text) {
+  if (std::fwrite(text.data(), 1, text.size(), stdout) == text.size() && std::fflush(stdout) == 0) return;
+  // A reader that has seen enough, as in `falx ls | head -1`, is no fault.
+  if (errno != EPIPE) fail(sycl::errc::runtime, "cannot write the output: {}", std::generic_category().message(errno));
+}
 
 settings current_settings(const std::string& program_folder) {
   return read_settings(

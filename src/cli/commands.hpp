@@ -15,6 +15,12 @@ struct report_options {
 /// Opens the machine that this process runs on. It is called at most once.
 using machine_opener = selection::machine& (*)(const selection::settings&);
 
+/// The folder that holds this program.
+std::string tool_folder();
+
+/// Writes to standard output at once. Throws `errc::runtime` if it cannot.
+void print(const std::string& text);
+
 /// From the environment and sycl.conf, as a program in that folder would read them.
 selection::settings current_settings(const std::string& program_folder = {});
 

@@ -288,6 +288,16 @@ std::string explanation_json(const explanation& record) {
   return dump(document);
 }
 
+std::string test_json(const test_report& report, const explanation& record) {
+  json document = heading("falx-test", record);
+  document["passed"] = report.passed();
+  for (const auto& [key, value] : report.facts) document["device"][key] = value;
+  for (const check_result& result : report.results)
+    document["checks"].push_back(
+        {{"name", result.name}, {"outcome", outcome_name(result.outcome)}, {"details", result.details}});
+  return dump(document);
+}
+
 described_machine parse_machine(std::string_view text, const std::string& path, const registry& known) {
   const json document = parse_document(text, path);
   if (!document.is_object() || !document.contains("format") || document["format"] != machine_format)

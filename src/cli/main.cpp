@@ -2,6 +2,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/run.hpp"
+#include "cli/test.hpp"
 #include "runtime/devices/local_machine.hpp"
 
 #include <CLI/App.hpp>
@@ -85,8 +86,27 @@ int run_main(run_options options, const std::string& count, std::vector<std::str
   run(devices, options);
 }
 
+CLI::App& add_test(CLI::App& app, test_options& options, std::string& timeout) {
+  CLI::App& command = *app.add_subcommand("test", "Run self-checking kernels on a device, and report what fails");
+  command.add_option("DEVICE", options.device, "As in FALX_DEVICE (default: the device that a program would choose)")
+      ->type_name("");
+  command.add_flag("--json", options.json, "Print JSON");
+  command.add_option("--timeout", timeout, "How long one check may take (default: " + timeout + ")")
+      ->type_name("SECONDS");
+  return command;
+}
+
+int test_main(test_options options, const std::string& timeout) {
+  const selection::setting timeout_given("--timeout", timeout);
+  options.timeout_seconds = timeout_given.number(timeout_given.value);
+  if (options.timeout_seconds == 0) timeout_given.reject(timeout, "leaves no time: write 1 or more");
+  const selection::settings given = current_settings();
+  selection::inventory devices(open_local(given), given);
+  return test_device(devices, options);
+}
+
 int falx_main(std::vector<std::string> words) {
-  CLI::App app{"Show the SYCL devices, say which one a program gets and why, and hand devices out.", "falx"};
+  CLI::App app{"Show the SYCL devices, say which one a program gets and why, hand devices out, and test them.", "falx"};
   app.set_version_flag("--version", "falx " FALX_VERSION);
   app.require_subcommand(0, 1);
   app.footer("FALX_DEVICE asks for a device: gpu, \"gpu,cpu\", cuda:1, gpu:free. See \"man falx\".");
@@ -101,6 +121,9 @@ int falx_main(std::vector<std::string> words) {
   explain.add_option("PROGRAM", report.program, "It is read, not run (default: a program that runs anywhere)")
       ->type_name("");
   const CLI::App& run = add_run(app, running, count);
+  test_options testing;
+  std::string timeout = std::to_string(testing.timeout_seconds);
+  const CLI::App& test = add_test(app, testing, timeout);
   const CLI::App& env =
       *app.add_subcommand("env", "Print shell lines that offer Falx under other SYCL compilers' names");
 
@@ -113,6 +136,7 @@ int falx_main(std::vector<std::string> words) {
   if (ls) return list_devices(report, open_local);
   if (explain) return explain_choice(report, open_local);
   if (run) return run_main(running, count, run.remaining(), std::move(rest));
+  if (test) return test_main(testing, timeout);
   if (env) return print_shell_lines();
   std::fputs(app.help().c_str(), stderr);
   return usage_status;

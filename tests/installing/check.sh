@@ -47,6 +47,8 @@ case_tarball() {
     "$moved/bin/$command" --version
     [[ -f $moved/share/man/man1/$command.1 ]] || fail "$command has no manual page"
   done
+  "$moved/bin/falx" test host --timeout 200
+  diff -r --exclude CMakeLists.txt "$source_folder/src/checks" "$moved/lib/falx/checks"
 }
 
 case_library() {
