@@ -98,6 +98,21 @@ set_up_rocm_libraries() {
   fi
 }
 
+# Gives the tests ROCm's own HIP, which needs no GPU: conda-forge's library, which has no headers, and Debian's headers. They
+# stay off the library path, where every test would load them.
+set_up_hip() {
+  [[ -z ${FALX_TEST_ROCM:-} ]] || return 0
+  install_from_conda "$deps/hip" hip-runtime-amd=6.3.3 ||
+    say "HIP could not be installed (that needs micromamba, mamba or conda): set FALX_TEST_ROCM to a ROCm of your own"
+  if [[ ! -d $deps/hip-debian/usr ]] && command -v apt-get >/dev/null; then
+    say "Unpacking Debian's libamdhip64-dev into $deps/hip-debian"
+    mkdir -p "$deps/hip-debian"
+    (cd "$deps/hip-debian" && apt-get download -qq libamdhip64-dev 2>/dev/null && dpkg -x ./*.deb .) ||
+      say "That package could not be fetched, so its headers are not checked"
+  fi
+  export FALX_TEST_ROCM=$deps/hip:$deps/hip-debian/usr
+}
+
 # Gives the tests an OpenCL driver that takes SPIR-V, beside the system's own. Debian 12's PoCL does not.
 set_up_opencl() {
   [[ -z ${OCL_ICD_VENDORS:-} ]] || return 0

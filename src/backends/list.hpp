@@ -5,7 +5,7 @@
 /// name.
 #define FALX_BACKENDS(BACKEND, NAME_ONLY)                                                                              \
   BACKEND(cuda)                                                                                                        \
-  NAME_ONLY(hip)                                                                                                       \
+  BACKEND(hip)                                                                                                         \
   BACKEND(host)                                                                                                        \
   NAME_ONLY(level_zero)                                                                                                \
   BACKEND(opencl)

@@ -110,26 +110,31 @@ std::optional<request> request_of(inventory& devices, const run_options& options
   supervise(options.command, {});
 }
 
-/// Returns the value of a back end's vendor mask that shows just its own ones among `devices`.
-std::string vendor_mask_for(const backend_descriptor* backend, const vendor_mask_support& support,
-                            const device_list& devices) {
+/// Adds the variables that make a back end's driver show just its own ones among `devices`.
+void add_vendor_mask(const backend_descriptor& backend, const device_list& devices, variable_list& variables) {
+  const vendor_mask_support& support = *backend.vendor_mask;
   std::vector<std::string> entries;
+  std::vector<std::string> numbers;
   for (const listed_device* device : devices) {
-    if (device->backend != backend) continue;
-    if (!device->description->uuid)
+    if (device->backend != &backend) continue;
+    if (!device->description->uuid && device->description->mask_entry.empty())
       fail(sycl::errc::runtime, "the driver gives no UUID for {}, so it cannot be handed on", device->id);
+    numbers.push_back(std::to_string(entries.size()));
     entries.push_back(support.entry_for(*device->description));
   }
-  return join(entries, ",");
+  variables.emplace_back(support.variable, join(entries, ","));
+  if (!support.inner_variable.empty()) variables.emplace_back(support.inner_variable, join(numbers, ","));
 }
 
 } // namespace
 
-variable_list variables_for(const device_list& devices, const settings& given) {
+variable_list variables_for(const device_list& devices, inventory& machine) {
+  const settings& given = machine.settings;
   variable_list variables;
-  for (const backend_descriptor* backend : given.known.backends())
-    if (backend->vendor_mask)
-      variables.emplace_back(backend->vendor_mask->variable, vendor_mask_for(backend, *backend->vendor_mask, devices));
+  for (const backend_descriptor* backend : machine.backends())
+    if (backend->vendor_mask &&
+        !(backend->vendor_mask->only_where_present && machine.description(*backend).platforms.empty()))
+      add_vendor_mask(*backend, devices, variables);
 
   // A driver that has applied its mask numbers the remaining devices from 0.
   std::map<const backend_descriptor*, unsigned> counts;
@@ -165,7 +170,7 @@ void run(inventory& devices, const run_options& options) {
 
   machine_claims board;
   const device_list taken = claim(devices, *wanted, options, board);
-  variable_list variables = variables_for(taken, devices.settings);
+  variable_list variables = variables_for(taken, devices);
   variables.emplace_back(machine_claims::loan_variable, board.loan());
   if (devices.settings.explain)
     for (const listed_device* device : taken)

@@ -15,10 +15,9 @@ struct run_options {
   std::vector<std::string> command;
 };
 
-/// The variables that give a command these devices: the vendors' masks by UUID, and SYCL's in the numbers that the
+/// The variables that give a command these devices: the vendors' masks, and SYCL's in the numbers that the
 /// command will see once the driver has applied those.
-variable_list variables_for(const std::vector<const selection::listed_device*>& devices,
-                            const selection::settings& given);
+variable_list variables_for(const std::vector<const selection::listed_device*>& devices, selection::inventory& machine);
 
 /// Claims the devices and runs the command. Throws `errc::runtime`, saying who holds what, if too few are free.
 [[noreturn]] void run(selection::inventory& devices, const run_options& options);

@@ -1,5 +1,6 @@
 #include "selection/architecture.hpp"
 
+#include "image/amdgcn_levels.hpp"
 #include "selection/vendors.hpp"
 
 namespace falx::selection {
@@ -28,7 +29,7 @@ architecture intel_gpu(std::uint32_t ip_version) {
   }
 }
 
-/// AMD's driver names a device by its architecture, as in "gfx90a:xnack-".
+/// AMD's OpenCL driver names a device by its architecture, as in "gfx90a:xnack-".
 architecture amd_gpu(std::string_view name) {
   constexpr std::pair<std::string_view, architecture> known[] = {
 #define FALX_ENTRY(digits) {"gfx" #digits, architecture::amd_gpu_gfx##digits},
@@ -40,11 +41,22 @@ architecture amd_gpu(std::string_view name) {
   return architecture::unknown;
 }
 
+architecture amd_gpu(image::amdgcn_level level) {
+  switch (level.processor) {
+#define FALX_CASE(digits)                                                                                              \
+  case 0x##digits: return architecture::amd_gpu_gfx##digits;
+    FALX_AMD_GPUS(FALX_CASE)
+#undef FALX_CASE
+  default: return architecture::unknown;
+  }
+}
+
 } // namespace
 
 architecture architecture_of(const device_description& device) {
   if (device.type == device_type::cpu) return architecture::x86_64;
   if (device.target == &image::ptx_target) return nvidia_gpu(device.level);
+  if (device.target == &image::amdgcn_target) return amd_gpu(image::amdgcn_level::decode(device.level));
   if (device.vendor_id == intel_vendor_id) return intel_gpu(device.hardware.ip_version);
   if (device.vendor_id == amd_vendor_id) return amd_gpu(device.name);
   return architecture::unknown;

@@ -4,6 +4,7 @@ add_library(stand_in_cuda SHARED ${stand_in_sources})
 set_target_properties(stand_in_cuda PROPERTIES
   OUTPUT_NAME cuda SOVERSION 1 LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/stand_in_cuda")
 target_compile_options(stand_in_cuda PRIVATE -O0)
+target_include_directories(stand_in_cuda PRIVATE "${PROJECT_SOURCE_DIR}/tests")
 target_link_libraries(stand_in_cuda PRIVATE falx_internal)
 
 falx_add_unit_test(cuda_backend_tests SOURCES back_end.cpp launches.cpp switches.cpp waiting.cpp

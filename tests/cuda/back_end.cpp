@@ -7,7 +7,6 @@
 #include <gmock/gmock.h>
 
 #include <cstring>
-#include <numeric>
 
 namespace falx::backends {
 namespace {
@@ -16,14 +15,6 @@ using image::kernel_kind;
 using sycl::errc;
 using test::throws;
 using testing::HasSubstr;
-using bytes = std::vector<std::byte>;
-
-bytes noise(std::size_t size) {
-  bytes values(size);
-  std::byte* const data = values.data();
-  for (std::size_t i = 0; i < size; ++i) data[i] = static_cast<std::byte>(i * 2654435761U >> 13);
-  return values;
-}
 
 TEST_F(cuda_back_end, describes_each_gpu_and_opens_a_context_only_on_use) {
   const selection::device_description& facts = gpu(1).description();
@@ -57,45 +48,11 @@ TEST_F(cuda_back_end, gives_the_remedy_for_a_driver_that_does_not_start) {
   EXPECT_FALSE(cuda::diagnose_library("no such file", {}).hardware_present);
 }
 
-TEST_F(cuda_back_end, aligns_memory_as_asked_and_gives_null_for_too_much) {
-  for (const memory_kind kind : {memory_kind::device, memory_kind::host, memory_kind::shared}) {
-    void* memory = gpu().allocate(kind, 100, 1 << 16);
-    EXPECT_TRUE(memory != nullptr && __builtin_is_aligned(memory, 1 << 16));
-    gpu().release(kind, memory, 100);
-    EXPECT_EQ(gpu().allocate(kind, std::size_t{1} << 60, 1), nullptr);
-  }
-}
+TEST_F(cuda_back_end, aligns_memory_as_asked_and_gives_null_for_too_much) { check_allocations(gpu()); }
 
-TEST_F(cuda_back_end, fills_with_any_pattern_at_any_address) {
-  constexpr std::size_t room = 200'000;
-  const auto memory = allocate(gpu(), room);
-  const auto stream = gpu().open_stream(0);
-  for (const std::size_t size : {1, 2, 3, 4, 8, 16, 24})
-    for (const std::size_t offset : {0, 1, 8})
-      for (const std::size_t count : {std::size_t{5}, 150'008 / size}) {
-        const bytes pattern = noise(size);
-        bytes expected(room, std::byte{0xee});
-        std::memcpy(memory.get(), expected.data(), room);
-        for (std::size_t i = 0; i < count; ++i) std::memcpy(&expected[offset + i * size], pattern.data(), size);
-        stream->fill(memory.get() + offset, pattern, count);
-        EXPECT_EQ(std::memcmp(memory.get(), expected.data(), room), 0) << count << " of " << size << " at " << offset;
-      }
-}
+TEST_F(cuda_back_end, fills_with_any_pattern_at_any_address) { check_fills(gpu()); }
 
-TEST_F(cuda_back_end, copies_boxes_whatever_their_pitches) {
-  const bytes source = noise(1000);
-  using pitches = std::array<std::uint64_t, 2>;
-  constexpr pitches choices[] = {{5, 15}, {5, 20}, {8, 24}, {8, 32}, {8, 29}};
-  for (const pitches to : choices)
-    for (const pitches from : choices) {
-      bytes copied(source.size()), expected(source.size());
-      for (std::size_t z = 0; z < 4; ++z)
-        for (std::size_t y = 0; y < 3; ++y)
-          std::memcpy(&expected[z * to[1] + y * to[0]], &source[z * from[1] + y * from[0]], 5);
-      gpu().open_stream(0)->copy({copied.data(), source.data(), {5, 3, 4}, to, from});
-      EXPECT_EQ(copied, expected);
-    }
-}
+TEST_F(cuda_back_end, copies_boxes_whatever_their_pitches) { check_boxes(gpu()); }
 
 TEST_F(cuda_back_end, moves_large_plain_memory_there_and_back) {
   const bytes source = noise((17 << 20) + 3);

@@ -2,7 +2,7 @@
 
 #include "backends/discovery.hpp"
 #include "stand_in/stand_in.hpp"
-#include "support/throws.hpp"
+#include "stand_in_common/back_end_checks.hpp"
 
 #include <gtest/gtest.h>
 
@@ -60,15 +60,6 @@ inline std::unique_ptr<loaded_kernel> load_with_noalias_version(device& gpu) {
   image::code code = code_of(image::kernel_kind::range, ptx);
   code.alternatives = {{1, {}, {{0, false}, {8, true}, {16, false}}}};
   return gpu.load({{.kind = image::kernel_kind::range}, code, ptx, nullptr, modules});
-}
-
-inline std::shared_ptr<std::byte[]> allocate(device& gpu, std::size_t size, memory_kind kind = memory_kind::device) {
-  const auto release = [&gpu, kind, size](std::byte* memory) {
-    // As the runtime's pool does, since the driver may have refused the context and not the memory.
-    if (test::throws(sycl::errc::runtime, "cuCtx", [&] { gpu.release(kind, memory, size); }))
-      gpu.release(kind, memory, size);
-  };
-  return {static_cast<std::byte*>(gpu.allocate(kind, size, 1)), release};
 }
 
 /// Two GPUs. Every test must leave the driver with nothing.

@@ -26,8 +26,9 @@ target_link_libraries(selection_linking_probe PRIVATE selection_probe_code -Wl,-
 falx_add_unit_test(selection_programs SOURCES programs.cpp LIBRARIES falx_selection)
 target_compile_definitions(selection_programs PRIVATE
   TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}" MPIRUN="${FALX_MPIRUN}" SYCL_LS="$<TARGET_FILE_DIR:falx_tool>/sycl-ls"
-  STAND_IN_FOLDERS="$<TARGET_FILE_DIR:stand_in_cuda>:$<TARGET_FILE_DIR:falx_stand_in_opencl>")
-add_dependencies(selection_programs stand_in_cuda falx_stand_in_opencl)
+  STAND_IN_FOLDERS="$<TARGET_FILE_DIR:stand_in_cuda>:$<TARGET_FILE_DIR:falx_stand_in_opencl>:$<TARGET_FILE_DIR:stand_in_hip>"
+  ROCM_5="$<TARGET_FILE_DIR:stand_in_hip_5>/..")
+add_dependencies(selection_programs stand_in_cuda falx_stand_in_opencl stand_in_hip stand_in_hip_5)
 
 set(macros FALX PROBE LINKING_PROBE LIBRARY LIKE_GPUS LEARNING USER_CHOICE WITHOUT_PTX WITH_PTX)
 set(targets falx_tool selection_probe selection_linking_probe selection_library like_gpus learning user_choice

@@ -120,7 +120,7 @@ TEST(a_new_back_end, keeps_its_cards_from_opencl_even_where_it_is_hidden) {
 
 TEST(a_new_back_end, hands_its_cards_to_a_command_through_its_own_mask) {
   acme_scene s;
-  EXPECT_THAT(falx::cli::variables_for({s.devices.visible({.backend = &acme}).at(1)}, s.settings),
+  EXPECT_THAT(falx::cli::variables_for({s.devices.visible({.backend = &acme}).at(1)}, s.devices),
               ElementsAre(Pair("CUDA_VISIBLE_DEVICES", ""), Pair("ACME_VISIBLE", "b1b1"), Pair("FALX_DEVICE", "acme")));
 }
 

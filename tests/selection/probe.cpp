@@ -6,14 +6,16 @@
 #include <dlfcn.h>
 #include <unistd.h>
 
+#include <fstream>
 #include <iostream>
 
 namespace {
 
-/// The name that cases.tsv gives it. The stand-in CUDA driver's GPUs differ only in their UUIDs.
+/// The name that cases.tsv gives it. The stand-in CUDA driver's GPUs differ only in their UUIDs. HIP's are R0, R1...
 std::string short_name(const sycl::device& device) {
   if (device.is_host()) return "H";
   if (device.get_backend() == sycl::backend::opencl) return device.get_info<sycl::info::device::name>();
+  if (device.get_backend() == sycl::backend::hip) return "R" + device.get_info<sycl::info::device::name>().substr(13);
   return "N" + std::to_string(device.get_info<sycl::ext::intel::info::device::uuid>()[0] - 0xa0);
 }
 
@@ -68,6 +70,7 @@ void perform(const std::string& step, const std::string& argument) {
   if (step == "set") falx::set_default_device(argument);
   if (step == "queue") say(use_default_queue());
   if (step == "open" && dlopen(argument.c_str(), RTLD_NOW) == nullptr) say(dlerror());
+  if (step == "libraries") std::cout << std::ifstream("/proc/self/maps").rdbuf();
   if (step == "fork") leave_child();
   if (step == "hold") std::cin.ignore();
 }

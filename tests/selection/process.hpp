@@ -44,6 +44,7 @@ struct outcome {
   std::string errors;
   std::string cuda_calls;
   std::string opencl_calls;
+  std::string hip_calls;
 };
 
 /// It sees the server of cases.tsv, and none of the caller's settings. Its input stays open until `finish`.
@@ -54,6 +55,7 @@ public:
                       {"STAND_IN_CUDA_GPUS", "4"},
                       {"STAND_IN_CUDA_LOG", m_files.path + "/cuda"},
                       {"STAND_IN_OPENCL_LOG", m_files.path + "/opencl"},
+                      {"STAND_IN_HIP_LOG", m_files.path + "/hip"},
                       {"HOME", m_files.path}});
     for (const char* kept : {"PATH", "ASAN_OPTIONS", "LSAN_OPTIONS", "TSAN_OPTIONS"})
       if (const char* const value = std::getenv(kept)) variables.insert({kept, value});
@@ -108,8 +110,12 @@ public:
     std::fclose(std::exchange(m_output, nullptr));
     int status = 0;
     waitpid(id, &status, 0);
-    return {WIFEXITED(status) ? WEXITSTATUS(status) : -WTERMSIG(status), out, errors(), m_files.read("cuda"),
-            m_files.read("opencl")};
+    return {WIFEXITED(status) ? WEXITSTATUS(status) : -WTERMSIG(status),
+            out,
+            errors(),
+            m_files.read("cuda"),
+            m_files.read("opencl"),
+            m_files.read("hip")};
   }
 
   pid_t id = 0;

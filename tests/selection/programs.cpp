@@ -30,6 +30,17 @@ std::string contexts_of(const outcome& ran) {
   return opened;
 }
 
+/// Adds AMD cards to the server: an APU, and three like cards that are weaker than NVIDIA's and have no UUIDs.
+variable_map with_amd_cards(variable_map variables = {}) {
+  variables.insert({"STAND_IN_HIP_GPUS", "gfx1036,gfx1030,gfx1030,gfx1030"});
+  return variables;
+}
+
+variable_map amd_only(variable_map variables = {}) {
+  variables.insert({{"STAND_IN_CUDA_GPUS", "0"}, {"STAND_IN_OPENCL", "cpu"}});
+  return with_amd_cards(variables);
+}
+
 outcome run_ranks(command_line words) {
   words.insert(words.begin(), {MPIRUN, "-n", "4"});
   return run(words, {{"OMPI_ALLOW_RUN_AS_ROOT", "1"},
@@ -82,7 +93,7 @@ TEST(programs, asking_for_the_cpu_loads_no_driver) {
                              run({PROBE, "queue"}, {{"ONEAPI_DEVICE_SELECTOR", "*:cpu"}}),
                              run({PROBE, "row", "gpu"}, {{"ACPP_VISIBILITY_MASK", "omp"}})}) {
     EXPECT_THAT(ran.out, HasSubstr("H"));
-    EXPECT_EQ(ran.cuda_calls + ran.opencl_calls, "");
+    EXPECT_EQ(ran.cuda_calls + ran.opencl_calls + ran.hip_calls, "");
   }
 }
 
@@ -143,6 +154,72 @@ TEST(programs, the_first_config_file_found_counts) {
   EXPECT_EQ(choice(), "errc::invalid\n");
   folder.write("named", "");
   EXPECT_EQ(choice(), "N0\n");
+}
+
+TEST(amd, cards_are_listed_after_nvidias_and_ranked_with_them) {
+  EXPECT_EQ(run({PROBE, "row"}, with_amd_cards()).out, "visible N0 N1 N2 N3 R0 R1 R2 R3 H C0 G0 G1 A0; default N0\n");
+  EXPECT_EQ(run({PROBE, "default"}, with_amd_cards({{"STAND_IN_HIP_UNITS", "304"}})).out, "R1\n");
+  for (const auto& [name, value] : variable_map{{"FALX_DEVICE", "hip"},
+                                                {"ONEAPI_DEVICE_SELECTOR", "ext_oneapi_hip:*"},
+                                                {"ACPP_VISIBILITY_MASK", "hip"},
+                                                {"SYCL_BE", "PI_HIP"}}) {
+    const outcome ran = run({PROBE, "default"}, with_amd_cards({{name, value}}));
+    EXPECT_EQ(ran.out + ran.cuda_calls, "R1\n") << name;
+  }
+  EXPECT_EQ(run({PROBE, "request=cuda"}, with_amd_cards()).hip_calls, "");
+}
+
+TEST(amd, a_card_is_named_by_its_uuid_its_address_or_the_local_rank_and_no_other_is_opened) {
+  EXPECT_EQ(run({PROBE, "request=GPU-b1b1b1b1b1b1b1b1", "request=pci=0000:42:00.0"},
+                {{"STAND_IN_HIP_GPUS", "gfx942,gfx942,gfx942"}})
+                .out,
+            "R1\nR2\n");
+  const outcome ran = run({PROBE, "queue"}, amd_only({{"SLURM_LOCALID", "5"}}));
+  EXPECT_EQ(ran.out, "R3\n");
+  EXPECT_THAT(ran.hip_calls, AllOf(HasSubstr("stream 3"), Not(ContainsRegex("stream [012]"))));
+}
+
+TEST(amd, rocms_masks_are_reported_and_may_come_from_the_file) {
+  const scratch_folder folder;
+  const std::string file = folder.write("c", "rocr_visible_devices=3,0,2\r\nexport HIP_VISIBLE_DEVICES=\"2,1\"");
+  const outcome ran = run({PROBE, "row"}, amd_only({{"SYCL_CONFIG_FILE_NAME", file}, {"FALX_EXPLAIN", "1"}}));
+  EXPECT_EQ(ran.out, "visible R2 R0 H C0; default R2\n");
+  EXPECT_THAT(ran.errors, HasSubstr("HIP_VISIBLE_DEVICES=2,1, which the hip driver has applied"));
+  EXPECT_THAT(run({FALX, "ls"}, with_amd_cards({{"CUDA_VISIBLE_DEVICES", "1"}})).out,
+              HasSubstr("CUDA_VISIBLE_DEVICES=1, which the hip driver has applied"));
+}
+
+TEST(amd, a_card_without_code_is_passed_over_and_the_flag_is_named_here_and_on_a_saved_machine) {
+  const scratch_folder folder;
+  const variable_map machine = amd_only({{"STAND_IN_HIP_GPUS", "gfx90a:sramecc+:xnack-"}});
+  const outcome ran = run({WITH_PTX}, machine);
+  EXPECT_THAT(ran.out, HasSubstr("ran on host:0"));
+  EXPECT_THAT(terms(ran.errors, '\n'), ElementsAre(HasSubstr("-fsycl-targets=amd_gpu_gfx90a")));
+  const std::string explained = run({FALX, "explain", WITH_PTX}, machine).out;
+  EXPECT_THAT(explained, ContainsRegex("hip:0 .*no_code: .*-fsycl-targets=amd_gpu_gfx90a"));
+  const std::string saved = folder.write("m.json", run({FALX, "ls", "--json"}, machine).out);
+  EXPECT_EQ(run({FALX, "explain", "--machine", saved, WITH_PTX}).out, explained);
+}
+
+TEST(amd, rocm_path_comes_first_and_a_library_that_does_not_load_is_named) {
+  const variable_map rocm_5 = amd_only({{"ROCM_PATH", " \"" ROCM_5 "\"\r"}, {"STAND_IN_HIP_VERSION", "50221153"}});
+  EXPECT_THAT(run({SYCL_LS}, rocm_5).out, HasSubstr("[hip:gpu][hip:1] AMD HIP, AMD Stand-in 1 gfx1030 [HIP 5.2]"));
+  EXPECT_THAT(run({PROBE, "queue", "libraries"}, rocm_5).out, AllOf(StartsWith("R1"), HasSubstr("libamdhip64.so.5")));
+  const scratch_folder folder;
+  folder.write("lib/libamdhip64.so.6", "damaged");
+  EXPECT_THAT(run({FALX, "ls"}, {{"ROCM_PATH", folder.path}}).out, HasSubstr("libamdhip64.so.6: file too short"));
+}
+
+TEST(amd, run_hands_out_cards_through_both_masks_and_keeps_the_vendors_apart) {
+  const char* const show = "echo \"$ROCR_VISIBLE_DEVICES/$HIP_VISIBLE_DEVICES\"; \"$0\" row request=gpu:free hold";
+  process first({FALX, "run", "--device", "hip", "--count", "2", "--", "sh", "-c", show, PROBE},
+                with_amd_cards({{"HIP_VISIBLE_DEVICES", "3,0,2"}, {"STAND_IN_OPENCL", "cpu"}}));
+  EXPECT_EQ(first.line(), "3,2/0,1");
+  EXPECT_EQ(first.line(), "visible R3 R2 H C0; default R3");
+  EXPECT_EQ(first.line(), "R3");
+  EXPECT_EQ(run({PROBE, "request=hip:free"}, with_amd_cards({{"ROCR_VISIBLE_DEVICES", "2,3,1"}})).out, "R1\n");
+  EXPECT_THAT(run({FALX, "run", "--", PROBE, "row"}, with_amd_cards()).out, StartsWith("visible N0 H "));
+  EXPECT_THAT(run({FALX, "run", "--", "env"}).out, Not(HasSubstr("ROCR_VISIBLE_DEVICES")));
 }
 
 TEST(claims, sixteen_processes_racing_for_four_gpus_never_share_one) {

@@ -15,7 +15,7 @@ struct watched_server : falx::selection::machine {
     return server;
   }
   const falx::selection::backend_description& backend(const falx::selection::backend_descriptor& which) override {
-    if (const auto place = std::string_view("cho").find(which.name[0]); place < loaded.size())
+    if (const auto place = std::string_view("cho").find(which.name[0]); place < loaded.size() && which.name != "hip")
       loaded[place] = which.name[0];
     return data.backend(which);
   }

@@ -87,7 +87,7 @@ TEST(ls, marks_the_default_and_tells_what_hid_each_device) {
 
 TEST(run, rewrites_the_masks_in_the_numbers_that_the_command_will_see) {
   scene s({{"ONEAPI_DEVICE_SELECTOR", "cuda:3;opencl:2"}});
-  EXPECT_THAT(variables_for(s.devices.visible(), s.settings),
+  EXPECT_THAT(variables_for(s.devices.visible(), s.devices),
               ElementsAre(Pair("CUDA_VISIBLE_DEVICES", "GPU-a3a3a3a3-a3a3-a3a3-a3a3-a3a3a3a3a3a3"),
                           Pair("FALX_DEVICE", "cuda:0,opencl:2"), Pair("ONEAPI_DEVICE_SELECTOR", "cuda:0;opencl:2")));
 }

@@ -68,6 +68,7 @@ struct backend_entry {
 
 constexpr backend_entry backends[] = {
     {sycl::backend::cuda, "cuda", "no NVIDIA GPU is visible; `falx ls` says why"},
+    {sycl::backend::hip, "hip", "no AMD GPU is visible; `falx ls` says why"},
     {sycl::backend::host, "host", "the host device is hidden; `falx ls` says why"},
     {sycl::backend::opencl, "opencl", "no OpenCL device that takes SPIR-V is visible; `falx ls` says why"}};
 

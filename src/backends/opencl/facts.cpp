@@ -23,6 +23,14 @@ constexpr cl_uint pci_bus_nv = 0x4008;
 constexpr cl_uint pci_slot_nv = 0x4009;
 constexpr cl_uint pci_domain_nv = 0x400a;
 
+// AMD's driver answers this, without the PCI domain.
+constexpr cl_uint topology_amd = 0x4037;
+struct amd_topology {
+  cl_uint type;
+  cl_uchar unused[17];
+  cl_uchar bus, device, function;
+};
+
 // cl_ext_float_atomics, which is newer than Debian 12's headers.
 constexpr cl_uint float_atomics_ext = 0x4231;
 constexpr cl_uint double_atomics_ext = 0x4232;
@@ -81,6 +89,9 @@ private:
     } else if (has("cl_nv_device_attribute_query")) {
       const auto slot = get<cl_uint>(pci_slot_nv);
       pci = {get<cl_uint>(pci_domain_nv), get<cl_uint>(pci_bus_nv), slot >> 3, slot & 7};
+    } else if (has("cl_amd_device_attribute_query") && m_out.type == device_type::gpu) {
+      const auto place = get<amd_topology>(topology_amd);
+      pci = {0, place.bus, place.device, place.function};
     }
     // The first address of all is the host bridge's, so it stands for "unknown".
     if ((pci.pci_domain | pci.pci_bus | pci.pci_device | pci.pci_function) == 0) return;

@@ -145,7 +145,8 @@ native_handle interop_handle::native_memory(backend asked, const falx::detail::a
 
 native_handle interop_handle::native_queue(backend asked) const {
   native_context(asked);
-  if (m_state->queue != 0) return m_state->queue;
+  // HIP's null stream has the handle 0.
+  if (m_state->queue != 0 || m_state == falx::detail::running_native_command) return m_state->queue;
   m_state->used_native_queue = true;
   return m_state->streams->first().expose();
 }
@@ -167,7 +168,7 @@ native_handle interop_handle::native_device(backend asked) const {
 
 native_handle interop_handle::native_context(backend asked) const {
   expect_backend(asked, get_backend());
-  // This is called in any case, because on CUDA it makes the context the thread's current one.
+  // This is called in any case, because on CUDA and HIP it makes the context the thread's current one.
   const native_handle own = m_state->streams->device.device.backend.interop().native_context();
   return m_state->adopted_context ? falx::backends::handle_of(m_state->adopted_context) : own;
 }

@@ -38,10 +38,7 @@ CUresult release(CUdeviceptr address, CUmemorytype type, CUresult outcome) {
 }
 
 const allocation* allocation_holding(CUdeviceptr address, std::size_t bytes) {
-  auto after = the_state().allocations.upper_bound(address);
-  if (after == the_state().allocations.begin()) return nullptr;
-  const auto& [start, found] = *--after;
-  return address + bytes <= start + found.bytes ? &found : nullptr;
+  return stand_in::allocation_holding(the_state().allocations, address, bytes);
 }
 
 template <typename Word> CUresult set_words(CUdeviceptr address, Word word, std::size_t count, CUstream stream) {

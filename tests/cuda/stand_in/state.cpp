@@ -4,68 +4,18 @@
 
 #include "journal.hpp"
 
-#include <algorithm>
-#include <cstdio>
-#include <cstdlib>
-#include <unistd.h>
-#include <utility>
-
 namespace stand_in_cuda {
 namespace {
 
-struct failure_rule {
-  std::string call;
-  long at = 0; ///< 0 for every time.
-  CUresult code = CUDA_ERROR_UNKNOWN;
-  long seen = 0;
-  bool fired = false;
-};
-
-failure_rule parse_rule(const std::string& text) {
-  failure_rule rule{text.substr(0, text.find_first_of("@="))};
-  if (const auto at = text.find('@'); at != std::string::npos) rule.at = std::stol(text.substr(at + 1));
-  if (const auto is = text.find('='); is != std::string::npos)
-    rule.code = static_cast<CUresult>(std::stoul(text.substr(is + 1)));
-  return rule;
-}
-
-/// What a test wants done to the coming calls.
-struct interference {
-  interference() {
-    if (const char* text = std::getenv("STAND_IN_CUDA_FAIL")) rule = parse_rule(text);
-    update();
-  }
-  void update() { any = !rule.call.empty() || !call_to_hold.empty(); }
-
-  std::atomic<bool> any; ///< While this is false, calls do not take the mutex, which guards the rest.
-  std::mutex mutex;
-  failure_rule rule;
-  std::string call_to_hold;
-  bool holding = false;
-  std::condition_variable hold_changed;
-};
-
-interference& requested() {
-  static auto* const all = new interference;
+stand_in::interference& requested() {
+  static auto* const all = new stand_in::interference("STAND_IN_CUDA_FAIL");
   return *all;
 }
 
 CUresult interfere_with(std::string_view call) {
-  interference& wanted = requested();
-  if (!wanted.any) return CUDA_SUCCESS;
-  std::unique_lock lock(wanted.mutex);
-  if (wanted.call_to_hold == call) {
-    wanted.call_to_hold.clear();
-    wanted.update();
-    wanted.holding = true;
-    wanted.hold_changed.notify_all();
-    wanted.hold_changed.wait(lock, [&] { return !wanted.holding; });
-  }
-  failure_rule& rule = wanted.rule;
-  if ((rule.call != call && rule.call != "*") || (++rule.seen != rule.at && rule.at != 0)) return CUDA_SUCCESS;
-  rule.fired = true;
-  log("fail " + std::string(call));
-  return rule.code;
+  const auto failure = static_cast<CUresult>(requested().meet(call));
+  if (failure != CUDA_SUCCESS) log("fail " + std::string(call));
+  return failure;
 }
 
 __attribute__((constructor)) void log_load() { log("load"); }
@@ -85,20 +35,9 @@ state& the_state() {
   return *all;
 }
 
-long setting(const char* name, long otherwise) {
-  const char* text = std::getenv(name);
-  return text != nullptr && *text != '\0' ? std::stol(text) : otherwise;
-}
-
 std::uint64_t memory_bytes() { return static_cast<std::uint64_t>(setting("STAND_IN_CUDA_MIB", 80 << 10)) << 20; }
 
-void log(const std::string& line) {
-  const char* path = std::getenv("STAND_IN_CUDA_LOG");
-  std::FILE* file = path != nullptr ? std::fopen(path, "ae") : nullptr;
-  if (file == nullptr) return;
-  std::fprintf(file, "%d %s\n", getpid(), line.c_str());
-  std::fclose(file);
-}
+void log(const std::string& line) { stand_in::log_to("STAND_IN_CUDA_LOG", line); }
 
 CUresult admit(std::string_view call, needs need) {
   if (the_state().shut_down) return CUDA_ERROR_DEINITIALIZED;
@@ -110,67 +49,17 @@ CUresult admit(std::string_view call, needs need) {
   return CUDA_SUCCESS;
 }
 
-bool is_busy(CUstream stream) {
-  if (!the_state().kernel_runs) return false;
-  const std::scoped_lock lock(the_state().mutex);
-  return std::ranges::count(the_state().busy, stream) != 0;
-}
-
-void prolong_if_asked(CUstream stream) {
-  if (!the_state().prolongs || !the_state().prolongs.exchange(false)) return;
-  const std::scoped_lock lock(the_state().mutex);
-  the_state().busy.push_back(stream);
-  the_state().kernel_runs = true;
-}
-
-void wait_for_kernel() {
-  std::unique_lock lock(the_state().mutex);
-  the_state().kernel_ended.wait(lock, [] { return !the_state().kernel_runs; });
-}
-
-void hold_next_call(const std::string& name) {
-  const std::scoped_lock lock(requested().mutex);
-  requested().call_to_hold = name;
-  requested().update();
-}
-
-void wait_until_held() {
-  std::unique_lock lock(requested().mutex);
-  requested().hold_changed.wait(lock, [] { return requested().holding; });
-}
-
-void release_call() {
-  const std::scoped_lock lock(requested().mutex);
-  requested().call_to_hold.clear();
-  requested().update();
-  requested().holding = false;
-  requested().hold_changed.notify_all();
-}
-
+void fail(const std::string& rule) { requested().fail(rule); }
+bool has_failed() { return requested().has_failed(); }
+void hold_next_call(const std::string& name) { requested().hold_next_call(name); }
+void wait_until_held() { requested().wait_until_held(); }
+void release_call() { requested().release_call(); }
 void prolong_next_kernel() { the_state().prolongs = true; }
-
-int end_kernel() {
-  const std::scoped_lock lock(the_state().mutex);
-  the_state().busy.clear();
-  the_state().kernel_runs = false;
-  the_state().kernel_ended.notify_all();
-  return std::exchange(the_state().held_up, 0);
-}
+int end_kernel() { return the_state().end_kernel(); }
 
 live_objects live() {
   const std::scoped_lock lock(the_state().mutex);
   return the_state().live;
-}
-
-void fail(const std::string& rule) {
-  const std::scoped_lock lock(requested().mutex);
-  requested().rule = parse_rule(rule);
-  requested().update();
-}
-
-bool has_failed() {
-  const std::scoped_lock lock(requested().mutex);
-  return requested().rule.fired;
 }
 
 void set_kernel_registers(unsigned count) {

@@ -2,10 +2,10 @@
 
 #include "backends/cuda/declarations.hpp"
 #include "stand_in.hpp"
-#include "support/false_sharing.hpp"
+#include "stand_in_common/driver_state.hpp"
+#include "stand_in_common/interference.hpp"
 
 #include <atomic>
-#include <condition_variable>
 #include <cstdint>
 #include <map>
 #include <mutex>
@@ -28,41 +28,30 @@ struct allocation {
   CUcontext owner;
 };
 
-/// The mutex guards all but the atomic members, which calls without the lock read and only tests' requests write.
-struct state {
-  std::atomic<bool> started = false;
-  std::atomic<bool> shut_down = false;
-  std::atomic<bool> prolongs = false;
-  std::atomic<bool> kernel_runs = false; ///< Whether `busy` has any stream.
+struct state : stand_in::driver_state {
+  alignas(falx::support::false_sharing_bytes) std::atomic<bool> started = false;
   std::atomic<CUstream> captured = nullptr;
 
-  alignas(falx::support::false_sharing_bytes) std::recursive_mutex mutex;
-  std::vector<CUctx_st> visible; ///< By CUdevice.
+  alignas(falx::support::false_sharing_bytes) std::vector<CUctx_st> visible; ///< By CUdevice.
   std::map<CUdeviceptr, allocation> allocations;
   live_objects live;
   unsigned kernel_registers = 32;
   std::set<std::string> texts; ///< Symbols and PTX, kept for good so that the journal can point to them.
-
-  std::vector<CUstream> busy; ///< The stream of the prolonged kernel, and those that wait for it.
-  std::condition_variable_any kernel_ended;
-  int held_up = 0;
 };
 
 state& the_state();
 extern thread_local CUcontext current_context;
 
-long setting(const char* name, long otherwise);
+using stand_in::setting;
 std::uint64_t memory_bytes();
 void log(const std::string& line);
 
 /// Describes an array's side of a copy as the memory behind it.
 CUDA_MEMCPY3D::side linear_side(CUDA_MEMCPY3D::side side);
 
-bool is_busy(CUstream stream);
-/// Makes this the stream of the prolonged kernel, if a test has asked for one.
-void prolong_if_asked(CUstream stream);
-/// Blocks until the prolonged kernel has ended.
-void wait_for_kernel();
+inline bool is_busy(CUstream stream) { return the_state().is_busy(stream); }
+inline void prolong_if_asked(CUstream stream) { the_state().prolong_if_asked(stream); }
+inline void wait_for_kernel() { the_state().wait_for_kernel(); }
 /// Applies the effect now or, if the stream is being captured, makes it a node of the graph.
 CUresult in_stream(CUstream stream, const std::function<void()>& effect);
 

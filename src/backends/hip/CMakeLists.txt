@@ -1,0 +1,1 @@
+falx_add_backend(hip)
