@@ -2,6 +2,7 @@
 
 #include <sycl/detail/hide_macros.inc>
 
+#include <sycl/detail/checks.hpp>
 #include <sycl/detail/work_group_operations.hpp>
 #include <sycl/h_item.hpp>
 #include <sycl/memory_model.hpp>
@@ -64,6 +65,7 @@ public:
 private:
   template <int Depth = 0, typename F>
   static void for_each_id(const range_type& extent, const F& visit, id_type index = {}) {
+    FALX_IF_CHECKED(const falx::detail::checked_item_loop<Depth> marked;)
     if constexpr (Depth == Dimensions) {
       visit(index);
     } else {
@@ -73,6 +75,7 @@ private:
 
   h_item<Dimensions> make_item(const id_type& logical, const range_type& logical_range,
                                const id_type& physical) const noexcept {
+    FALX_IF_CHECKED(__falx_checked_next_item(falx::detail::linearize(logical, logical_range));)
     constexpr falx::detail::from_kernel key;
     return {key,
             {key, id_ * id_type(local_) + physical, get_global_range()},

@@ -4,6 +4,7 @@
 
 #include <sycl/detail/hide_macros.inc>
 
+#include <sycl/detail/checks.hpp>
 #include <sycl/detail/lane_subset.hpp>
 #include <sycl/detail/work_group_collectives.hpp>
 #include <sycl/group.hpp>
@@ -54,6 +55,25 @@ template <typename Group> void order_sub_group([[maybe_unused]] const Group& g) 
   if constexpr (is_subset_v<Group>) subsets::barrier(g);
 }
 
+#ifdef __FALX_SANITIZE_SYCL__
+/// Has the checker report an argument that differs from the leader's. Only numbers and pointers are compared.
+template <typename Group, typename T>
+void check_same([[maybe_unused]] const Group& g, const char* parameter, [[maybe_unused]] const T& value) noexcept {
+  if constexpr (std::is_scalar_v<T> && sizeof(T) <= sizeof(std::uint64_t)) {
+    std::uint64_t own = 0;
+    __builtin_memcpy(&own, &value, sizeof(T));
+    std::uint64_t leaders = 0;
+    if constexpr (is_subset_v<Group>)
+      leaders = subsets::shuffle(g, own, 0);
+    else if constexpr (is_sub_group_v<Group>)
+      leaders = detail::shuffle(own, 0);
+    else
+      leaders = detail::broadcast_in_work_group(own, g.leader());
+    if (own != leaders) __falx_checked_mismatch(parameter, own, leaders);
+  }
+}
+#endif
+
 } // namespace falx::detail
 
 namespace sycl {
@@ -72,6 +92,7 @@ falx::detail::if_group<Group, void> group_barrier(Group g, memory_scope fence_sc
 
 template <typename Group, typename T>
 falx::detail::if_group<Group, T> group_broadcast(Group g, T x, typename Group::linear_id_type local_linear_id = 0) {
+  FALX_IF_CHECKED(falx::detail::check_same(g, "local_linear_id", local_linear_id);)
   falx::detail::order_sub_group(g);
   if constexpr (falx::detail::is_subset_v<Group>) {
     return falx::detail::subsets::shuffle(g, x, local_linear_id);
@@ -100,6 +121,7 @@ falx::detail::if_sub_group<Group, T> select_from_group(Group g, T x, typename Gr
 
 template <typename Group, typename T>
 falx::detail::if_sub_group<Group, T> shift_group_left(Group g, T x, typename Group::linear_id_type delta = 1) {
+  FALX_IF_CHECKED(falx::detail::check_same(g, "delta", delta);)
   falx::detail::order_sub_group(g);
   if constexpr (falx::detail::is_sub_group_v<Group>) {
     return g.shuffle_down(x, delta);
@@ -110,6 +132,7 @@ falx::detail::if_sub_group<Group, T> shift_group_left(Group g, T x, typename Gro
 
 template <typename Group, typename T>
 falx::detail::if_sub_group<Group, T> shift_group_right(Group g, T x, typename Group::linear_id_type delta = 1) {
+  FALX_IF_CHECKED(falx::detail::check_same(g, "delta", delta);)
   falx::detail::order_sub_group(g);
   if constexpr (falx::detail::is_sub_group_v<Group>) {
     return g.shuffle_up(x, delta);
@@ -120,6 +143,7 @@ falx::detail::if_sub_group<Group, T> shift_group_right(Group g, T x, typename Gr
 
 template <typename Group, typename T>
 falx::detail::if_sub_group<Group, T> permute_group_by_xor(Group g, T x, typename Group::linear_id_type mask) {
+  FALX_IF_CHECKED(falx::detail::check_same(g, "mask", mask);)
   falx::detail::order_sub_group(g);
   if constexpr (falx::detail::is_sub_group_v<Group>) {
     return g.shuffle_xor(x, mask);

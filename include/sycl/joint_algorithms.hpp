@@ -5,6 +5,7 @@
 
 #include <sycl/detail/hide_macros.inc>
 
+#include <sycl/detail/checks.hpp>
 #include <sycl/detail/monoid.hpp>
 #include <sycl/group_algorithms.hpp>
 
@@ -19,6 +20,8 @@ template <typename Pointer> using pointee_t = std::remove_cv_t<typename std::ite
 template <typename Group, typename Pointer, typename Monoid>
 typename Monoid::partial joint_fold(Group g, Pointer first, Pointer last, const Monoid& combine) {
   using T = typename Monoid::value_type;
+  FALX_IF_CHECKED(falx::detail::check_same(g, "first", first);)
+  FALX_IF_CHECKED(falx::detail::check_same(g, "last", last);)
   sycl::group_barrier(g);
   const std::ptrdiff_t count = last - first;
   const auto items = static_cast<std::ptrdiff_t>(g.get_local_linear_range());
@@ -37,6 +40,10 @@ typename Monoid::partial joint_fold(Group g, Pointer first, Pointer last, const 
 /// Scans a range, starting from `carry`, which an exclusive scan must provide. The output may be the input.
 template <bool Inclusive, typename T, typename Group, typename In, typename Out, typename Op>
 Out joint_scan(Group g, In first, In last, Out result, maybe<T> carry, const Op& op) {
+  FALX_IF_CHECKED(falx::detail::check_same(g, "first", first);)
+  FALX_IF_CHECKED(falx::detail::check_same(g, "last", last);)
+  FALX_IF_CHECKED(falx::detail::check_same(g, "result", result);)
+  FALX_IF_CHECKED(if (carry.present) falx::detail::check_same(g, "init", carry.value);)
   sycl::group_barrier(g);
   const std::ptrdiff_t count = last - first;
   const auto items = static_cast<std::ptrdiff_t>(g.get_local_linear_range());
@@ -61,6 +68,8 @@ namespace sycl {
 
 template <typename Group, typename Ptr, typename Predicate>
 falx::detail::if_group<Group, bool> joint_any_of(Group g, Ptr first, Ptr last, Predicate predicate) {
+  FALX_IF_CHECKED(falx::detail::check_same(g, "first", first);)
+  FALX_IF_CHECKED(falx::detail::check_same(g, "last", last);)
   sycl::group_barrier(g);
   const auto items = static_cast<std::ptrdiff_t>(g.get_local_linear_range());
   bool found = false;
@@ -89,6 +98,7 @@ falx::detail::if_group<Group, falx::detail::pointee_t<Ptr>> joint_reduce(Group g
 
 template <typename Group, typename Ptr, typename T, typename BinaryOperation>
 falx::detail::if_group<Group, T> joint_reduce(Group g, Ptr first, Ptr last, T init, BinaryOperation op) {
+  FALX_IF_CHECKED(falx::detail::check_same(g, "init", init);)
   const auto combine = falx::detail::make_monoid<T>(op);
   return combine.value_of(combine(init, falx::detail::joint_fold(g, first, last, combine)));
 }

@@ -6,7 +6,7 @@ add_custom_target(falx_driver_flags DEPENDS flags.inc)
 
 # Clang's table of options and the few parts of LLVM that falx++ needs are linked statically. falx++ starts once for
 # every source file, and the shared libLLVM and libclang-cpp are slow to load.
-add_library(falx_driver STATIC arguments.cpp command_line.cpp onemath.cpp rocm.cpp targets.cpp)
+add_library(falx_driver STATIC arguments.cpp command_line.cpp onemath.cpp rocm.cpp sanitizers.cpp targets.cpp)
 add_dependencies(falx_driver falx_driver_flags)
 target_include_directories(falx_driver SYSTEM PUBLIC ${LLVM_INCLUDE_DIRS} PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/..")
 target_link_libraries(falx_driver PUBLIC falx_targets)

@@ -3,6 +3,7 @@
 #include "driver/arguments.hpp"
 #include "driver/onemath.hpp"
 #include "driver/rocm.hpp"
+#include "driver/sanitizers.hpp"
 #include "lowering/optimisations.hpp"
 
 #include <clang/Options/Options.h>
@@ -49,6 +50,7 @@ public:
     if (!m_targets.named && !m_targets.without_host)
       m_targets.add(where.default_targets, "FALX_TARGETS", m_plan.warnings);
     add_architectures();
+    if (m_sanitizers.checks_sycl()) m_targets = checked_targets();
     add_rocm(where);
     add_own_flags(where);
     add_onemath(where);
@@ -98,6 +100,10 @@ private:
       if (given.values[0] != "sycl") break;
       m_plan.arguments.emplace_back("-lfalx");
       return;
+    case OPT_fsanitize_EQ:
+    case OPT_fno_sanitize_EQ:
+    case OPT_fsanitize_recover_EQ:
+    case OPT_fno_sanitize_recover_EQ: return llvm::append_range(m_plan.arguments, m_sanitizers.take(given));
     case OPT_ffp_contract:
       // The plugin cannot tell "on" from Clang's default, under which PTX also fuses across statements.
       if (given.values[0] == "on") m_options.emplace_back("contract=0");
@@ -197,6 +203,7 @@ private:
     if (where.is_c_compiler) own.emplace_back("--driver-mode=gcc");
     // Code written for DPC++ tests this macro to learn whether it may include <sycl/sycl.hpp>.
     if (m_announces_sycl) own.emplace_back("-DSYCL_LANGUAGE_VERSION=202012L");
+    if (m_sanitizers.checks_sycl()) llvm::append_range(own, checker_compile_flags(where.resource_directory));
     llvm::append_range(m_options, m_targets.plugin_options());
     m_options.push_back("resource_directory=" + where.resource_directory);
     for (const std::string& option : m_options) own.push_back("-fplugin-arg-falx-" + option);
@@ -221,6 +228,7 @@ private:
     // Objects that Falx 0.1.0 compiled call libmvec.
     m_plan.libraries = {"-L" + where.library_directory, "-Xlinker", "-rpath", "-Xlinker",  where.library_directory,
                         "-Wl,--push-state,--as-needed", "-lfalx",   "-lmvec", "-lpthread", "-Wl,--pop-state"};
+    if (m_sanitizers.checks_sycl()) llvm::append_range(m_plan.libraries, checker_link_flags());
     if (m_wants_mkl) llvm::append_range(m_plan.libraries, onemath_link_flags(where.onemath));
     // Intel's C compiler links C++'s libraries too when it is given -fsycl.
     if (where.is_c_compiler && m_announces_sycl) m_plan.libraries.insert(m_plan.libraries.end(), {"-lstdc++", "-lm"});
@@ -228,6 +236,7 @@ private:
 
   plan m_plan;
   target_set m_targets;
+  sanitizer_set m_sanitizers;
   std::vector<std::string> m_architectures;
   std::vector<std::string> m_rocm_places;
   std::vector<std::string> m_options; ///< For the plugin.

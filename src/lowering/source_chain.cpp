@@ -1,5 +1,7 @@
 #include "lowering/source_chain.hpp"
 
+#include "support/library_files.hpp"
+
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/Instruction.h>
 #include <llvm/Support/Path.h>
@@ -18,11 +20,7 @@ std::string path_of(const llvm::DILocation& place) {
 
 } // namespace
 
-bool source_frame::is_library() const {
-  return llvm::any_of(std::initializer_list<llvm::StringRef>{"include/sycl/", "include/falx/", "include/dr/",
-                                                             "include/oneapi/", "include/c++/", "/usr/include/"},
-                      [&](llvm::StringRef folder) { return llvm::StringRef(file).contains(folder); });
-}
+bool source_frame::is_library() const { return support::is_library_file(file); }
 
 std::vector<source_frame> source_chain(const llvm::Instruction& instruction) {
   std::vector<source_frame> chain;

@@ -4,6 +4,7 @@
 
 #include <sycl/detail/accessor_iterator.hpp>
 #include <sycl/detail/adl.hpp>
+#include <sycl/detail/checks.hpp>
 #include <sycl/multi_ptr.hpp>
 
 #include <functional>
@@ -47,6 +48,33 @@ template <typename T, typename Element, int Left> struct subscript {
   std::size_t row_length;
 };
 
+#ifdef __FALX_SANITIZE_SYCL__
+/// Takes the place of `subscript` under the checker, and tells it whether each index is in range.
+template <typename T, typename Element, int Rank, int Left> struct checked_subscript {
+  decltype(auto) operator[](std::size_t next) const noexcept {
+    checked_subscript<T, Element, Rank, Left - 1> rest{first, shape, extent, index};
+    rest.index[Rank - Left] = next;
+    if constexpr (Left == 1)
+      return rest.element();
+    else
+      return rest;
+  }
+
+  typename Element::type element() const noexcept {
+    const bool is_in_range =
+        index[0] < shape[0] && index[Rank / 2] < shape[Rank / 2] && index[Rank - 1] < shape[Rank - 1];
+    T* const address = first + detail::linearize(index, extent);
+    return Element::at(static_cast<T*>(
+        __falx_checked_element(const_cast<const std::remove_cv_t<T>*>(address), sizeof(T), is_in_range)));
+  }
+
+  T* first;
+  sycl::range<Rank> shape;
+  sycl::range<Rank> extent;
+  sycl::id<Rank> index;
+};
+#endif
+
 /// `Storage` provides `first()`, the address of the first accessed element; `shape()`, the accessed range; and
 /// `extent()`, the range of the enclosing array. If `Storage::dense` is true, the two ranges are equal.
 template <typename Self, typename Storage, typename T, int Dimensions, typename Element>
@@ -74,6 +102,18 @@ public:
   size_type get_count() const noexcept { return size(); }
   sycl::range<rank> get_range() const noexcept { return this->shape(); }
 
+#ifdef __FALX_SANITIZE_SYCL__
+  typename Element::type operator[](sycl::id<rank> index) const noexcept {
+    return checked_subscript<T, Element, rank, 0>{address(), this->shape(), this->extent(), index}.element();
+  }
+
+  /// The tag keeps its symbol apart from that of the unchecked operator, which returns another type.
+  template <typename Index, std::enable_if_t<std::is_convertible_v<const Index&, std::size_t>, int> = 0>
+  __attribute__((abi_tag("checked"))) decltype(auto) operator[](const Index& index) const noexcept {
+    return checked_subscript<T, Element, rank, rank>{
+        address(), this->shape(), this->extent(), {}}[static_cast<std::size_t>(index)];
+  }
+#else
   typename Element::type operator[](sycl::id<rank> index) const noexcept {
     return Element::at(address() + detail::linearize(index, this->extent()));
   }
@@ -88,6 +128,7 @@ public:
       return subscript<T, Element, rank - 1>{address() + i * (rank == 3 ? this->extent()[1] * row : row), row};
     }
   }
+#endif
 
   operator std::conditional_t<Dimensions == 0, typename Element::type, no_conversion&>() const noexcept {
     return Element::at(address());
@@ -137,7 +178,15 @@ protected:
   template <typename... Args>
   explicit element_access(std::in_place_t /*tag*/, const Args&... args) : Storage(args...) {}
 
+#ifdef __FALX_SANITIZE_SYCL__
+  T* address() const noexcept {
+    const std::size_t span =
+        empty() ? 0 : detail::linearize(sycl::id<rank>(this->shape()) - std::size_t{1}, this->extent()) + 1;
+    return static_cast<T*>(__falx_checked_array(this->first(), span * sizeof(T)));
+  }
+#else
   T* address() const noexcept { return static_cast<T*>(this->first()); }
+#endif
 
 private:
   iterator position(std::size_t index) const noexcept {

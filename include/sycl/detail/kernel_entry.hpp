@@ -2,6 +2,7 @@
 
 // The annotations that mark a kernel for the compiler, and the variables that identify it to the runtime.
 
+#include <sycl/detail/checks.hpp>
 #include <sycl/khr/split_headers/version.hpp>
 
 #include <cstdint>
@@ -41,6 +42,7 @@ template <typename Name, typename Body>
 __attribute__((used, annotate("falx.kernel", &kernel_slot_v<Name, Body>, &kernel_name_v<Name>,
                               static_cast<int>(Body::kind), +Body::dimensions, sizeof(Body), alignof(Body)))) void
 kernel_entry(const Body* body) {
+  FALX_IF_CHECKED(__falx_checked_kernel();)
   (*body)();
 }
 

@@ -4,6 +4,7 @@
 
 #include <sycl/access.hpp>
 #include <sycl/detail/adl.hpp>
+#include <sycl/detail/checks.hpp>
 #include <sycl/detail/index_space.hpp>
 #include <sycl/device_event.hpp>
 #include <sycl/multi_ptr.hpp>
@@ -40,9 +41,21 @@ public:
   }
 
 private:
+#ifdef __FALX_SANITIZE_SYCL__
+  /// It compares only within sub-groups, because a barrier here would hide the program's lack of one.
+  static void check_same(const char* parameter, std::uint64_t own) noexcept {
+    if (const std::uint64_t leaders = __falx_shuffle_64(own, 0); own != leaders)
+      __falx_checked_mismatch(parameter, own, leaders);
+  }
+#endif
+
   template <typename T>
   static sycl::device_event copy(T* dest, std::size_t dest_stride, const T* source, std::size_t source_stride,
                                  std::size_t count) noexcept {
+    FALX_IF_CHECKED(check_same("dest", reinterpret_cast<std::uintptr_t>(dest));)
+    FALX_IF_CHECKED(check_same("src", reinterpret_cast<std::uintptr_t>(source));)
+    FALX_IF_CHECKED(check_same("numElements", count);)
+    FALX_IF_CHECKED(check_same("stride", dest_stride * source_stride);)
     const auto items = detail::local_size<Dimensions>();
     for (std::size_t i = detail::linearize(detail::local_id<Dimensions>(), items); i < count; i += items.size())
       dest[i * dest_stride] = source[i * source_stride];

@@ -1,1 +1,1 @@
-falx_add_part(falx_lowering_neutral falx_lowering)
+falx_add_part(falx_lowering_neutral falx_lowering falx_lowering_checked)

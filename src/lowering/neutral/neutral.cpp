@@ -2,7 +2,9 @@
 
 #include "lowering/neutral/neutral.hpp"
 
+#include "lowering/checked/marks.hpp"
 #include "lowering/marks.hpp"
+#include "lowering/neutral/checking.hpp"
 #include "lowering/neutral/steps.hpp"
 #include "lowering/pipeline.hpp"
 #include "lowering/steps.hpp"
@@ -66,7 +68,11 @@ llvm::DenseSet<std::uint32_t> check_kernels(llvm::Module& module, const options&
 /// function that must be inlined. If it does, the module is dropped, and the CPU gets the simplified one too.
 void finish_debuggable(neutral_modules& result, const options& settings) {
   llvm::Module& module = *result.debuggable;
+  const bool is_checked = checked::has_checked_kernels(module);
+  if (is_checked) run_step(module, settings, "mark-reads", checked::mark_reads);
   run_step(module, settings, "flatten-minimal", flatten, settings, flattening::minimal);
+  if (is_checked) run_step(module, settings, "share-group-variables", share_group_variables);
+  if (is_checked) run_step(module, settings, "inline-for-checking", inline_for_checking);
   remove_unused(module);
   if (llvm::any_of(module, [](const llvm::Function& each) { return !is_kernel(each) && depends_on_launch(each); }))
     return result.debuggable.reset();
@@ -114,7 +120,10 @@ neutral_modules make_neutral(std::unique_ptr<llvm::Module> extracted, const opti
   run_step(module, settings, "internalise", internalise, true);
   run_step(module, settings, "assume-convergence", assume_convergence);
   run_optimisation(module, settings, "noalias-captures", promise_constant_arguments);
-  if (wants_debuggable) result.debuggable = llvm::CloneModule(module);
+  // The checker needs every access of the source, and no other. So it starts from the unsimplified module.
+  run_step(module, settings, "find-checked-kernels", checked::find_checked_kernels);
+  if (wants_debuggable || checked::has_checked_kernels(module)) result.debuggable = llvm::CloneModule(module);
+  run_step(module, settings, "drop-checks", checked::drop_checks);
   std::vector<std::vector<const llvm::Function*>> bodies;
   for (const kernel& each : kernels_of(module)) bodies.push_back(users_functions(*each.function));
 

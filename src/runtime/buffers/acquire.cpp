@@ -1,6 +1,7 @@
 // Registers a task's requirements with all its buffers, as one atomic step.
 
 #include "runtime/buffers/storage.hpp"
+#include "runtime/common/checker.hpp"
 #include "runtime/scheduler/scheduler.hpp"
 
 namespace falx::detail {
@@ -52,6 +53,9 @@ void acquire(std::span<const requirement> requirements, const task_ptr& user,
     for (const requirement& need : requirements) need.memory->bring(need, *user, streams, migrations);
     for (const requirement& need : requirements) need.memory->add_conflicts(need, needs);
     for (const requirement& need : requirements) need.memory->record(need, user);
+    if (active_checker != nullptr) [[unlikely]]
+      for (const requirement& need : requirements)
+        active_checker->use_buffer(user.get(), need.memory, need.range.begin, need.range.end, need.writes);
   } catch (...) {
     start(migrations);
     throw;
@@ -67,11 +71,13 @@ host_access::host_access(const requirement& need) {
   std::array<std::byte, 256> room;
   std::pmr::monotonic_buffer_resource arena(room.data(), room.size());
   task_list needs(&arena);
+  if (active_checker != nullptr) active_checker->request_access(m_task.get());
   acquire({&need, 1}, m_task, nullptr, needs);
   try {
     std::exception_ptr failure;
     for (const task_ptr& earlier : needs)
       if (auto error = earlier->wait(); error && !failure) failure = std::move(error);
+    if (active_checker != nullptr) active_checker->grant_access(m_task.get());
     if (const auto errors = need.memory->errors()) errors->throw_unhandled();
     if (failure) std::rethrow_exception(failure);
     need.memory->throw_if_lost();
@@ -81,6 +87,9 @@ host_access::host_access(const requirement& need) {
   }
 }
 
-host_access::~host_access() { complete(m_task); }
+host_access::~host_access() {
+  if (active_checker != nullptr) active_checker->end_access(m_task.get());
+  complete(m_task);
+}
 
 } // namespace falx::detail

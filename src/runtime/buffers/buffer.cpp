@@ -1,5 +1,6 @@
 #include "errors/fail.hpp"
 #include "runtime/buffers/buffer_impl.hpp"
+#include "runtime/common/checker.hpp"
 #include "runtime/common/sizes.hpp"
 
 #include <sycl/buffer_properties.hpp>
@@ -88,8 +89,9 @@ buffer_impl::~buffer_impl() {
     if (!errors) std::terminate();
     errors->add(std::current_exception(), error_sink::origin::device);
   }
-  if (!parent && memory->initial().memory != nullptr)
-    for (const task_ptr& user : memory->users()) user->wait();
+  if (parent || memory->initial().memory == nullptr) return;
+  for (const task_ptr& user : memory->users()) user->wait();
+  if (active_checker != nullptr) active_checker->waited_for_buffer(memory.get());
 }
 
 buffer_handle::buffer_handle(const sizes& extent, std::size_t element_bytes, std::size_t alignment, host_data initial,

@@ -1,6 +1,7 @@
 #include "runtime/buffers/storage.hpp"
 
 #include "errors/fail.hpp"
+#include "runtime/common/checker.hpp"
 #include "runtime/scheduler/scheduler.hpp"
 
 #include <cstring>
@@ -12,9 +13,11 @@ storage::storage(std::size_t bytes, std::size_t alignment, host_data initial, st
     : m_bytes(bytes), m_alignment(std::max(alignment, image::host_memory_alignment)), m_initial(std::move(initial)),
       m_allocator(std::move(allocator)), m_must_use_initial(must_use_initial), m_history(bytes) {
   if (m_initial.memory != nullptr) m_history.add_writer({0, bytes}, initial_place, {});
+  if (active_checker != nullptr) active_checker->add_buffer(this);
 }
 
 storage::~storage() {
+  if (active_checker != nullptr) active_checker->remove_buffer(this);
   if (m_host == nullptr || m_host == m_initial.memory) return;
   if (m_allocator)
     m_allocator->deallocate(m_host);
@@ -80,7 +83,10 @@ device_state* storage::device_at(unsigned place) const {
 char* storage::address_at(unsigned place) {
   if (place == initial_place) return static_cast<char*>(const_cast<void*>(m_initial.memory));
   if (place != host_place) return m_devices[place - first_device_place].memory.address();
-  if (m_host == nullptr) allocate_host();
+  if (m_host != nullptr) return m_host;
+  allocate_host();
+  if (active_checker != nullptr)
+    active_checker->place_buffer(this, m_host, m_bytes, m_initial.memory == nullptr && !m_allocator);
   return m_host;
 }
 
@@ -93,6 +99,7 @@ char* storage::address_on(device_state* device) {
 char* storage::initialise_on_host() {
   char* address = address_on(nullptr);
   m_history.add_writer({0, m_bytes}, host_place, {});
+  if (active_checker != nullptr) active_checker->place_buffer(this, address, m_bytes, false);
   return address;
 }
 

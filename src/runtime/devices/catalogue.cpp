@@ -2,6 +2,7 @@
 
 #include "backends/registry.hpp"
 #include "errors/fail.hpp"
+#include "runtime/common/checker.hpp"
 #include "runtime/registry/registry.hpp"
 #include "selection/explanation.hpp"
 #include "selection/warnings.hpp"
@@ -24,7 +25,13 @@ void read_disabled_optimisations() try {
   fail(sycl::errc::invalid, "{}", error.what());
 }
 
+constinit std::atomic<bool> has_catalogue = false;
+
 selection::settings settings_of_process() {
+  has_catalogue = true;
+  // A checked program has one device, so no setting may hide that or ask for another.
+  if (active_checker != nullptr)
+    return selection::read_settings(backends::registry(), [](const char*) -> const char* { return nullptr; }, {});
   Dl_info libfalx{};
   dladdr(reinterpret_cast<void*>(&settings_of_process), &libfalx);
   const auto file = selection::find_config_file(selection::real_folder_of("/proc/self/exe"),
@@ -33,6 +40,11 @@ selection::settings settings_of_process() {
 }
 
 } // namespace
+
+bool install_checker(checker& installed) noexcept {
+  if (!has_catalogue) active_checker = &installed;
+  return !has_catalogue;
+}
 
 catalogue& catalogue::instance() {
   static catalogue& only = *new catalogue;
@@ -131,6 +143,7 @@ selection::situation catalogue::situation() {
 }
 
 const selection::request& catalogue::resolve(const selection::request* wanted) const {
+  if (active_checker != nullptr) return m_any_device; // The checker's device stands in for whichever is wanted.
   if (wanted != nullptr) return *wanted;
   if (m_default_request) return *m_default_request;
   return m_settings.steering ? *m_settings.steering : m_any_device;

@@ -1,5 +1,6 @@
 #include "backends/registry.hpp"
 #include "errors/fail.hpp"
+#include "runtime/common/checker.hpp"
 #include "runtime/devices/catalogue.hpp"
 #include "runtime/devices/enumerations.hpp"
 #include "selection/names.hpp"
@@ -12,9 +13,22 @@ using falx::detail::to_sycl;
 
 namespace falx::detail {
 
+namespace {
+
+/// Under the checker, the CPU stands in for a GPU. So it says that it is one, and that it cannot use ordinary memory.
+image::aspect_mask aspects_for(const selection::device_description& description) {
+  const image::aspect_mask own = selection::aspects_of(description);
+  if (active_checker == nullptr) return own;
+  return (own | image::bit(sycl::aspect::gpu)) & ~image::bit(sycl::aspect::usm_system_allocations);
+}
+
+} // namespace
+
 device_impl::device_impl(backends::device& driver, platform_impl& owner, std::string name)
     : backend(driver), description(driver.description()), platform(owner), id(std::move(name)),
-      aspects(selection::aspects_of(description)) {}
+      aspects(aspects_for(description)) {
+  if (active_checker != nullptr) active_checker->set_machine_memory(description.memory_bytes);
+}
 
 } // namespace falx::detail
 
@@ -67,6 +81,8 @@ std::vector<device> device::get_devices(info::device_type type) {
   falx::selection::pattern wanted;
   for (const auto known : falx::selection::device_types)
     if (to_sycl(known) == type) wanted.type = known;
+  if (falx::detail::active_checker != nullptr && type == info::device_type::gpu)
+    wanted.type = falx::selection::device_type::cpu;
   if (wanted.type || type == info::device_type::all)
     for (auto* impl : catalogue.visible(wanted)) found.emplace_back(*impl);
   return found;

@@ -151,7 +151,7 @@ using namespace falx::detail;
 
 namespace sycl::info::device {
 
-ANSWER(device_type, to_sycl(facts.type))
+ANSWER(device_type, object.is_gpu() ? sycl::info::device_type::gpu : to_sycl(facts.type))
 ANSWER(name, facts.name)
 ANSWER(vendor, facts.vendor)
 ANSWER(vendor_id, facts.vendor_id)

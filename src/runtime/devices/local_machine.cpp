@@ -1,6 +1,7 @@
 #include "runtime/devices/local_machine.hpp"
 
 #include "backends/discovery.hpp"
+#include "runtime/common/checker.hpp"
 #include "support/check.hpp"
 
 #include <cstdlib>
@@ -14,6 +15,7 @@ local_machine::local_machine(const selection::settings& given) {
 const selection::backend_description& local_machine::backend(const selection::backend_descriptor& which) {
   if (const auto known = m_backends.find(&which); known != m_backends.end()) return known->second;
 
+  if (active_checker != nullptr && !which.is_host) return m_backends[&which];
   backends::discovery found = backends::discover(which);
   const selection::backend_description& known = m_backends[&which] = std::move(found.description);
   for (std::size_t platform = 0; platform < found.devices.size(); ++platform)

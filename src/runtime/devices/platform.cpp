@@ -22,7 +22,9 @@ std::vector<device> platform::get_devices(info::device_type type) const {
   if (type == info::device_type::automatic) return {device(falx::detail::preferred_device(*m_impl))};
   std::vector<device> found;
   for (device_impl* member : m_impl->devices)
-    if (type == info::device_type::all || type == to_sycl(member->description.type)) found.emplace_back(*member);
+    if (type == info::device_type::all || type == to_sycl(member->description.type) ||
+        (type == info::device_type::gpu && member->has(aspect::gpu)))
+      found.emplace_back(*member);
   return found;
 }
 

@@ -2,7 +2,9 @@
 
 #include "errors/fail.hpp"
 #include "runtime/commands/graph_segment.hpp"
+#include "runtime/common/checker.hpp"
 #include "runtime/decisions/copy_plan.hpp"
+#include "runtime/dispatch/checked_stream.hpp"
 #include "runtime/dispatch/trace.hpp"
 #include "support/check.hpp"
 #include "support/optimisations.hpp"
@@ -87,6 +89,21 @@ template <typename Stream> struct driver_calls {
   const std::byte* bound_arguments;
 };
 
+/// Makes the calls of a launch, a copy or a fill, and ignores any other command.
+template <typename Stream> void make_plain_calls(const driver_calls<Stream>& calls, const command& what) {
+  if (const auto* launch = std::get_if<kernel_launch>(&what)) calls(*launch);
+  if (const auto* copy = std::get_if<memory_copy>(&what)) calls(*copy);
+  if (const auto* fill = std::get_if<memory_fill>(&what)) calls(*fill);
+}
+
+/// Under the checker, a graph is submitted node by node, and the CPU has no use for hints.
+[[gnu::noinline]] void issue_checked(backends::stream& driver, const task_ptr& execution, const command& what,
+                                     const std::byte* bound_arguments) {
+  checked_stream checked(driver, execution, what);
+  make_plain_calls(driver_calls<checked_stream>{checked, bound_arguments}, what);
+  if (const auto* call = std::get_if<native_call>(&what)) driver.run_native(call->enqueue);
+}
+
 } // namespace
 
 void dispatcher::issue(const task_ptr& execution, const command& what, std::span<const output_memory> outputs) {
@@ -99,7 +116,10 @@ void dispatcher::issue(const task_ptr& execution, const command& what, std::span
     stream::turn turn(target, execution);
     const std::byte* bound = binds ? bind_arguments(*launch, outputs, turn.driver()) : nullptr;
     if (timed && !execution->is_time_stamp) turn.mark_start();
-    std::visit(driver_calls<backends::stream>{turn.driver(), bound}, what);
+    if (active_checker != nullptr) [[unlikely]]
+      issue_checked(turn.driver(), execution, what, bound);
+    else
+      std::visit(driver_calls<backends::stream>{turn.driver(), bound}, what);
     if (timed) turn.mark_end();
     turn.commit();
   }
@@ -126,10 +146,7 @@ void dispatcher::close() noexcept {
 
 void append_to(backends::graph_plan& plan, const command& what) {
   plan_writer writer{plan};
-  const driver_calls<plan_writer> calls{writer, nullptr};
-  if (const auto* launch = std::get_if<kernel_launch>(&what)) calls(*launch);
-  if (const auto* copy = std::get_if<memory_copy>(&what)) calls(*copy);
-  if (const auto* fill = std::get_if<memory_fill>(&what)) calls(*fill);
+  make_plain_calls(driver_calls<plan_writer>{writer, nullptr}, what);
 }
 
 } // namespace falx::detail

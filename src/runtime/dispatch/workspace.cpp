@@ -1,5 +1,7 @@
 #include "runtime/dispatch/workspace.hpp"
 
+#include "runtime/common/checker.hpp"
+
 #include <algorithm>
 #include <bit>
 #include <cstring>
@@ -11,6 +13,7 @@ void workspace::grow(memory_pool& pool, stream& user, std::size_t bytes) {
   const std::size_t wanted = std::bit_ceil(std::max(bytes, least_bytes));
   // These two are destroyed after the turn, since freeing may wait for running work too.
   pooled_memory fresh(pool, wanted, "a kernel's working memory");
+  if (active_checker != nullptr) active_checker->mark_scratch(fresh.address());
   std::vector<pooled_memory> outgrown;
   const stream::turn turn(user);
   if (m_bytes >= bytes) return;

@@ -1,6 +1,7 @@
 #include "runtime/graphs/executable_graph.hpp"
 
 #include "errors/fail.hpp"
+#include "runtime/common/checker.hpp"
 #include "runtime/graphs/flatten.hpp"
 #include "support/optimisations.hpp"
 
@@ -48,6 +49,16 @@ void check_same_shape(std::size_t index, const final_node& own, const final_node
   if (before.kernel && after.kernel && before.kernel->description.name != after.kernel->description.name)
     refuse(fmt::format("its kernel ({} and {})", before.kernel->description.name, after.kernel->description.name));
 }
+
+/// While it lives, the checker orders this thread's commands by their edges alone, even in an in-order queue.
+struct checked_replay {
+  checked_replay() {
+    if (active_checker != nullptr) active_checker->set_replaying(true);
+  }
+  ~checked_replay() {
+    if (active_checker != nullptr) active_checker->set_replaying(false);
+  }
+};
 
 } // namespace
 
@@ -136,7 +147,7 @@ task_ptr executable_graph::submit_steps(queue_impl& queue, recorded_group& group
   const task_ptr start = submit_inner_group(queue, group);
   // If the device refuses a step, the next replay must still follow those before it.
   m_previous.assign(1, start);
-  for (const step& each : m_steps) {
+  for (const checked_replay replaying; const step& each : m_steps) {
     recorded_group part(queue.device, group.after.get_allocator().resource());
     part.action = command(each.action);
     part.accessors.place_at(each.place);

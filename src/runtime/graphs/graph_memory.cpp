@@ -1,6 +1,7 @@
 #include "runtime/graphs/graph_memory.hpp"
 
 #include "errors/fail.hpp"
+#include "runtime/common/checker.hpp"
 
 namespace falx::detail {
 
@@ -55,7 +56,10 @@ void graph_memory::prepare(sycl::queue own) {
   std::unique_lock lock(m_mutex);
   const std::vector<task_ptr> users = m_users;
   lock.unlock();
-  for (const task_ptr& each : users) each->wait();
+  for (const task_ptr& each : users) {
+    each->wait();
+    if (active_checker != nullptr) active_checker->waited_for(each.get());
+  }
   lock.lock();
   for (const auto& [address, each] : m_blocks)
     if (each.zeroed) own.memset(address, 0, each.bytes);

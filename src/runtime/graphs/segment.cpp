@@ -1,5 +1,6 @@
 #include "runtime/graphs/segment.hpp"
 
+#include "runtime/common/checker.hpp"
 #include "support/optimisations.hpp"
 
 #include <deque>
@@ -98,6 +99,7 @@ private:
 } // namespace
 
 bool stands_alone(const final_node& node, device_state& device) {
+  if (active_checker != nullptr) return true; // It needs to know which nodes the edges order.
   const node_command& what = *node.what;
   if (runs_on_host(what.action) || has_outputs(what.action) || what.kept_alive) return true;
   if (node.captured && !node.captured->can_nest()) return true;

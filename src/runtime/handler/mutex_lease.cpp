@@ -1,5 +1,6 @@
 #include "runtime/handler/mutex_lease.hpp"
 
+#include "runtime/common/checker.hpp"
 #include "runtime/streams/workers.hpp"
 
 #include <future>
@@ -27,11 +28,15 @@ void mutex_lease::begin() {
   });
   m_signals = std::move(made);
   m_signals->locked.get_future().wait();
+  if (active_checker != nullptr)
+    for (const std::mutex* each : m_mutexes) active_checker->locked(each);
 }
 
 void mutex_lease::end() {
   const auto shared = std::move(m_signals);
   if (!shared) return;
+  if (active_checker != nullptr)
+    for (const std::mutex* each : m_mutexes) active_checker->unlocking(each);
   shared->ended.set_value();
   shared->unlocked.get_future().wait();
 }

@@ -1,6 +1,7 @@
 #include "runtime/memory/pool.hpp"
 
 #include "errors/fail.hpp"
+#include "runtime/common/checker.hpp"
 #include "runtime/common/exit_flag.hpp"
 #include "runtime/streams/stream.hpp"
 #include "support/growing_list.hpp"
@@ -92,6 +93,11 @@ memory_pool::~memory_pool() = default;
 memory_block memory_pool::allocate(backends::memory_kind kind, std::size_t bytes, std::size_t alignment) {
   alignment = std::max(alignment, device.description.limits.allocation_alignment);
   if (bytes > PTRDIFF_MAX / 2 || alignment > PTRDIFF_MAX / 2) return {};
+  if (active_checker != nullptr) {
+    m_has_allocated = true;
+    if (bytes > device.description.limits.max_allocation_bytes) return {};
+    return {active_checker->allocate(kind, bytes, alignment), bytes, kind};
+  }
   if (const memory_block reused = reuse(kind, bytes, alignment); reused.address != nullptr) return reused;
   void* address = device.backend.allocate(kind, bytes, alignment);
   m_has_allocated = true;
@@ -134,6 +140,7 @@ void memory_pool::collect_retired() {
 
 void memory_pool::release(const memory_block& block) noexcept {
   if (block.address == nullptr) return;
+  if (active_checker != nullptr) return active_checker->release(block.address);
   auto users = running_work(device.platform);
   const std::size_t limit = exiting() ? 0 : m_limit;
   {
@@ -180,6 +187,7 @@ pooled_memory::pooled_memory(memory_pool& pool, std::size_t bytes, std::string_v
   if (m_block.address == nullptr)
     fail(sycl::errc::memory_allocation, "cannot allocate {} bytes for {} on {}, which has {} in all", bytes, purpose,
          pool.device.id, pool.device.description.memory_bytes);
+  if (active_checker != nullptr) active_checker->describe(m_block.address, purpose);
 }
 
 pooled_memory::~pooled_memory() { m_pool.release(m_block); }

@@ -1,6 +1,7 @@
 #include "runtime/queues/async_pool.hpp"
 
 #include "errors/fail.hpp"
+#include "runtime/common/checker.hpp"
 #include "runtime/common/sizes.hpp"
 
 namespace falx::detail {
@@ -145,6 +146,7 @@ async_pool::allocation async_pool::allocate(std::size_t bytes, const queue_impl&
   if (!taken && m_is_fixed) taken = take_part(bytes, [](block& /*spare*/) { return true; }, after);
 
   const bool grows = !taken;
+  const std::size_t asked = bytes;
   if (grows) {
     bytes = round_up(bytes, granule);
     if (m_is_fixed || bytes > maximum - m_live_bytes) return {};
@@ -177,6 +179,7 @@ async_pool::allocation async_pool::allocate(std::size_t bytes, const queue_impl&
   m_live.emplace(taken->address, taken->bytes);
   lock.unlock();
 
+  if (active_checker != nullptr) active_checker->lend(taken->address, m_zeroes ? taken->bytes : asked, !m_is_fixed);
   const std::lock_guard registering(pools().mutex);
   pools().owners[taken->address] = shared_from_this();
   return {taken->address, grows && m_zeroes ? bytes : 0};
@@ -187,6 +190,7 @@ void async_pool::release(void* address, const task_ptr& freed) {
     const std::lock_guard lock(pools().mutex);
     if (pools().owners.erase(address) == 0) fail(sycl::errc::invalid, "async_free: {} was freed already", address);
   }
+  if (active_checker != nullptr && !m_is_fixed) active_checker->take_back(freed.get(), address);
   std::unique_lock lock(m_mutex);
   const block spare{static_cast<char*>(address), m_live.extract(address).mapped(), freed};
   m_live_bytes -= spare.bytes;

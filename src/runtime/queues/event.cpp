@@ -1,4 +1,5 @@
 #include "errors/fail.hpp"
+#include "runtime/common/checker.hpp"
 #include "runtime/common/serial.hpp"
 #include "runtime/streams/task.hpp"
 
@@ -9,6 +10,7 @@
 
 namespace sycl {
 
+using falx::detail::active_checker;
 using falx::detail::task_of;
 
 namespace {
@@ -40,6 +42,7 @@ struct interval {
 /// A device's times on the host's clock are only estimates, so they are shifted if they would precede the submission.
 interval times_of(task& timed) {
   if (const std::exception_ptr failure = timed.wait()) std::rethrow_exception(failure);
+  if (active_checker != nullptr) active_checker->waited_for(&timed);
   if (timed.is_time_stamp) {
     const std::uint64_t time = std::max(timed.end->recorded()->time(), timed.submit_time);
     return {time, time};
@@ -62,6 +65,7 @@ void wait_for(task* target) {
   refuse_recorded(target);
   target->wait();
   target->wait_until_off_host();
+  if (active_checker != nullptr) active_checker->waited_for(target);
 }
 
 void deliver_errors(task* target) {
@@ -131,7 +135,10 @@ std::uint32_t info::event::reference_count::query(const sycl::event& object) {
 info::event_command_status info::event::command_execution_status::query(const sycl::event& object) {
   task* own = task_of(object);
   refuse_recorded(own);
-  if (own == nullptr || own->poll()) return event_command_status::complete;
+  if (own == nullptr || own->poll()) {
+    if (active_checker != nullptr) active_checker->waited_for(own);
+    return event_command_status::complete;
+  }
   return own->progress() == task::stage::held ? event_command_status::submitted : event_command_status::running;
 }
 

@@ -1,3 +1,4 @@
+#include "runtime/common/checker.hpp"
 #include "runtime/devices/context_impl.hpp"
 #include "runtime/queues/queue_impl.hpp"
 
@@ -9,6 +10,20 @@ using falx::detail::queue_impl;
 context default_context_for(const device& where) {
   const context& shared = falx::detail::impl_of(where).platform.default_context();
   return falx::detail::impl_of(shared).contains(falx::detail::impl_of(where)) ? shared : context(where);
+}
+
+/// Calls a function that returns whether the queue's commands have finished, and tells the checker if they have.
+template <typename Ask> bool have_finished(const queue_impl& commands, Ask ask) {
+  using falx::detail::active_checker;
+  if (active_checker == nullptr) return ask();
+  const std::shared_ptr<void> token = active_checker->commands_of(&commands);
+  const bool finished = ask();
+  if (finished) active_checker->waited_for_commands(token);
+  return finished;
+}
+
+void wait_for(queue_impl& commands) {
+  have_finished(commands, [&] { return commands.wait(), true; });
 }
 
 } // namespace
@@ -28,18 +43,20 @@ context info::queue::context::query(const sycl::queue& object) { return object.g
 device info::queue::device::query(const sycl::queue& object) { return object.get_device(); }
 
 void queue::wait() const {
-  m_impl->wait();
+  wait_for(*m_impl);
   m_impl->errors->throw_unhandled();
 }
 
 void queue::wait_and_throw() const {
-  m_impl->wait();
+  wait_for(*m_impl);
   throw_asynchronous();
 }
 
 void queue::throw_asynchronous() const { m_impl->errors->deliver(); }
 
-bool queue::khr_empty() const { return m_impl->empty(); }
+bool queue::khr_empty() const {
+  return have_finished(*m_impl, [this] { return m_impl->empty(); });
+}
 
 event queue::memcpy(void* destination, const void* source, std::size_t bytes, events after) {
   return submit([&](handler& group) { group.depends_on(after), group.memcpy(destination, source, bytes); });

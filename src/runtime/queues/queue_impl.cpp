@@ -1,6 +1,7 @@
 #include "runtime/queues/queue_impl.hpp"
 
 #include "errors/fail.hpp"
+#include "runtime/common/checker.hpp"
 #include "runtime/common/clock.hpp"
 #include "runtime/devices/context_impl.hpp"
 #include "runtime/dispatch/trace.hpp"
@@ -44,6 +45,33 @@ void drop_off_host(std::vector<task_ptr>& tasks) {
   std::erase_if(tasks, [](const task_ptr& each) { return each->is_off_host(); });
 }
 
+checker::action action_of(const command& what) {
+  using enum checker::action;
+  if (const auto* call = std::get_if<host_call>(&what)) return call->function ? host_task : none;
+  if (std::holds_alternative<kernel_launch>(what)) return kernel;
+  if (std::holds_alternative<memory_copy>(what)) return copy;
+  return std::holds_alternative<memory_fill>(what) ? fill : none;
+}
+
+/// Tells the checker of one command. It must be destroyed after the queue's lock, which a host task may need.
+class checked_submission {
+public:
+  ~checked_submission() {
+    if (m_awaits) [[unlikely]]
+      active_checker->await_host_task();
+  }
+
+  [[gnu::noinline]] void announce(const queue_impl& queue, const task& made, const command_request& request) {
+    std::vector<checker::id> after;
+    for (const task_ptr& earlier : request.after) after.push_back(earlier.get());
+    m_awaits = active_checker->submit({&made, &queue, after, action_of(request.what), request.order.follows_all,
+                                       request.order.precedes_all || queue.is_in_order()});
+  }
+
+private:
+  bool m_awaits = false;
+};
+
 } // namespace
 
 queue_impl::queue_impl(sycl::context owner, const sycl::device& where, const sycl::async_handler& handler,
@@ -52,7 +80,9 @@ queue_impl::queue_impl(sycl::context owner, const sycl::device& where, const syc
       errors(std::make_shared<error_sink>(handler ? handler : impl_of(context).handler, where.get_backend())),
       streams(make_streams(impl_of(context), device, properties, adopted)),
       m_in_order(properties.has_property<queue_property::in_order>()),
-      m_profiling(properties.has_property<queue_property::enable_profiling>()) {}
+      m_profiling(properties.has_property<queue_property::enable_profiling>()) {
+  if (active_checker != nullptr) active_checker->add_queue(this);
+}
 
 task_ptr queue_impl::submit(const command_request& request, std::pmr::memory_resource* arena) {
   task_ptr made = task::make(errors);
@@ -63,7 +93,10 @@ task_ptr queue_impl::submit(const command_request& request, std::pmr::memory_res
   const bool uses_buffers = !request.requirements.empty();
   const bool on_host = runs_on_host(request.what);
 
+  checked_submission checked;
   const std::lock_guard lock(m_submitting);
+  if (active_checker != nullptr) [[unlikely]]
+    checked.announce(*this, *made, request);
   // Most commands depend on the fence alone, or on their events alone, and then need no list of their own.
   task_span needs = m_fence ? task_span(&m_fence, 1) : request.after;
   task_list gathered(arena);

@@ -1,4 +1,5 @@
 #include "errors/fail.hpp"
+#include "runtime/common/checker.hpp"
 #include "runtime/common/sizes.hpp"
 #include "runtime/devices/context_impl.hpp"
 #include "runtime/queues/queue_impl.hpp"
@@ -73,6 +74,7 @@ bool release_from(device_state& device, void* pointer) {
     device.usm.add(std::move(freed.mapped()));
     fail(sycl::errc::invalid, "sycl::free: {} came from async_malloc, so pass it to async_free", pointer);
   }
+  if (freed && active_checker != nullptr) active_checker->check_free(pointer);
   if (freed) device.memory.release(freed.mapped().block);
   return !freed.empty();
 }

@@ -1,5 +1,6 @@
 #include "runtime/scheduler/scheduler.hpp"
 
+#include "runtime/common/checker.hpp"
 #include "runtime/common/clock.hpp"
 #include "runtime/decisions/task_engine.hpp"
 #include "runtime/dispatch/trace.hpp"
@@ -106,6 +107,7 @@ void abandon_host_call(const task_ptr& target) {
 
 void run_host_call(const task_ptr& target) {
   target->advance(task::stage::running);
+  if (active_checker != nullptr) active_checker->begin(target.get());
   target->start_time = now();
   try {
     std::get<host_call>(held_by(target).what).function();
@@ -117,8 +119,10 @@ void run_host_call(const task_ptr& target) {
 
   // The function is destroyed last, since a buffer that it captured waits for this task and for later ones.
   target->set_closing(true);
+  if (active_checker != nullptr) active_checker->finish(target.get());
   complete(target);
   target->held.reset();
+  if (active_checker != nullptr) active_checker->leave(target.get());
   target->set_closing(false);
 }
 

@@ -1,6 +1,7 @@
 #include "runtime/textures/texel_memory.hpp"
 
 #include "errors/fail.hpp"
+#include "runtime/common/checker.hpp"
 #include "runtime/common/sizes.hpp"
 #include "runtime/queues/queue_impl.hpp"
 
@@ -114,7 +115,9 @@ command copy_of_texels(device_state& device, const texel_place& destination, con
 
 void run_now(device_state& device, const sycl::context& owner, command what) {
   queue_impl queue(owner, sycl::device(device.device), {}, sycl::property::queue::in_order{});
-  queue.submit({std::move(what)}, std::pmr::new_delete_resource())->wait();
+  const task_ptr done = queue.submit({std::move(what)}, std::pmr::new_delete_resource());
+  done->wait();
+  if (active_checker != nullptr) active_checker->waited_for(done.get());
   queue.errors->throw_unhandled();
 }
 

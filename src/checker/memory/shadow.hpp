@@ -1,0 +1,138 @@
+#pragma once
+
+// Shadow memory: for each location, the records of the accesses that a later one may race with.
+//
+// Each page of the program's memory has a track of records for each kind of access. A track's cells are as wide as the
+// narrowest access that it has had. So a copy costs one record for a page, and an array of doubles one for an element.
+
+#include "checker/memory/races.hpp"
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <bit>
+
+namespace falx::checking {
+
+inline constexpr unsigned page_bits = 10;
+inline constexpr std::size_t page_bytes = std::size_t{1} << page_bits;
+
+/// All zeros is an empty track.
+class track {
+public:
+  bool is_empty() const { return m_cells == nullptr && m_whole == 0; }
+  record* cells() { return m_cells != nullptr ? m_cells : &m_whole; }
+  std::size_t index_of(std::size_t offset) const { return offset << m_splits >> page_bits; }
+  std::size_t offset_of(std::size_t index) const { return index << page_bits >> m_splits; }
+
+  /// Makes the cells narrow enough that the range is a whole number of them.
+  void fit(std::size_t offset, std::size_t bytes) {
+    if (((offset | bytes) << m_splits) % page_bytes != 0) [[unlikely]]
+      split(page_bits - std::countr_zero(offset | bytes));
+  }
+  /// Makes the page one cell again.
+  void reset(record whole);
+
+private:
+  void split(unsigned splits);
+
+  record* m_cells;
+  record m_whole;
+  unsigned m_splits; ///< The page has been halved this many times.
+};
+
+struct page {
+  struct atomic_tracks {
+    track writes;
+    track reads;
+  };
+
+  bool is_empty() const { return writes.is_empty() && reads.is_empty() && atomics == nullptr && !has_releases; }
+
+  track writes;
+  track reads;
+  atomic_tracks* atomics; ///< Null until it has an atomic access.
+  bool has_releases;      ///< See atomics.hpp.
+};
+
+/// A region's pages are one array, which is reserved when the first is needed.
+inline constexpr unsigned region_bits = 30;
+inline constexpr unsigned address_bits = 48;
+inline constinit std::array<std::atomic<page*>, std::size_t{1} << (address_bits - region_bits)> regions{};
+
+/// Returns null if nothing near the address has been recorded. It needs no lock.
+inline page* find_page(std::uintptr_t address) {
+  page* const region = regions[(address >> region_bits) % regions.size()].load(std::memory_order_relaxed);
+  return region != nullptr ? &region[address % (std::size_t{1} << region_bits) >> page_bits] : nullptr;
+}
+
+page& add_page(std::uintptr_t address);
+inline page& page_at(std::uintptr_t address) {
+  page* const known = find_page(address);
+  return known != nullptr ? *known : add_page(address);
+}
+
+/// Whether any page of the range has a record. It needs no lock, since a stale answer concerns a concurrent access.
+bool has_records(std::uintptr_t address, std::size_t bytes);
+/// Whether a write of any of these bytes is on record.
+bool is_written(std::uintptr_t address, std::size_t bytes);
+/// Erases the records of a range.
+void forget_records(std::uintptr_t address, std::size_t bytes);
+
+/// The cases of `follows` that need no clock.
+inline bool plainly_follows(const actor& now, record before) {
+  const context& made = context_of(before);
+  return made.settled_for == now.agent || (made.agent == now.agent && made.earlier == 0 &&
+                                           follows_in_group(now, static_cast<std::uint32_t>(before), made.epoch));
+}
+
+/// Compares a part of an access, which lies in one page, with a track. Returns whether that had any record there.
+[[gnu::always_inline]] inline bool compare(track& others, const live_access& now, std::uintptr_t address,
+                                           std::size_t bytes) {
+  const std::size_t offset = address % page_bytes;
+  const record* const cells = others.cells();
+  const std::size_t last = others.index_of(offset + bytes - 1);
+  record any = 0;
+  std::size_t i = others.index_of(offset);
+  do {
+    any |= cells[i];
+    if (cells[i] != 0 && !plainly_follows(now.who, cells[i])) [[unlikely]]
+      examine(now, cells[i], address - offset + std::max(offset, others.offset_of(i)));
+  } while (++i <= last);
+  return any != 0;
+}
+
+/// Records a part of an access. If `IsExclusive`, it has been compared with the records that it replaces.
+template <bool IsExclusive>
+[[gnu::always_inline]] inline void store(track& own, const live_access& now, std::size_t offset, std::size_t bytes) {
+  const record mine = now.as_record();
+  if (IsExclusive && bytes == page_bytes) return own.reset(mine);
+  own.fit(offset, bytes);
+  record* const cells = own.cells();
+  const std::size_t end = own.index_of(offset + bytes);
+  std::size_t i = own.index_of(offset);
+  do {
+    if (IsExclusive || cells[i] == 0 || plainly_follows(now.who, cells[i]))
+      cells[i] = mine;
+    else if (const context& kept = context_of(cells[i]);
+             kept.agent != now.who.agent || kept.earlier != 0 || kept.what != operation::read || !now.who.known.empty())
+      cells[i] = with_sharer(now, cells[i]);
+  } while (++i < end);
+}
+
+/// Checks and records any access, of any size but 0. Returns whether any of its bytes has been written before.
+bool check_access(const live_access& now, bool is_recorded = true);
+
+/// The same for a plain read or write, with its usual case inline.
+template <operation What> [[gnu::always_inline]] inline bool check_plain_access(const live_access& now) {
+  const std::size_t offset = now.address % page_bytes;
+  page* const found = find_page(now.address);
+  if (found == nullptr || found->atomics != nullptr || offset + now.bytes > page_bytes) [[unlikely]]
+    return check_access(now);
+  const bool has_value = compare(found->writes, now, now.address, now.bytes);
+  if constexpr (What == operation::write) compare(found->reads, now, now.address, now.bytes);
+  store<What == operation::write>(What == operation::write ? found->writes : found->reads, now, offset, now.bytes);
+  return has_value;
+}
+
+} // namespace falx::checking

@@ -1,0 +1,1 @@
+falx_add_lowering(checked falx_lowering_host)
