@@ -8,6 +8,7 @@
 #include <llvm/IR/Verifier.h>
 #include <llvm/MC/TargetRegistry.h>
 #include <llvm/Passes/PassBuilder.h>
+#include <llvm/Passes/StandardInstrumentations.h>
 #include <llvm/Support/TargetSelect.h>
 #include <llvm/Target/TargetMachine.h>
 
@@ -73,13 +74,17 @@ std::unique_ptr<llvm::TargetMachine> make_machine(std::string_view triple, std::
 }
 
 struct pass_runner::state {
+  llvm::PassInstrumentationCallbacks callbacks;
+  llvm::TimeProfilingPassesHandler time_trace;
   llvm::PassBuilder builder;
   llvm::LoopAnalysisManager loops;
   llvm::FunctionAnalysisManager functions;
   llvm::CGSCCAnalysisManager components;
   llvm::ModuleAnalysisManager modules;
 
-  state(llvm::TargetMachine* machine, const pipeline_tuning& tuning) : builder(machine, tuning_options(tuning)) {
+  state(llvm::TargetMachine* machine, const pipeline_tuning& tuning)
+      : builder(machine, tuning_options(tuning), std::nullopt, &callbacks) {
+    time_trace.registerCallbacks(callbacks);
     builder.registerModuleAnalyses(modules);
     builder.registerCGSCCAnalyses(components);
     builder.registerFunctionAnalyses(functions);

@@ -1,9 +1,11 @@
 #pragma once
 
-// Each transformation runs as a named step, so that it can be verified, shown to a test and, if it is an optimisation,
-// switched off. A step's unit is an llvm::Function or an llvm::Module.
+// Each transformation runs as a named step, so that it can be verified, shown to a test, timed by -ftime-trace and, if
+// it is an optimisation, switched off. A step's unit is an llvm::Function or an llvm::Module.
 
 #include "lowering/options.hpp"
+
+#include <llvm/Support/TimeProfiler.h>
 
 #include <string_view>
 
@@ -24,6 +26,7 @@ void after_step(const llvm::Module& unit, const options& settings, std::string_v
 /// Calls `step(unit, arguments...)`, for a step that the target cannot do without.
 template <typename Unit>
 void run_step(Unit& unit, const options& settings, std::string_view name, auto&& step, auto&&... arguments) {
+  const llvm::TimeTraceScope traced(name);
   step(unit, arguments...);
   after_step(unit, settings, name);
 }
@@ -31,6 +34,7 @@ void run_step(Unit& unit, const options& settings, std::string_view name, auto&&
 /// Calls `step(unit, arguments...)`, unless the optimisation of that name is switched off.
 template <typename Unit>
 void run_optimisation(Unit& unit, const options& settings, std::string_view name, auto&& step, auto&&... arguments) {
+  const llvm::TimeTraceScope traced(name);
   if (is_enabled(settings, name)) step(unit, arguments...);
   after_step(unit, settings, name);
 }

@@ -3,6 +3,7 @@
 
 #include "lowering/unit/linking.hpp"
 #include "lowering/unit/registration.hpp"
+#include "lowering/unit/threads.hpp"
 #include "plugin/device_code.hpp"
 
 #include <llvm/IR/Constants.h>
@@ -11,8 +12,6 @@
 #include <llvm/Plugins/PassPlugin.h>
 #include <llvm/Transforms/IPO/GlobalDCE.h>
 #include <llvm/Transforms/Utils/ModuleUtils.h>
-
-#include <future>
 
 namespace falx::plugin {
 namespace {
@@ -83,8 +82,9 @@ void start(llvm::Module& host, compilation& file, device_work& work) {
   add_addresses(host, llvm::to_vector(llvm::make_first_range(work.extracted.addresses)));
   remove_entries(host_code);
   if (work.extracted.limits_contraction) file.settings.emplace_back("contract=0");
-  work.unit = std::async(std::launch::async, lowering::compile_unit, llvm::ArrayRef(work.extracted.modules),
-                         lowering::parse_options(file.settings));
+  work.unit = lowering::on_new_thread([&work, settings = lowering::parse_options(file.settings)] {
+    return lowering::compile_unit(work.extracted.modules, settings);
+  });
 }
 
 void finish(llvm::Module& host, compilation& file, device_work& work) {

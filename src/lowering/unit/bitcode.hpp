@@ -14,4 +14,8 @@ std::string to_bitcode(const llvm::Module& module);
 /// For bitcode that this build of Falx has just written.
 std::unique_ptr<llvm::Module> from_bitcode(llvm::StringRef bitcode, llvm::LLVMContext& context);
 
+/// Reads only the kernels in `slots`, and what they use.
+std::unique_ptr<llvm::Module> read_kernels(llvm::StringRef bitcode, llvm::ArrayRef<std::uint32_t> slots,
+                                           llvm::LLVMContext& context);
+
 } // namespace falx::lowering

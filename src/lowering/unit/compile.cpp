@@ -4,31 +4,55 @@
 #include "lowering/unit/bitcode.hpp"
 #include "lowering/unit/kernel_list.hpp"
 #include "lowering/unit/lowerings.hpp"
+#include "lowering/unit/threads.hpp"
 
 #include <llvm/ADT/StringExtras.h>
 
-#include <future>
-
 namespace falx::lowering {
 namespace {
+
+/// A file's kernels are lowered in batches of at least this many instructions, so that each is worth its set-up.
+constexpr unsigned smallest_batch = 2000;
+constexpr unsigned most_batches = 16;
+
+using batch = std::vector<std::uint32_t>;
+
+/// Divides the slots of a module's kernels into batches of similar size.
+std::vector<batch> make_batches(llvm::Module& module, const options& settings) {
+  const unsigned total = module.getInstructionCount();
+  // Each batch would write the same files.
+  const bool is_shown = !settings.dump_directory.empty() || !settings.show.empty();
+  const unsigned full = is_shown ? total + 1 : std::max(smallest_batch, total / most_batches);
+  std::vector<batch> batches;
+  unsigned size = full;
+  for (const kernel& each : kernels_of(module)) {
+    if (size >= full) {
+      batches.emplace_back();
+      size = 0;
+    }
+    batches.back().push_back(each.description.slot);
+    size += each.function->getInstructionCount();
+  }
+  return batches;
+}
 
 /// One run of one target's lowering. It has an LLVM context to itself, so that it can run on a thread of its own.
 struct job {
   targets::variant first; ///< The lowest of the levels that it builds.
   options settings;
-  std::vector<std::uint32_t> slots; ///< The kernels to build.
-  /// The neutral module. For the CPU, `run` replaces it with the module of finished functions.
-  std::string bitcode;
+  batch slots;             ///< The kernels to build.
+  llvm::StringRef neutral; ///< As bitcode.
   result lowered;
+  std::string host_bitcode; ///< For the CPU, the module of finished functions.
 
   bool is_for_cpu() const { return first.target->id == image::target::host; }
 
   void run() {
+    const llvm::TimeTraceScope traced("Lower " + first.target->name());
     llvm::LLVMContext context;
-    const auto module = from_bitcode(bitcode, context);
-    keep_kernels(*module, [&](std::uint32_t slot) { return llvm::is_contained(slots, slot); });
+    const auto module = read_kernels(neutral, slots, context);
     lowered = lower(first.target->id, *module, settings);
-    if (is_for_cpu()) bitcode = to_bitcode(*module);
+    if (is_for_cpu()) host_bitcode = to_bitcode(*module);
   }
 };
 
@@ -37,6 +61,8 @@ struct prepared_module {
   std::vector<targets::variant> variants;
   options settings;
   neutral_modules neutral;
+  std::string simplified_bitcode;
+  std::string debuggable_bitcode;
 };
 
 class unit_builder {
@@ -51,13 +77,8 @@ public:
     m_kernels.settle();
     for (prepared_module& module : m_modules) add_jobs(module);
 
-    std::vector<std::future<void>> running;
-    for (job& each : m_jobs)
-      running.push_back(std::async(each.is_for_cpu() ? std::launch::deferred : std::launch::async, &job::run, &each));
-    for (auto [each, end] : llvm::zip(m_jobs, running)) {
-      end.get();
-      collect(each);
-    }
+    run_within_jobs(m_jobs.size(), [&](std::size_t index) { m_jobs[index].run(); });
+    for (job& each : m_jobs) collect(each);
     m_kernels.warn_of_kernels_without_code();
     return std::move(m_unit);
   }
@@ -82,22 +103,28 @@ private:
     m_modules.push_back({std::move(part.variants), std::move(settings), std::move(neutral)});
   }
 
-  /// The levels of a target that share a module are built by one job.
   void add_jobs(prepared_module& prepared) {
     const auto serialise = [&](llvm::Module& module) {
       m_kernels.share_arguments(module);
       return to_bitcode(module);
     };
     const neutral_modules& neutral = prepared.neutral;
-    const std::string simplified = serialise(*neutral.simplified);
+    prepared.simplified_bitcode = serialise(*neutral.simplified);
+    if (neutral.debuggable) prepared.debuggable_bitcode = serialise(*neutral.debuggable);
+    for (const batch& slots : make_batches(*neutral.simplified, prepared.settings)) add_jobs(prepared, slots);
+  }
+
+  /// The levels of a target that share a module are built by one job.
+  void add_jobs(const prepared_module& prepared, const batch& slots) {
     const std::size_t first_job = m_jobs.size();
     for (const targets::variant& variant : prepared.variants) {
       job added{variant, prepared.settings};
-      for (const checked_kernel& kernel : neutral.kernels)
-        if (m_kernels.is_built(kernel.description.slot, variant)) added.slots.push_back(kernel.description.slot);
+      for (const std::uint32_t slot : slots)
+        if (m_kernels.is_built(slot, variant)) added.slots.push_back(slot);
       if (added.slots.empty()) continue;
       if (m_jobs.size() == first_job || m_jobs.back().first.target != variant.target) {
-        added.bitcode = added.is_for_cpu() && neutral.debuggable ? serialise(*neutral.debuggable) : simplified;
+        const bool is_debuggable = added.is_for_cpu() && prepared.neutral.debuggable;
+        added.neutral = is_debuggable ? prepared.debuggable_bitcode : prepared.simplified_bitcode;
         m_jobs.push_back(std::move(added));
       }
       m_jobs.back().settings.levels.push_back(variant.level);
@@ -106,16 +133,16 @@ private:
 
   void collect(job& finished) {
     for (const diagnostic& message : finished.lowered.diagnostics) m_unit.diagnostics.add(message);
+    if (finished.is_for_cpu()) m_unit.host.push_back({std::move(finished.host_bitcode)});
     for (lowered_kernel& kernel : finished.lowered.kernels) {
       for (image::code& code : kernel.codes) {
-        code.index = finished.is_for_cpu() ? m_unit.host_functions.size() : m_unit.modules.size() + code.index;
+        code.index = finished.is_for_cpu() ? m_unit.host_function_count++ : m_unit.modules.size() + code.index;
         for (image::alternative& other : code.alternatives) other.index += m_unit.modules.size();
-        if (finished.is_for_cpu()) m_unit.host_functions.push_back(code.symbol);
+        if (finished.is_for_cpu()) m_unit.host.back().functions.push_back(code.symbol);
       }
       m_kernels.record(finished.first, std::move(kernel));
     }
     llvm::append_range(m_unit.modules, finished.lowered.modules);
-    if (finished.is_for_cpu()) m_unit.host_bitcode = std::move(finished.bitcode);
   }
 
   const options& m_settings;

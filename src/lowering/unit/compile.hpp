@@ -15,21 +15,25 @@ struct source_module {
   targets::planned_parse parse;
 };
 
+struct host_code {
+  std::string bitcode;
+  std::vector<std::string> functions; ///< The entries that the module defines.
+};
+
 struct compiled_unit {
   std::vector<image::kernel> kernels;
   std::vector<std::string> modules;
-  /// A module of the CPU functions, which `host_functions` names in the order of their indices. Empty if there are
-  /// none.
-  std::string host_bitcode;
-  std::vector<std::string> host_functions;
+  /// The CPU functions, in the order of their indices.
+  std::vector<host_code> host;
+  std::uint32_t host_function_count = 0;
   /// The SYCL_EXTERNAL functions that must come from other files.
   std::vector<std::string> imports;
   /// If one of them is an error, nothing above may be used.
   diagnostic_list diagnostics;
 };
 
-/// Builds each module for the variants that its parse serves. It works in LLVM contexts of its own, with a thread for
-/// each target. No target runs after an error.
+/// Builds each module for the variants that its parse serves. It works in LLVM contexts of its own, on several threads,
+/// whose number does not affect the result. No target runs after an error.
 compiled_unit compile_unit(llvm::ArrayRef<source_module> sources, const options& settings);
 
 } // namespace falx::lowering

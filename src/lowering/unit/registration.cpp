@@ -22,24 +22,31 @@ llvm::GlobalVariable* add_private(llvm::Module& host, llvm::Constant* value, boo
   return variable;
 }
 
-llvm::Constant* add_host_functions(llvm::Module& host, const compiled_unit& unit) {
-  auto* pointer = llvm::PointerType::getUnqual(host.getContext());
-  if (unit.host_functions.empty()) return llvm::ConstantPointerNull::get(pointer);
-
+/// Links one module of CPU code into the host's, and appends its entries to `functions`.
+void link_host_code(llvm::Linker& linker, llvm::Module& host, const host_code& code,
+                    std::vector<llvm::Constant*>& functions) {
   // Linked under names that nothing in the host's module can have.
   const auto linked_name = [](const std::string& name) { return "falx.new." + name; };
-  auto code = from_bitcode(unit.host_bitcode, host.getContext());
-  for (const std::string& name : unit.host_functions)
-    if (llvm::Function* function = code->getFunction(name)) function->setName(linked_name(name));
-  if (llvm::Linker::linkModules(host, std::move(code))) llvm::reportFatalInternalError("falx: cannot link CPU code");
+  auto module = from_bitcode(code.bitcode, host.getContext());
+  for (const std::string& name : code.functions)
+    if (llvm::Function* function = module->getFunction(name)) function->setName(linked_name(name));
+  if (linker.linkInModule(std::move(module))) llvm::reportFatalInternalError("falx: cannot link CPU code");
 
-  std::vector<llvm::Constant*> functions;
-  for (const std::string& name : unit.host_functions) functions.push_back(host.getFunction(linked_name(name)));
-  for (auto [constant, name] : llvm::zip(functions, unit.host_functions)) {
+  const std::size_t first = functions.size();
+  for (const std::string& name : code.functions) functions.push_back(host.getFunction(linked_name(name)));
+  for (auto [constant, name] : llvm::zip(llvm::drop_begin(functions, first), code.functions)) {
     auto* function = llvm::cast<llvm::Function>(constant);
     function->setLinkage(llvm::GlobalValue::InternalLinkage);
     function->setName(name);
   }
+}
+
+llvm::Constant* add_host_functions(llvm::Module& host, const compiled_unit& unit) {
+  auto* pointer = llvm::PointerType::getUnqual(host.getContext());
+  if (unit.host_function_count == 0) return llvm::ConstantPointerNull::get(pointer);
+  std::vector<llvm::Constant*> functions;
+  llvm::Linker linker(host);
+  for (const host_code& code : unit.host) link_host_code(linker, host, code, functions);
   auto* array = llvm::ConstantArray::get(llvm::ArrayType::get(pointer, functions.size()), functions);
   return add_private(host, array, true, "falx.functions");
 }
@@ -70,7 +77,7 @@ llvm::Function& add_unit(llvm::Module& host, const compiled_unit& unit, llvm::Gl
       image::encode({.kernels = unit.kernels,
                      .modules = {unit.modules.begin(), unit.modules.end()},
                      .address_count = static_cast<std::uint32_t>(addresses.getValueType()->getArrayNumElements()),
-                     .function_count = static_cast<std::uint32_t>(unit.host_functions.size())});
+                     .function_count = unit.host_function_count});
 
   // An image::unit.
   llvm::IRBuilder<> builder(host.getContext());
