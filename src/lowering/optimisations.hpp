@@ -15,6 +15,9 @@ inline constexpr std::string_view optimisation_names[] = {
     // Every target.
     "noalias-captures", "unroll-short-loops", "restore-extensions", "hoist-loads",
 
+    // The CPU's, which shorten the build.
+    "keep-long-loops", "fewer-versions", "outline-pieces",
+
     // The CPU.
     "vectorize", "simplify-cpu", "merge-groups", "whole-gangs", "zero-offset", "global-ids", "narrow-ids",
     "expand-copies", "interleave-arrays", "strides", "guess-strides", "group-accesses", "widen-gathers",

@@ -1,5 +1,7 @@
 #include "lowering/pipeline.hpp"
 
+#include "lowering/slow_passes.hpp"
+
 #include <llvm/IR/DiagnosticHandler.h>
 #include <llvm/IR/DiagnosticInfo.h>
 #include <llvm/IR/DiagnosticPrinter.h>
@@ -85,6 +87,7 @@ struct pass_runner::state {
   state(llvm::TargetMachine* machine, const pipeline_tuning& tuning)
       : builder(machine, tuning_options(tuning), std::nullopt, &callbacks) {
     time_trace.registerCallbacks(callbacks);
+    skip_slow_passes(callbacks);
     builder.registerModuleAnalyses(modules);
     builder.registerCGSCCAnalyses(components);
     builder.registerFunctionAnalyses(functions);
@@ -128,6 +131,7 @@ llvm::Expected<std::string> emit(llvm::Module& module, llvm::TargetMachine& mach
 
   llvm::SmallString<0> bytes;
   llvm::raw_svector_ostream out(bytes);
+  const slow_pass_gate gate(module);
   llvm::legacy::PassManager passes;
   const auto type =
       kind == output_kind::object ? llvm::CodeGenFileType::ObjectFile : llvm::CodeGenFileType::AssemblyFile;

@@ -42,6 +42,16 @@ errors_name_a_source_that_lies_beside_the_build_folder() {
   fails falx++ -c "$scratch/source/refused.cpp" | FileCheck "$inputs/refused.cpp"
 }
 
+a_file_of_several_batches_gives_one_object_for_any_number_of_jobs() {
+  for jobs in 1 64; do
+    MAKEFLAGS=-j$jobs falx++ -O2 -g -fsycl-targets=host:avx2,cuda -ftime-trace -c "$inputs/batches.cpp" -o "$jobs.o"
+  done
+  cmp 1.o 64.o
+  (($(grep -o '"name":"Lower host"' 1.json | wc -l) > 1))
+  falx++ 64.o -o batches
+  FALX_DEVICE=cpu ./batches
+}
+
 a_misused_extension_is_an_error_with_its_remedy() {
   fails falx++ -fsyntax-only -ferror-limit=0 "$inputs/misused_extensions.cpp" |
     FileCheck "$inputs/misused_extensions.cpp"

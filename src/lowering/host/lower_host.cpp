@@ -4,6 +4,7 @@
 // vectorised or left scalar, split at its barriers, and inlined into an entry that loops over work-groups.
 
 #include "lowering/analysis/polling.hpp"
+#include "lowering/host/common/long_code.hpp"
 #include "lowering/host/passes/aliasing.hpp"
 #include "lowering/host/passes/columns.hpp"
 #include "lowering/host/passes/confine_local_memory.hpp"
@@ -24,6 +25,7 @@
 #include "lowering/host/passes/make_entry.hpp"
 #include "lowering/host/passes/narrow_ids.hpp"
 #include "lowering/host/passes/normalise_flow.hpp"
+#include "lowering/host/passes/outline_pieces.hpp"
 #include "lowering/host/passes/pure_builtins.hpp"
 #include "lowering/host/passes/retarget_calls.hpp"
 #include "lowering/host/passes/scalar_maths.hpp"
@@ -54,6 +56,7 @@ constexpr std::string_view before_vectorising =
     "sroa,early-cse,instcombine<no-verify-fixpoint>,reassociate,simplifycfg,loop-mssa(loop-rotate,licm),"
     "loop(indvars,loop-deletion,loop-unroll-full),sroa,early-cse<memssa>,instcombine<no-verify-fixpoint>,"
     "simplifycfg<hoist-common-insts>,adce";
+constexpr std::string_view before_outlining = "sroa,early-cse";
 constexpr std::string_view after_vectorising =
     "sroa,early-cse,simplifycfg,instcombine<no-verify-fixpoint>,loop-mssa(licm),early-cse<memssa>,adce,simplifycfg";
 constexpr std::string_view for_baseline_code = "sroa,early-cse,simplifycfg,loop-mssa(licm)";
@@ -201,8 +204,6 @@ private:
     launch_assumptions assumed = assume_layout(state.assumed, layout);
     assumed.fallback = fallback.entry;
     Function& entry = finish_version(state, plan, code, assumed, after_vectorising);
-    run_step(entry, m_settings, "single-lane-stores", scalarise_single_lane_stores);
-    run_optimisation(entry, m_settings, "wide-masks", pass_masks_as_words, *plan.target);
     return {&entry, std::max(fallback.item_bytes, frame_bytes_per_item(code.barriers.frame_bytes, layout, dimensions))};
   }
 
@@ -241,8 +242,20 @@ private:
              [&](Function& callee) { finish_callee(callee); });
     if (m_settings.optimisation == 0) return entry;
     run_step(entry, m_settings, "inline-body", inline_body, body);
-    simplify(entry, llvm_passes);
+    llvm::SmallVector<Function*> pieces;
+    if (is_very_long(entry)) simplify(entry, before_outlining);
+    run_optimisation(entry, m_settings, "outline-pieces", [&](Function& unit) { pieces = outline_pieces(unit); });
+    pieces.push_back(&entry);
+    for (Function* piece : pieces) finish_piece(*piece, plan, llvm_passes);
     return entry;
+  }
+
+  /// Runs the last passes on an entry, or on a piece of one.
+  void finish_piece(Function& piece, const version_plan& plan, std::string_view llvm_passes) {
+    simplify(piece, llvm_passes);
+    if (!plan.layout) return;
+    run_step(piece, m_settings, "single-lane-stores", scalarise_single_lane_stores);
+    run_optimisation(piece, m_settings, "wide-masks", pass_masks_as_words, *plan.target);
   }
 
   /// Runs the passes for a function that is not inlined.

@@ -12,6 +12,9 @@ constexpr std::size_t longest_name = 300;
 /// Groups whose rows are shorter run scalar, unless gangs can span rows or groups.
 constexpr unsigned min_partial_row = 2;
 
+/// Vector code with more instructions than this, counted for each register, is not built for unlikely launches.
+constexpr unsigned longest_cheap_version = 2000;
+
 /// Whether every row of a group may end in a gang that is not full.
 bool has_partial_rows(const gang_layout& layout) { return !layout.whole && !layout.linear && !layout.merges_groups; }
 
@@ -26,6 +29,33 @@ bool shuffles_in_loop(Function& body) {
   });
 }
 
+bool is_costly(const kernel_body& body, const gang_layout& layout, const processor& target, const options& settings) {
+  const unsigned registers = llvm::divideCeil(32 * layout.width, target.register_bits);
+  return is_enabled(settings, "fewer-versions") &&
+         registers * body.function->getInstructionCount() > longest_cheap_version;
+}
+
+/// Whether the value serves only to compute the linear id, whose last term is `along_row`, or to test that for 0.
+bool only_makes_linear_id(const Value& value, const Value& along_row, unsigned steps_left = 6) {
+  return steps_left != 0 && llvm::all_of(value.users(), [&](const llvm::User* user) {
+           if (const auto* test = llvm::dyn_cast<llvm::ICmpInst>(user)) return test->isEquality();
+           if (!llvm::isa<llvm::BinaryOperator, llvm::CastInst>(user)) return false;
+           return llvm::is_contained(user->operand_values(), &along_row) ||
+                  only_makes_linear_id(*user, along_row, steps_left - 1);
+         });
+}
+
+/// A kernel that uses sub-groups, and finds its work by its id along axis 0 alone, is written for rows of whole
+/// sub-groups.
+bool expects_whole_gangs(const kernel_body& body) {
+  const Value& along_row = *body.function->getArg(parameter::local_id);
+  return body.sees_sub_groups && llvm::all_of(std::array{1U, 2U}, [&](unsigned axis) {
+           const Value& across = *body.function->getArg(parameter::local_id + axis);
+           return !body.uses(parameter::global_id + axis) &&
+                  (across.use_empty() || (along_row.hasNUsesOrMore(2) && only_makes_linear_id(across, along_row)));
+         });
+}
+
 /// The layouts to build for a processor, the best last. With `general`, the first takes groups of any shape.
 llvm::SmallVector<gang_layout, 2> layouts_for(const kernel_body& body, const image::kernel& description,
                                               const processor& target, bool general, const options& settings) {
@@ -36,6 +66,7 @@ llvm::SmallVector<gang_layout, 2> layouts_for(const kernel_body& body, const ima
   if (!is_enabled(settings, "whole-gangs")) return {any};
   if (const std::uint32_t row = description.required_group_size[0]) return {row % width == 0 ? whole : any};
   if (!general) return {whole};
+  if (is_costly(body, any, target, settings) && expects_whole_gangs(body)) return {whole};
   if (any.linear || shuffles_in_loop(*body.function)) return {any, whole};
   return {any};
 }

@@ -3,6 +3,7 @@
 
 #include "lowering/builtins.hpp"
 #include "lowering/marks.hpp"
+#include "lowering/neutral/long_unrolling.hpp"
 #include "lowering/neutral/portable.hpp"
 #include "lowering/neutral/steps.hpp"
 #include "lowering/pipeline.hpp"
@@ -23,7 +24,7 @@ constexpr unsigned largest_shared_inline = 2500;
 /// been inlined into the same caller in this many rounds is taken for such.
 constexpr unsigned most_rounds = 8;
 
-constexpr const char* before_unrolling = "instcombine<no-verify-fixpoint>,simplifycfg,";
+constexpr const char* before_unrolling = "instcombine<no-verify-fixpoint>,simplifycfg";
 /// Short loops of constant length are unrolled, because only then can the arrays that they index live in registers.
 constexpr const char* unrolling = "loop(loop-rotate,loop-unroll-full),";
 constexpr const char* after_unrolling =
@@ -67,7 +68,8 @@ void let_barrier_touch_all(llvm::CallBase& call) {
 class flattener {
 public:
   flattener(const options& settings, flattening how)
-      : m_simplify(how == flattening::simplify), m_unroll(is_enabled(settings, "unroll-short-loops")) {}
+      : m_simplify(how == flattening::simplify), m_unroll(is_enabled(settings, "unroll-short-loops")),
+        m_defer(is_enabled(settings, "keep-long-loops")) {}
 
   void flatten_root(llvm::Function& root) {
     visit(root);
@@ -102,8 +104,10 @@ private:
     do {
       do {
         // Long double must fold away even with unrolling switched off, or the kernel would lose its GPU code.
-        const bool unroll = m_unroll || uses_long_double(function);
-        m_passes.run(function, std::string(before_unrolling) + (unroll ? unrolling : "") + after_unrolling);
+        const bool must_unroll = uses_long_double(function);
+        m_passes.run(function, before_unrolling);
+        if (m_defer && m_unroll && !must_unroll) defer_long_unrolling(function);
+        m_passes.run(function, std::string(m_unroll || must_unroll ? unrolling : "") + after_unrolling);
       } while (expand_calls(function));
       for (llvm::CallInst* call : defined_calls(function)) polish(*call->getCalledFunction());
     } while (inline_calls(function));
@@ -154,6 +158,7 @@ private:
 
   bool m_simplify;
   bool m_unroll;
+  bool m_defer;
   pass_runner m_passes{nullptr};
   llvm::DenseMap<const llvm::Function*, facts> m_facts;
   llvm::DenseSet<const llvm::Function*> m_recursive;
@@ -166,6 +171,16 @@ bool depends_on_launch(const llvm::Function& function) {
   for (const llvm::Instruction& instruction : llvm::instructions(function))
     if (llvm::any_of(instruction.operand_values(), comes_from_launch)) return true;
   return false;
+}
+
+bool unroll_deferred_loops(llvm::Module& module) {
+  bool changed = false;
+  for (llvm::Function& function : module) {
+    if (!restore_pragmas(function)) continue;
+    pass_runner(nullptr).run(function, std::string(unrolling) + after_unrolling);
+    changed = true;
+  }
+  return changed;
 }
 
 void flatten(llvm::Module& module, const options& settings, flattening how) {

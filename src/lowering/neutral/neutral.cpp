@@ -95,6 +95,12 @@ void simplify_resolved(llvm::Module& module) {
 
 } // namespace
 
+void finish_unrolling(llvm::Module& module) {
+  if (!unroll_deferred_loops(module)) return;
+  rewrite_intrinsics(module);
+  restore_library_calls(module);
+}
+
 void keep_kernels(llvm::Module& module, llvm::function_ref<bool(std::uint32_t slot)> keep) {
   bool changed = false;
   for (const kernel& each : kernels_of(module)) {

@@ -33,6 +33,9 @@ struct neutral_modules {
 
 neutral_modules make_neutral(std::unique_ptr<llvm::Module> extracted, const options& settings, bool wants_debuggable);
 
+/// Unrolls the long loops whose pragmas ask for it, which a neutral module keeps. The result is a neutral module too.
+void finish_unrolling(llvm::Module& module);
+
 /// Erases the kernels whose slots fail the test, and all that only they used.
 void keep_kernels(llvm::Module& module, llvm::function_ref<bool(std::uint32_t slot)> keep);
 

@@ -158,6 +158,9 @@ void make_groups_of_one(llvm::Function& kernel);
 /// a phi, the strongest stays. It reads an argument a second time only where the first read is a plain load.
 void resolve_launch(kernel& flattened);
 
+/// Unrolls the loops that `flatten` kept for the CPU's sake: see long_unrolling.hpp. Returns whether there were any.
+bool unroll_deferred_loops(llvm::Module& module);
+
 /// Turns `frem` instructions back into the calls of `fmod` that LLVM made them from. It runs after the last of LLVM's
 /// passes. Other types than `float` and `double` are left to the targets.
 void restore_library_calls(llvm::Module& module);

@@ -10,6 +10,7 @@ from . import (  # noqa: F401
     groups,
     indices,
     integers,
+    lengths,
     memory,
     private,
     reals,
@@ -30,6 +31,7 @@ FEATURES = {
     "reals": 2, "halves": 1, "maths": 2.5, "vectors": 2,
     "atomics": 2, "local_atomics": 2.5, "ordered_atomics": 1, "real_atomics": 1.5, "retries": 1.5,
     "local_memory": 2, "group_functions": 1, "sub_groups": 2, "parted_sub_groups": 0.7, "reduction": 0.4,
+    "long_code": 0.2, "long_loops": 0.5,
 }  # fmt: skip
 WAITING = {"local_atomics", "local_memory", "group_functions", "sub_groups"}
 
@@ -103,6 +105,8 @@ def start_draft(seed: int, exact_reals: bool) -> Draft:
         features.add(random.choice(("records", "records", "stores")))
     if "parted_sub_groups" in features:
         features |= {"sub_groups", "branches"}
+    if "long_code" in features and random.random() < 0.5:
+        features.add("sub_groups")
     kind = random.choices(("nd_range", "range", "single_task"), (12, 20, 1))[0]
     if features & WAITING or "columns" in features:
         kind = "nd_range"

@@ -16,6 +16,10 @@ public:
       m_group.extent = {m_size, b.getInt64(1), b.getInt64(1)};
       m_group.dimensions = 1;
     }
+    // All regions share these variables. LLVM would take time with the length of the kernel to remove each further one.
+    m_next_gang = b.variable(b.getInt64Ty(), "gang");
+    m_end = b.variable(b.getInt32Ty(), "end");
+    m_any_yielded = b.variable(b.getInt1Ty(), "again");
     auto& given = m_group.parameters;
     given[parameter::frame_bytes] = b.getInt64(code.barriers.frame_bytes);
     given[parameter::sub_group_count] = b.CreateTrunc(divide_up(m_size, code.sub_group_size), b.getInt32Ty());
@@ -51,7 +55,7 @@ private:
 
   /// Emits a loop nest that gives `visit` each gang's first local id and its index.
   void each_gang(llvm::function_ref<void(const local_id&, Value*)> visit) {
-    llvm::AllocaInst* next = b.variable(b.getInt64Ty(), "gang");
+    llvm::AllocaInst* next = m_next_gang;
     b.set(next, b.getInt64(0));
     along(2, [&](Value* z) {
       along(1, [&](Value* y) {
@@ -93,8 +97,8 @@ private:
   Value* run_region(unsigned index, Value* at_barrier) {
     const auto& yields = m_code.barriers.regions[index].yields;
     copy_shared(at_barrier, shared());
-    llvm::AllocaInst* end = b.variable(b.getInt32Ty(), "end");
-    llvm::AllocaInst* again = b.variable(b.getInt1Ty(), "again");
+    llvm::AllocaInst* end = m_end;
+    llvm::AllocaInst* again = m_any_yielded;
     // A gang that yields has got further with the group's values than others, so it keeps a copy of them.
     const auto saved = [&](Value* gang) { return b.add_bytes(frame(gang), m_code.barriers.saved_shared_offset); };
     const auto run = [&](const local_id& id, Value* gang, unsigned from, Value* values) {
@@ -232,6 +236,9 @@ private:
   const gang_code& m_code;
   work_group m_group;
   Value* m_size = nullptr;
+  llvm::AllocaInst* m_next_gang = nullptr;
+  llvm::AllocaInst* m_end = nullptr;
+  llvm::AllocaInst* m_any_yielded = nullptr;
 };
 
 } // namespace

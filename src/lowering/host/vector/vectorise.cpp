@@ -5,13 +5,13 @@
 
 #include "lowering/builtins.hpp"
 #include "lowering/host/common/body.hpp"
+#include "lowering/host/common/long_code.hpp"
 #include "lowering/host/vector/memory.hpp"
 #include "lowering/host/vector/speculation.hpp"
 #include "support/check.hpp"
 
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
-#include <llvm/Transforms/Utils/PromoteMemToReg.h>
 
 namespace falx::lowering::host {
 namespace {
@@ -60,8 +60,7 @@ public:
     start_gang();
     for (unsigned index = 0; index < m_states.size(); ++index) emit_node(index);
     llvm::DeleteDeadBlocks(originals);
-    llvm::DominatorTree dominators(m_body);
-    llvm::PromoteMemToReg(m_variables, dominators);
+    promote_variables(m_body, m_variables);
     return g.costs;
   }
 
