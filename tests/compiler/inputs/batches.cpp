@@ -10,7 +10,7 @@ constexpr unsigned table[] = {3, 5, 7, 11};
 
 [[gnu::noinline]] unsigned looked_up(unsigned x) { return table[x % 4]; }
 
-template <unsigned... Step>
+template <unsigned Seed, unsigned... Step>
 unsigned stir(unsigned x, std::integer_sequence<unsigned, Step...> /*steps*/) {
   for (const unsigned next : {(x = (x ^ x >> 7) * (2 * Step + 3) + Seed)...}) static_cast<void>(next);
   return x;
