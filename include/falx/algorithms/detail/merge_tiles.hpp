@@ -12,15 +12,15 @@
 namespace falx::detail {
 
 /// A tile in local memory, of which each work-item owns one row.
-template <typename T> class merge_tile {
+template <typename T, std::uint32_t Items = merge_shape::items> class merge_tile {
 public:
-  static constexpr std::uint32_t items = merge_shape::items;
+  static constexpr std::uint32_t items = Items;
   static constexpr std::uint32_t row = elements_for_each_item(merge_shape::bytes_for_each_item, sizeof(T));
   static constexpr std::uint32_t size = items * row;
 
   template <typename Load>
   merge_tile(sycl::nd_item<1> item, std::uint32_t count, const Load& load)
-      : staged_(detail::local_array<T, size>()), item_(static_cast<std::uint32_t>(item.get_local_id(0))),
+      : staged_(detail::local_array<T, size + row + 1>()), item_(static_cast<std::uint32_t>(item.get_local_id(0))),
         count_(count) {
     registers<T, row> loaded;
     detail::load_tile<size>(loaded, item_, items, count_, load);
@@ -32,19 +32,23 @@ public:
   template <typename Compare>
   void merge(std::uint32_t begin, std::uint32_t middle, std::uint32_t end, const Compare& compare) {
     const std::uint32_t taken = std::min(item_ * row, end) - begin;
-    std::uint32_t left = begin + detail::merge_path(
-                                     taken, [&](std::uint32_t i) { return staged_[begin + i]; }, middle - begin,
-                                     [&](std::uint32_t i) { return staged_[middle + i]; }, end - middle, compare);
-    std::uint32_t right = middle + taken - (left - begin);
-    T next_left = clamped(left);
-    T next_right = clamped(right);
+    const std::uint32_t from_left = detail::merge_path(
+        taken, [&](std::uint32_t i) { return staged_[begin + i]; }, middle - begin,
+        [&](std::uint32_t i) { return staged_[middle + i]; }, end - middle, compare);
+    // These count bytes, which saves a shift at each step.
+    constexpr std::uint32_t step = sizeof(T);
+    std::uint32_t left = (begin + from_left) * step;
+    std::uint32_t right = (middle + taken - from_left) * step;
+    T next_left = at_byte(left);
+    T next_right = at_byte(right);
     registers<T, row> merged;
     detail::unrolled<row>([&](std::uint32_t k) {
-      const bool takes_right = right < end && (left >= middle || compare(next_right, next_left));
+      const bool takes_right = right < end * step && (left >= middle * step || compare(next_right, next_left));
       merged[k] = takes_right ? next_right : next_left;
-      right += takes_right;
-      left += !takes_right;
-      const T next = clamped(takes_right ? right : left);
+      const std::uint32_t following = (takes_right ? right : left) + step;
+      const T next = at_byte(following);
+      right = takes_right ? following : right;
+      left = takes_right ? left : following;
       next_right = takes_right ? next : next_right;
       next_left = takes_right ? next_left : next;
     });
@@ -67,6 +71,7 @@ public:
       });
     }
     replace_row(own);
+#pragma nounroll
     for (std::uint32_t rows = 1; rows < items && rows * row < count_; rows *= 2) {
       const std::uint32_t begin = (item_ & ~(2 * rows - 1)) * row;
       merge(std::min(begin, count_), std::min(begin + rows * row, count_), std::min(begin + 2 * rows * row, count_),
@@ -79,7 +84,10 @@ public:
   }
 
 private:
-  T clamped(std::uint32_t index) const { return staged_[std::min(index, size - 1)]; }
+  /// A merge reads up to a row past the end of the tile, and ignores what it finds there.
+  T at_byte(std::uint32_t offset) const {
+    return *reinterpret_cast<const T*>(reinterpret_cast<const char*>(staged_) + offset);
+  }
 
   void replace_row(registers<T, row>& values) {
     detail::unrolled<row>([&](std::uint32_t k) { staged_[item_ * row + k] = values[k]; });
@@ -91,37 +99,52 @@ private:
   std::uint32_t count_;
 };
 
-/// No tile may span two pairs. `splits` has room for a number for each tile.
-template <typename Job> void merge_by_tiles(device_work& work, const Job& job, std::size_t* splits) {
+/// Where a tile's elements start in its two runs, and where the left run ends.
+struct tile_split {
+  std::size_t left;
+  std::size_t right;
+  std::size_t left_end;
+};
+
+/// No tile may span two pairs. `splits` has room for one for each tile.
+template <typename Job> void merge_by_tiles(device_work& work, const Job& job, tile_split* splits) {
   using tile = merge_tile<typename Job::value_type>;
   const std::size_t tiles = detail::divide_up(job.total, tile::size);
-  work.for_each_index(
-      tiles, [=](std::size_t t) { splits[t] = detail::merge_path(job, job.pair_at(t * tile::size), t * tile::size); });
+  work.for_each_index(tiles, [=](std::size_t t) {
+    const std::size_t begin = t * tile::size;
+    const run_pair pair = job.pair_at(begin);
+    const std::size_t from_left = detail::merge_path<tile::size>(job, pair, begin);
+    splits[t] = {pair.left + from_left, pair.right + (begin - pair.output - from_left), pair.left + pair.left_count};
+  });
   detail::for_each_tile<tile::items>(work, tiles, [=](sycl::nd_item<1> item) {
     const std::size_t t = item.get_group(0);
     const std::size_t begin = t * tile::size;
     const std::uint32_t count = detail::tile_count<tile::size>(begin, job.total);
-    const run_pair pair = job.pair_at(begin);
-    const std::size_t left = pair.left + splits[t];
-    const std::size_t right = pair.right + (begin - pair.output - splits[t]);
+    const tile_split own = splits[t];
+    // The left run of a later pair lies beyond this one's.
+    const std::size_t next_left = splits[std::min(t + 1, tiles - 1)].left;
     const auto from_left =
-        static_cast<std::uint32_t>((begin + count == pair.end() ? pair.left_count : splits[t + 1]) - splits[t]);
-    tile staged(item, count,
-                [&](std::size_t i) { return i < from_left ? job.left(left + i) : job.right(right + i - from_left); });
+        static_cast<std::uint32_t>((t + 1 == tiles ? own.left_end : std::min(next_left, own.left_end)) - own.left);
+    tile staged(item, count, [&](std::size_t i) {
+      const bool is_left = static_cast<std::uint32_t>(i) < from_left;
+      const std::size_t index = (is_left ? own.left : own.right - from_left) + i;
+      return is_left ? job.left(index) : job.right(index);
+    });
     staged.merge(0, from_left, count, job.compare);
     staged.store(job, begin);
   });
 }
 
-template <typename T> std::size_t* allocate_splits(device_work& work, std::size_t count) {
-  return work.allocate<std::size_t>(detail::divide_up(count, merge_tile<T>::size));
+template <typename T> tile_split* allocate_splits(device_work& work, std::size_t count) {
+  return work.allocate<tile_split>(detail::divide_up(count, merge_tile<T>::size));
 }
 
 template <typename Iterator, typename Compare>
 void merge_sort_by_tiles(device_work& work, Iterator first, std::size_t count, const Compare& compare) {
-  using tile = merge_tile<iterator_value_t<Iterator>>;
+  using T = iterator_value_t<Iterator>;
+  using tile = merge_tile<T, sizeof(T) <= merge_shape::bytes_for_each_item ? sort_tile_items : sort_tile_items / 2>;
   auto pass = merge_sort_pass<Iterator, Compare>::first(work, first, count, compare, tile::size);
-  std::size_t* const splits = detail::allocate_splits<iterator_value_t<Iterator>>(work, count);
+  tile_split* const splits = detail::allocate_splits<T>(work, count);
   detail::for_each_tile<tile::items>(work, detail::divide_up(count, tile::size), [=](sycl::nd_item<1> item) {
     const std::size_t begin = item.get_group(0) * tile::size;
     tile staged(item, detail::tile_count<tile::size>(begin, count),

@@ -18,6 +18,8 @@ struct scan_shape : tile_shape<128, 124> {
   static constexpr std::uint32_t pause = 200;
 };
 using radix_shape = tile_shape<384, 76>;
-using merge_shape = tile_shape<256, 60>;
+using merge_shape = tile_shape<128, 68>;
+/// A merge sort starts with larger tiles, since each doubling of them saves a pass over global memory.
+inline constexpr std::uint32_t sort_tile_items = 512;
 
 } // namespace falx::detail
