@@ -1,6 +1,7 @@
 #include "lowering/pipeline.hpp"
 
 #include "lowering/slow_passes.hpp"
+#include "lowering/transforms/wrapping_indices.hpp"
 
 #include <llvm/IR/DiagnosticHandler.h>
 #include <llvm/IR/DiagnosticInfo.h>
@@ -88,6 +89,12 @@ struct pass_runner::state {
       : builder(machine, tuning_options(tuning), std::nullopt, &callbacks) {
     time_trace.registerCallbacks(callbacks);
     skip_slow_passes(callbacks);
+    builder.registerPipelineParsingCallback([](llvm::StringRef name, llvm::FunctionPassManager& passes,
+                                               llvm::ArrayRef<llvm::PassBuilder::PipelineElement>) {
+      if (name != "falx-wrapping-indices") return false;
+      passes.addPass(wrapping_indices_pass());
+      return true;
+    });
     builder.registerModuleAnalyses(modules);
     builder.registerCGSCCAnalyses(components);
     builder.registerFunctionAnalyses(functions);

@@ -63,7 +63,7 @@ constexpr std::string_view for_baseline_code = "sroa,early-cse,simplifycfg,loop-
 constexpr std::string_view for_scalar_code =
     "sroa,early-cse,simplifycfg,instcombine<no-verify-fixpoint>,loop-mssa(loop-rotate,licm,simple-loop-unswitch),"
     "loop(loop-idiom,indvars,loop-deletion,loop-unroll-full),sroa,gvn,instcombine<no-verify-fixpoint>,simplifycfg,"
-    "loop-vectorize,instcombine<no-verify-fixpoint>,simplifycfg,slp-vectorizer,loop-unroll<O2>,"
+    "falx-wrapping-indices,loop-vectorize,instcombine<no-verify-fixpoint>,simplifycfg,slp-vectorizer,loop-unroll<O2>,"
     "instcombine<no-verify-fixpoint>,loop-mssa(licm),adce,simplifycfg";
 
 struct kernel_state {
