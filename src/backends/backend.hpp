@@ -187,6 +187,8 @@ public:
   virtual void* allocate(memory_kind kind, std::size_t bytes, std::size_t alignment) = 0;
   /// The caller guarantees that no command uses the memory any more.
   virtual void release(memory_kind kind, void* memory, std::size_t bytes) = 0;
+  /// A hint that a kernel is about to write a result here, which the host is then likely to read. It may be any memory.
+  virtual void expect_host_read(const void* /*result*/) {}
   /// Compiling may be put off until the first launch. The caller keeps the result for as long as it launches the
   /// kernel.
   virtual std::unique_ptr<loaded_kernel> load(const kernel_source& source) = 0;

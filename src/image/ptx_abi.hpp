@@ -71,7 +71,23 @@ struct ptx_input_record {
   std::uint16_t bytes = 0;  ///< 0 if the kernel has none.
 };
 
-/// A `code`'s `flags`.
+/// The words of a kernel's arguments, from `first` up to `end`, among which are all the pointers that its atomic
+/// operations go through. It is only a hint, which older code lacks.
+struct ptx_atomic_pointers {
+  static constexpr ptx_atomic_pointers unknown() { return {UINT8_MAX, UINT8_MAX}; }
+  constexpr bool are_unknown() const { return first == UINT8_MAX; }
+
+  // They take bits 16 to 31 of a `code`'s `flags`.
+  constexpr std::uint64_t encode() const { return std::uint64_t{first} << 16 | std::uint64_t{end} << 24; }
+  static constexpr ptx_atomic_pointers decode(std::uint64_t bits) {
+    return {static_cast<std::uint8_t>(bits >> 16), static_cast<std::uint8_t>(bits >> 24)};
+  }
+
+  std::uint8_t first = 0;
+  std::uint8_t end = 0; ///< 0 if the kernel has no atomic operation on global memory.
+};
+
+/// The rest of a `code`'s `flags`.
 struct ptx_flags {
   std::uint8_t items_per_thread = 1;
   /// The kernel's own local memory is too large to be declared, and comes first in the launch's share.

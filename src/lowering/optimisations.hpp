@@ -24,6 +24,12 @@ inline constexpr std::string_view optimisation_names[] = {
     "speculate-blocks", "vector-division", "combine-atomics", "plain-atomics", "in-step-barriers", "rematerialize",
     "wide-masks", "inline-maths", "interchange-loops", "column-gangs", "unmasked-loads",
 
+    // Every target but the CPU.
+    "item-threads",
+
+    // PTX.
+    "pair-sincos", "pin-trigonometry",
+
     // PTX. SPIR-V has the last as well.
     "fp-contract", "coarsen-threads", "specialize-arguments", "global-pointers", "simplify-ptx", "select-to-branch",
     "relative-shuffles", "widen-copies", "read-only-loads", "noalias-version", "narrow-divisions", "dependent-launch",

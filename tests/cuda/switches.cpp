@@ -102,6 +102,38 @@ TEST_F(cuda_switches, turn_off_each_change_to_how_memory_moves) {
   });
 }
 
+TEST_F(cuda_switches, keep_a_small_result_on_the_host_until_atomics_may_touch_it) {
+  const auto is_advised = [&](const std::byte* result) {
+    gpu().expect_host_read(result);
+    return calls_of("cuMemAdvise") == 1;
+  };
+  expect_switch("host-results", [&] { return is_advised(allocate(gpu(), 64, memory_kind::shared).get() + 8); });
+  stand_in_cuda::take_calls();
+  EXPECT_FALSE(is_advised(allocate(gpu(), 1 << 16, memory_kind::shared).get()));
+  EXPECT_FALSE(is_advised(allocate(gpu(), 64).get()));
+
+  const auto first = allocate(gpu(), 8, memory_kind::shared);
+  const auto second = allocate(gpu(), 8, memory_kind::shared);
+  const auto stream = gpu().open_stream(0);
+  const auto prefetches = [&](image::ptx_atomic_pointers atomics) {
+    image::code code = code_of(kernel_kind::range, ptx);
+    code.flags |= atomics.encode();
+    const auto kernel = gpu().load({{.kind = kernel_kind::range, .argument_bytes = 24}, code, ptx});
+    const void* const pointers[] = {first.get(), second.get(), nullptr};
+    stream->run({kernel.get(), static_cast<const void*>(pointers), {1, 1, 1}, {}, 0});
+    stream->finish();
+    return calls_of("cuMemPrefetchAsync");
+  };
+  EXPECT_TRUE(is_advised(first.get()));
+  EXPECT_TRUE(is_advised(second.get()));
+  EXPECT_FALSE(is_advised(second.get())) << "once is enough";
+  EXPECT_EQ(prefetches({}), 0);
+  EXPECT_EQ(prefetches({1, 3}), 1);
+  EXPECT_FALSE(is_advised(second.get()));
+  EXPECT_EQ(prefetches(image::ptx_atomic_pointers::unknown()), 1);
+  EXPECT_FALSE(is_advised(first.get()));
+}
+
 TEST_F(cuda_switches, turn_off_staged_copies) {
   cpu_set_t allowed;
   if (sched_getaffinity(0, sizeof allowed, &allowed) == 0 && CPU_COUNT(&allowed) < 2)

@@ -28,6 +28,12 @@ public:
 
   void release(memory_kind kind, void* pointer, std::size_t /*bytes*/) override { m_memory.release(kind, pointer); }
 
+  void expect_host_read(const void* result) override {
+    if (!m_gpu.results.may_move(result)) return;
+    const context_scope scope(m_gpu.primary);
+    m_gpu.results.move_to_host(result);
+  }
+
   std::unique_ptr<loaded_kernel> load(const kernel_source& source) override {
     const context_scope scope(m_gpu.primary);
     return std::make_unique<kernel>(m_gpu.primary, m_description, source);
@@ -100,7 +106,7 @@ public:
 private:
   selection::device_description m_description;
   gpu m_gpu;
-  memory m_memory{m_gpu.primary, m_description};
+  memory m_memory{m_gpu.primary, m_description, m_gpu.results};
   cuda::interop m_interop{m_gpu.primary};
   std::unique_ptr<texture_units> m_textures = make_texture_units(m_gpu.primary);
 };

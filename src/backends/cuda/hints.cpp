@@ -1,5 +1,7 @@
 #include "backends/cuda/hints.hpp"
 
+#include "backends/cuda/context.hpp"
+
 namespace falx::backends::cuda {
 namespace {
 
@@ -12,6 +14,13 @@ void check_hint(CUresult result, std::string_view call) {
 
 void prefetch_to(CUdevice device, const void* memory, std::uint64_t bytes, CUstream stream) {
   check_hint(driver().cuMemPrefetchAsync(address_of(memory), bytes, device, stream), "cuMemPrefetchAsync");
+}
+
+void prefer_host(const void* memory, bool preferred) {
+  constexpr CUdevice host = -1; // CU_DEVICE_CPU
+  const relaxed_capture_scope relaxed;
+  const CUmem_advise advice = preferred ? CU_MEM_ADVISE_SET_PREFERRED_LOCATION : CU_MEM_ADVISE_UNSET_PREFERRED_LOCATION;
+  check_hint(driver().cuMemAdvise(address_of(memory), 1, advice, host), "cuMemAdvise");
 }
 
 void advise_for(CUdevice device, const void* memory, std::uint64_t bytes, int advice) {

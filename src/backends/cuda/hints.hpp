@@ -12,4 +12,7 @@ void prefetch_to(CUdevice device, const void* memory, std::uint64_t bytes, CUstr
 /// `advice` is a CUmem_advise, or 0 to withdraw all. Any other is ignored.
 void advise_for(CUdevice device, const void* memory, std::uint64_t bytes, int advice);
 
+/// Makes the host's memory the preferred place of the page that holds the address, or takes that back.
+void prefer_host(const void* memory, bool preferred);
+
 } // namespace falx::backends::cuda

@@ -14,6 +14,9 @@ kernel::kernel(context& where, const selection::device_description& device, cons
   sub_group_size = source.code.sub_group_size;
   static_local_bytes = source.code.static_local_bytes;
   if (!enabled(support::optimisation::thread_coarsening)) m_flags.items_per_thread = 1;
+  m_atomic_pointers = image::ptx_atomic_pointers::decode(source.code.flags);
+  if (m_atomic_pointers.end * sizeof(void*) > m_argument_bytes)
+    m_atomic_pointers = image::ptx_atomic_pointers::unknown();
   const image::ptx_input_record record = m_flags.input_record;
   if (record.bytes != 0 && (record.bytes > record.most_bytes || record.offset + sizeof(void*) > m_argument_bytes))
     fail(sycl::errc::build, "kernel '{}' has a damaged image table: its input record is out of range",

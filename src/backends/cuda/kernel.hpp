@@ -19,6 +19,7 @@ public:
   bool is_compiled(const launch& command);
   std::size_t argument_bytes() const { return m_argument_bytes; }
   image::ptx_input_record input_record() const { return m_flags.input_record; }
+  image::ptx_atomic_pointers atomic_pointers() const { return m_atomic_pointers; }
   /// How many such blocks fit on one multiprocessor at once. The context must be current.
   std::uint64_t resident_blocks(std::uint64_t threads, std::uint64_t local_bytes);
   std::uint64_t query_private_bytes() override;
@@ -49,6 +50,7 @@ private:
   image::ptx_flags m_flags;
   kernel_code m_code;
   std::list<alternative> m_alternatives;
+  image::ptx_atomic_pointers m_atomic_pointers;
 };
 
 } // namespace falx::backends::cuda

@@ -38,7 +38,9 @@ void* allocate_block(memory_kind kind, std::size_t bytes) {
 
 void* memory::allocate(memory_kind kind, std::size_t bytes, std::size_t alignment) {
   kind = backing_of(kind);
-  const std::size_t slack = alignment > driver_alignment ? alignment : 0;
+  const std::size_t own_page = kind == memory_kind::shared && m_results.wants(bytes) ? host_results::page_bytes() : 0;
+  alignment = std::max(alignment, own_page);
+  const std::size_t slack = alignment > driver_alignment ? alignment + own_page : 0;
   // Refuse these here: the driver would overcommit shared memory, and spend a long time failing to pin host memory.
   if (bytes > capacity(kind) || slack > capacity(kind)) return nullptr;
   const context_scope scope(m_context);
@@ -51,6 +53,7 @@ void* memory::allocate(memory_kind kind, std::size_t bytes, std::size_t alignmen
   if (made.start == nullptr) return nullptr;
   void* pointer = slack == 0 ? made.start : __builtin_align_up(made.start, alignment);
   record_allocation(pointer, bytes);
+  if (own_page != 0) m_results.add(pointer);
   const std::scoped_lock lock(m_blocks_mutex);
   m_blocks[pointer] = made;
   return pointer;
@@ -59,6 +62,7 @@ void* memory::allocate(memory_kind kind, std::size_t bytes, std::size_t alignmen
 void memory::release(memory_kind kind, void* pointer) {
   if (forked()) return;
   const context_scope scope(m_context);
+  m_results.remove(pointer);
   forget_allocation(pointer);
   const block taken = take_block_of(pointer);
   m_gap_bytes -= taken.gap;

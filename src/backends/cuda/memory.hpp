@@ -2,6 +2,7 @@
 
 #include "backends/backend.hpp"
 #include "backends/cuda/context.hpp"
+#include "backends/cuda/host_results.hpp"
 
 #include <map>
 #include <mutex>
@@ -11,8 +12,9 @@ namespace falx::backends::cuda {
 /// Allocates one GPU's device, host and shared memory, as `device::allocate` and `device::release` specify.
 class memory {
 public:
-  /// Both must outlive it.
-  memory(context& where, const selection::device_description& facts) : m_context(where), m_description(facts) {}
+  /// All three must outlive it.
+  memory(context& where, const selection::device_description& facts, host_results& results)
+      : m_context(where), m_description(facts), m_results(results) {}
 
   void* allocate(memory_kind kind, std::size_t bytes, std::size_t alignment);
   void release(memory_kind kind, void* pointer);
@@ -31,6 +33,7 @@ private:
 
   context& m_context;
   const selection::device_description& m_description;
+  host_results& m_results;
   std::mutex m_blocks_mutex;
   std::map<void*, block> m_blocks; ///< By the pointer that the caller got.
   std::atomic<std::uint64_t> m_gap_bytes = 0;

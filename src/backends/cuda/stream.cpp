@@ -75,7 +75,10 @@ public:
   }
 
   void advise(const void* memory, std::uint64_t bytes, int advice) override {
-    in_order([this, memory, bytes, advice] { advise_for(m_gpu.primary.device(), memory, bytes, advice); });
+    in_order([this, memory, bytes, advice] {
+      m_gpu.results.leave_alone(memory);
+      advise_for(m_gpu.primary.device(), memory, bytes, advice);
+    });
   }
 
   void replay(const std::shared_ptr<const graph>& commands) override {
@@ -122,6 +125,9 @@ private:
 
   bool try_run(const launch& command, bool may_wait) {
     auto& code = static_cast<kernel&>(*command.kernel);
+    if (code.atomic_pointers().end != 0 && m_gpu.results.any_on_host())
+      m_gpu.results.before_atomics(code.atomic_pointers(), command.arguments,
+                                   [this](const void* page) { fetch_meanwhile(page); });
     for (;;) {
       auto admitted = m_gpu.loads.admit_launch(*m_entrance, may_wait);
       if (!admitted) return false;
@@ -185,7 +191,7 @@ private:
   /// Prefetches a reduction's variable while the kernel runs. The host has usually touched it last, and a page fault on
   /// it would add 0.1 ms to the kernel's end.
   void fetch_meanwhile(const void* result) {
-    if (place_of(result) != place::managed) return;
+    if (m_gpu.results.is_on_host(result) || place_of(result) != place::managed) return;
     if (m_side_stream == nullptr) m_side_stream = make_stream();
     prefetch_to(m_gpu.primary.device(), result, 1, m_side_stream.get());
   }

@@ -4,6 +4,7 @@
 #include "backends/common/event_marker.hpp"
 #include "backends/cuda/calls.hpp"
 #include "backends/cuda/filler.hpp"
+#include "backends/cuda/host_results.hpp"
 #include "backends/cuda/load_gate.hpp"
 #include "backends/cuda/staging.hpp"
 
@@ -19,6 +20,7 @@ struct gpu {
   load_gate loads;
   filler fills{primary};
   staging pageable_copies{primary};
+  host_results results;
   /// Graphs are captured from this stream, one at a time. It lasts because a native library may keep its handle.
   owned_stream capture_stream;
   std::mutex capturing;

@@ -8,6 +8,7 @@
 
 #include "image/ptx_abi.hpp"
 #include "lowering/ptx/argument_comparisons.hpp"
+#include "lowering/ptx/atomic_pointers.hpp"
 #include "lowering/ptx/atomics.hpp"
 #include "lowering/ptx/barrier_convergence.hpp"
 #include "lowering/ptx/bfloat16.hpp"
@@ -32,12 +33,14 @@
 #include "lowering/ptx/narrow_stores.hpp"
 #include "lowering/ptx/noalias_version.hpp"
 #include "lowering/ptx/odd_variables.hpp"
+#include "lowering/ptx/pinned_maths.hpp"
 #include "lowering/ptx/printf.hpp"
 #include "lowering/ptx/private_constants.hpp"
 #include "lowering/ptx/read_only_loads.hpp"
 #include "lowering/ptx/retarget.hpp"
 #include "lowering/ptx/select_to_branch.hpp"
 #include "lowering/ptx/shuffles.hpp"
+#include "lowering/ptx/sincos.hpp"
 #include "lowering/ptx/tangles.hpp"
 #include "lowering/ptx/textures.hpp"
 #include "lowering/ptx/unrolling.hpp"
@@ -100,6 +103,7 @@ private:
     local_memory_layout local;
     entry_point entry{};
     image::ptx_input_record record;
+    image::ptx_atomic_pointers atomic_pointers;
     step(module, "retarget", retarget, m_generator.machine(), m_settings);
     if (m_settings.contract) optimise_each(module, "fp-contract", allow_contraction);
     step(module, "fold-constants", llvm_passes("function(instsimplify,simplifycfg),globaldce"));
@@ -111,6 +115,9 @@ private:
     step(module, "textures", lower_textures);
     optimise(module, "input-record",
              [&](llvm::Module& unit) { record = find_input_record(*unit.getFunction(m_source.function->getName())); });
+    step(module, "atomic-pointers", [&](llvm::Module& unit) {
+      atomic_pointers = find_atomic_pointers(*unit.getFunction(m_source.function->getName()));
+    });
     optimise_each(module, "dot-products", form_dot_products);
     step(*module.getFunction(m_source.function->getName()), "tangles", lower_tangles,
          sub_group_width(m_source.description));
@@ -130,7 +137,7 @@ private:
               .symbol = entry.function->getName().str(),
               .sub_group_size = sub_group_width(m_source.description),
               .static_local_bytes = local.static_bytes,
-              .flags = flags.encode()};
+              .flags = flags.encode() | atomic_pointers.encode()};
     return *entry.function;
   }
 
@@ -148,6 +155,8 @@ private:
         llvm_passes("function(infer-address-spaces,early-cse,simplifycfg<bonus-inst-threshold=4>,loop-mssa(licm))"));
     if (m_thorough) optimise_each(module, "select-to-branch", restore_branches);
     if (m_thorough) optimise_each(module, "unroll-loops", request_unrolling);
+    optimise_each(module, "pair-sincos", pair_sincos);
+    optimise_each(module, "pin-trigonometry", pin_trigonometry);
     step(module, "maths", lower_maths, m_settings);
     optimise(module, "simplify-ptx", llvm_passes(m_thorough ? "default<O3>" : "default<O1>"));
     step(module, "null-pointers", hide_null_pointers);

@@ -1,10 +1,12 @@
 #include "lowering/ptx/maths.hpp"
 
+#include "lowering/editing.hpp"
 #include "lowering/ptx/common.hpp"
 #include "lowering/transforms/libraries.hpp"
 #include "lowering/transforms/maths_calls.hpp"
 
 #include <llvm/ADT/SmallVectorExtras.h>
+#include <llvm/IR/IntrinsicInst.h>
 
 #include <functional>
 #include <numbers>
@@ -53,6 +55,10 @@ public:
   maths_lowering(llvm::Module& module, const options& settings) : m_module(module), m_settings(settings) {}
 
   void run() && {
+    llvm::SmallVector<llvm::IntrinsicInst*> calls;
+    for (llvm::Function& function : m_module) calls.append(instructions_of<llvm::IntrinsicInst>(function));
+    for (llvm::IntrinsicInst* call : calls)
+      if (suits_library_sincos(*call)) call_library_sincos(*call);
     replace_maths(m_module, std::bind_front(&maths_lowering::compute, this));
     if (m_corrections != nullptr) link_library(m_module, std::move(m_corrections));
     if (m_library != nullptr) link_library(m_module, std::move(m_library));
@@ -63,6 +69,27 @@ public:
   }
 
 private:
+  /// Only libdevice's is used, since libclc's `sin` has a correction that its `sincos` lacks.
+  bool suits_library_sincos(const llvm::IntrinsicInst& call) {
+    if (call.getIntrinsicID() != intrinsic::sincos) return false;
+    const llvm::Type* real = call.getArgOperand(0)->getType();
+    return (real->isDoubleTy() || (real->isFloatTy() && !call.hasApproxFunc())) &&
+           library().getFunction("__nv_sincos") != nullptr;
+  }
+
+  void call_library_sincos(llvm::IntrinsicInst& call) {
+    llvm::Type* real = call.getArgOperand(0)->getType();
+    llvm::BasicBlock& start = call.getFunction()->getEntryBlock();
+    builder out(&start, start.begin());
+    const values operands{call.getArgOperand(0), out.CreateAlloca(real), out.CreateAlloca(real)};
+    out.SetInsertPoint(&call);
+    compute(out, "sincos", out.getVoidTy(), operands);
+    Value* both = llvm::PoisonValue::get(call.getType());
+    for (const unsigned part : {0, 1})
+      both = out.CreateInsertValue(both, out.CreateLoad(real, operands[1 + part]), part);
+    replace(call, both);
+  }
+
   Value* compute(builder& out, llvm::StringRef name, llvm::Type* result, const values& operands) {
     const bool single = operands[0]->getType()->isFloatTy();
     if (name == "rsqrt") {
