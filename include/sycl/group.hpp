@@ -49,12 +49,19 @@ public:
   std::size_t get_global_range(int dimension) const noexcept { return get_global_range()[dimension]; }
 
   template <typename F> void parallel_for_work_item(const F& function) const noexcept {
-    for_each_id(local_, [&](const id_type& index) { function(make_item(index, local_, index)); });
+    __falx_item_scope(falx::detail::item_scope::physical_items);
+    // The attribute leaves the user's function with one caller, so that it is inlined however large it is.
+    const auto visit = [&](const id_type& index)
+                           __attribute__((always_inline)) { function(make_item(index, local_, index)); };
+    __falx_has_item_threads() ? visit(falx::detail::thread_id<Dimensions>()) : for_each_id(local_, visit);
   }
 
   template <typename F> void parallel_for_work_item(range_type logical_range, const F& function) const noexcept {
-    for_each_id(logical_range,
-                [&](const id_type& index) { function(make_item(index, logical_range, index % id_type(local_))); });
+    __falx_item_scope(falx::detail::item_scope::logical_items);
+    for_each_id(logical_range, [&](const id_type& index) {
+      function(make_item(index, logical_range,
+                         __falx_has_item_threads() ? falx::detail::thread_id<Dimensions>() : index % id_type(local_)));
+    });
   }
 
   friend bool operator==(const group& lhs, const group& rhs) noexcept {
@@ -63,13 +70,20 @@ public:
   friend bool operator!=(const group& lhs, const group& rhs) noexcept { return !(lhs == rhs); }
 
 private:
+  /// Visits this thread's share of the ids.
   template <int Depth = 0, typename F>
   static void for_each_id(const range_type& extent, const F& visit, id_type index = {}) {
     FALX_IF_CHECKED(const falx::detail::checked_item_loop<Depth> marked;)
     if constexpr (Depth == Dimensions) {
       visit(index);
     } else {
-      for (; index[Depth] < extent[Depth]; ++index[Depth]) for_each_id<Depth + 1>(extent, visit, index);
+      constexpr unsigned axis = Dimensions - 1 - Depth;
+      for (index[Depth] = __falx_thread_id(axis); index[Depth] < extent[Depth];
+           index[Depth] += __falx_thread_count(axis)) {
+        for_each_id<Depth + 1>(extent, visit, index);
+        // This test is usually of constants by the time that a driver compiles the kernel, and then removes the loop.
+        if (__falx_has_item_threads() && __falx_thread_count(axis) >= extent[Depth]) break;
+      }
     }
   }
 

@@ -139,6 +139,7 @@ public:
                                   properties, function);
   }
   template <typename Name = void, typename F, int D> void parallel_for_work_group(range<D> groups, const F& function) {
+    if constexpr (!falx::detail::embeds_properties_v<F>) m_group.leave_group_size_open();
     parallel_for_work_group<Name>(groups, falx::detail::default_group_size<falx::detail::embedded_properties_t<F>, D>(),
                                   function);
   }

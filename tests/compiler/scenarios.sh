@@ -239,7 +239,7 @@ ptx_is_marked_for_overlap_and_distinct_pointers_and_divides_in_32_bits() {
 }
 
 private_memory_in_ptx_has_room_for_the_largest_block_only() {
-  FALX_TARGETS=cuda falx++ -O2 -c "$inputs/private_memory.cpp"
+  FALX_TARGETS=cuda falx++ -O2 -ffalx-disable=item-threads -c "$inputs/private_memory.cpp"
   llvm-objcopy --dump-section .falx.images=images private_memory.o
   # 1,024 values of 4 bytes, and a count.
   strings images | says '__local_depot0\[41[0-9]{2}\]'

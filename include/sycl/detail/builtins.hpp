@@ -21,6 +21,9 @@ namespace falx::detail {
   std::abort();
 }
 
+/// What the threads of a hierarchical kernel's work-group share out. Objects keep these values in their bitcode.
+enum class item_scope : std::uint8_t { physical_items, logical_items, private_values };
+
 } // namespace falx::detail
 
 #define FALX_KERNEL_ONLY(result, name, ...)                                                                            \
@@ -125,6 +128,15 @@ inline void __falx_fence(sycl::memory_order order, sycl::memory_scope /*scope*/)
 /// be constants.
 inline void __falx_item_array(void* /*object*/, std::size_t /*object bytes*/, std::size_t /*entries*/,
                               std::size_t /*entry bytes*/) noexcept {}
+
+/// Whether this hierarchical kernel has a thread for each work-item, in place of one for each work-group. It is folded.
+inline bool __falx_has_item_threads() noexcept { return false; }
+/// The thread's place among those that run a hierarchical kernel's work-group, and their number.
+inline std::size_t __falx_thread_id(unsigned /*axis*/) noexcept { return 0; }
+inline std::size_t __falx_thread_count(unsigned /*axis*/) noexcept { return 1; }
+/// Makes all those threads run the calling function. Code outside such functions has its effects once for the group.
+/// The argument must be a constant.
+inline void __falx_item_scope(falx::detail::item_scope /*kind*/) noexcept {}
 
 /// Hints that the work-item may sleep for about this long, as in a polling loop. The argument must be a constant.
 inline void __falx_pause(std::uint32_t /*nanoseconds*/) noexcept {}

@@ -64,6 +64,9 @@ public:
   /// Limits the work-group size that the runtime may choose: on one axis, or in all if `axis` is 3.
   void limit_automatic_size(int axis, std::size_t most);
 
+  /// Says that the user gave a hierarchical kernel no work-group size, so the runtime may choose one other than 1.
+  void leave_group_size_open();
+
   /// Returns the geometry with the runtime's choice in place of its automatic local size.
   template <typename Name, typename Body> launch_geometry choose_groups(const launch_geometry& geometry) {
     return choose_groups(detail::declare_kernel<Name, Body>(), geometry);
@@ -90,6 +93,8 @@ public:
     set_scratch(static_cast<std::size_t>(offset), bytes);
   }
 
+  /// Hints that this is the variable of one of the kernel's reductions, which the host is likely to read.
+  void expect_host_read(const void* pointer);
   /// Hints that the kernel runs for a long time and finishes by writing a result to this address.
   void expect_result(const void* pointer);
 

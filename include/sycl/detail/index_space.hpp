@@ -23,6 +23,8 @@ struct from_kernel {
 FALX_INDEX_QUERY(id, global_id)
 FALX_INDEX_QUERY(id, local_id)
 FALX_INDEX_QUERY(id, group_id)
+FALX_INDEX_QUERY(id, thread_id)
+FALX_INDEX_QUERY(range, thread_count)
 FALX_INDEX_QUERY(range, global_size)
 FALX_INDEX_QUERY(range, local_size)
 FALX_INDEX_QUERY(range, group_count)

@@ -93,15 +93,16 @@ template <int Dimensions, typename F> struct nd_range_body {
   sycl::id<Dimensions> offset;
 };
 
-/// A hierarchical kernel is launched with one work-item for each work-group. That work-item runs the group's scope, and
-/// runs each `parallel_for_work_item` as a loop. The scope's variables are therefore shared, and the implicit barriers
-/// need no code.
+/// On the CPU, one thread runs a hierarchical kernel's whole work-group, and each `parallel_for_work_item` is a loop.
+/// The group's variables are therefore shared, and the implicit barriers need no code. For other devices the compiler
+/// derives a form with a thread for each work-item: see src/lowering/neutral/hierarchy.hpp.
 template <int Dimensions, typename F> struct hierarchical_body {
   static constexpr kernel_kind kind = kernel_kind::nd_range;
   static constexpr int dimensions = Dimensions;
 
   __attribute__((annotate("falx.hierarchical"))) void operator()() const {
-    detail::invoke_kernel(function, sycl::group<Dimensions>{from_kernel{}, local_range});
+    const sycl::range<Dimensions> items = __falx_has_item_threads() ? detail::thread_count<Dimensions>() : local_range;
+    detail::invoke_kernel(function, sycl::group<Dimensions>{from_kernel{}, items});
   }
 
   F function;

@@ -44,8 +44,11 @@ struct reduction_body<Walk, F, std::index_sequence<Index...>, Variables...> : in
 template <int D> std::size_t item_count(const sycl::range<D>& space) { return space.size(); }
 template <int D> std::size_t item_count(const sycl::nd_range<D>& space) { return space.get_global_range().size(); }
 
-template <typename Target> void expect_result(command_group& commands, const Target& target) {
-  if constexpr (std::is_pointer_v<Target>) commands.expect_result(target);
+template <typename Target> void expect_result(command_group& commands, const Target& target, bool is_long) {
+  if constexpr (std::is_pointer_v<Target>) {
+    commands.expect_host_read(target);
+    if (is_long) commands.expect_result(target);
+  }
 }
 
 template <typename Name, typename Space, typename F, typename... Variables>
@@ -65,7 +68,7 @@ void launch_reduction_of(command_group& commands, const Space& space, const F& f
   commands.launch<name>(body, geometry, body.tree.scratch,
                         body.tree.result_count() * sizeof(group_results<indices, Variables...>));
   constexpr std::size_t long_launch_items = 1 << 22;
-  if (detail::item_count(space) >= long_launch_items) (detail::expect_result(commands, variables.target), ...);
+  (detail::expect_result(commands, variables.target, detail::item_count(space) >= long_launch_items), ...);
 }
 
 /// References to a call's arguments, by position. It compiles much faster than std::tie.

@@ -19,6 +19,10 @@ std::vector<llvm::CallInst*> calls_of(llvm::Function* function) {
 
 void remove_unused(llvm::Module& module) { pass_runner(nullptr).run(module, "globaldce,strip-dead-prototypes"); }
 
+void simplify_resolved(llvm::Module& module) {
+  pass_runner(nullptr).run(module, "function(instcombine<no-verify-fixpoint>,simplifycfg),cgscc(function-attrs)");
+}
+
 bool is_exported(const llvm::Function& function) {
   return function.hasFnAttribute(marks::external) && !function.isDeclaration();
 }

@@ -5,6 +5,7 @@
 #include "lowering/checked/marks.hpp"
 #include "lowering/marks.hpp"
 #include "lowering/neutral/checking.hpp"
+#include "lowering/neutral/hierarchy.hpp"
 #include "lowering/neutral/steps.hpp"
 #include "lowering/pipeline.hpp"
 #include "lowering/steps.hpp"
@@ -88,11 +89,6 @@ void finish_debuggable(neutral_modules& result, const options& settings) {
   run_step(module, settings, "define-dead-variables", define_dead_variables);
 }
 
-/// Folds what resolving the launch has made constant. The intrinsics that InstCombine adds are all portable.
-void simplify_resolved(llvm::Module& module) {
-  pass_runner(nullptr).run(module, "function(instcombine<no-verify-fixpoint>,simplifycfg),cgscc(function-attrs)");
-}
-
 } // namespace
 
 void finish_unrolling(llvm::Module& module) {
@@ -126,6 +122,8 @@ neutral_modules make_neutral(std::unique_ptr<llvm::Module> extracted, const opti
   run_step(module, settings, "internalise", internalise, true);
   run_step(module, settings, "assume-convergence", assume_convergence);
   run_optimisation(module, settings, "noalias-captures", promise_constant_arguments);
+  std::unique_ptr<llvm::Module> hierarchical = copy_hierarchical_kernels(module, settings);
+  run_step(module, settings, "serial-groups", keep_groups_serial);
   // The checker needs every access of the source, and no other. So it starts from the unsimplified module.
   run_step(module, settings, "find-checked-kernels", checked::find_checked_kernels);
   if (wants_debuggable || checked::has_checked_kernels(module)) result.debuggable = llvm::CloneModule(module);
@@ -151,7 +149,9 @@ neutral_modules make_neutral(std::unique_ptr<llvm::Module> extracted, const opti
   run_step(module, settings, "simplify-resolved", simplify_resolved);
   run_step(module, settings, "restore-library-calls", restore_library_calls);
   if (result.debuggable) finish_debuggable(result, settings);
+  if (hierarchical) give_items_threads(std::move(hierarchical), result, settings);
   dump(module, settings, "neutral");
+  if (result.with_item_threads) dump(*result.with_item_threads, settings, "item-threads");
   return result;
 }
 

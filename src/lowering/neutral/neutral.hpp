@@ -2,6 +2,7 @@
 
 // From an extracted module (marks.hpp) to a neutral one (target.hpp).
 
+#include "image/item_threads.hpp"
 #include "lowering/target.hpp"
 
 #include <memory>
@@ -18,6 +19,8 @@ struct checked_kernel {
   /// Which function it calls whose file was built without this target, and where; no text if there is none.
   diagnostic unavailable;
   bool is_empty = false; ///< The user's code in it has no effect.
+  /// How every target but the CPU must launch it.
+  image::item_threads threads = image::item_threads::none;
 };
 
 struct neutral_modules {
@@ -25,6 +28,8 @@ struct neutral_modules {
   std::unique_ptr<llvm::Module> simplified;
   /// The same kernels with their variables still in memory. Only on request, and not always then.
   std::unique_ptr<llvm::Module> debuggable;
+  /// What every target but the CPU gets in place of `simplified`. It is null if no kernel has another form there.
+  std::unique_ptr<llvm::Module> with_item_threads;
   std::vector<checked_kernel> kernels;
   /// The SYCL_EXTERNAL functions that kernels or exported functions call, and that the module does not define.
   std::vector<std::string> imports;

@@ -3,6 +3,7 @@
 #include "lowering/builtins.hpp"
 #include "lowering/editing.hpp"
 #include "lowering/marks.hpp"
+#include "lowering/neutral/local_memory.hpp"
 #include "lowering/neutral/steps.hpp"
 #include "lowering/transforms/item_arrays.hpp"
 
@@ -60,20 +61,6 @@ void resolve_pause(llvm::CallInst& call) {
   build.CreateFence(llvm::AtomicOrdering::Acquire, llvm::SyncScope::SingleThread)
       ->setMetadata(pause_mark, llvm::MDNode::get(call.getContext(), time));
   call.eraseFromParent();
-}
-
-llvm::Constant* add_local_memory(llvm::Module& module, std::uint64_t bytes, std::uint64_t alignment, bool dynamic) {
-  llvm::LLVMContext& context = module.getContext();
-  llvm::GlobalVariable* memory = dynamic ? module.getNamedGlobal(dynamic_local_memory) : nullptr;
-  if (memory == nullptr) {
-    auto* type = llvm::ArrayType::get(llvm::Type::getInt8Ty(context), bytes);
-    memory = new llvm::GlobalVariable(
-        module, type, false, dynamic ? llvm::GlobalValue::ExternalLinkage : llvm::GlobalValue::InternalLinkage,
-        dynamic ? nullptr : llvm::UndefValue::get(type), dynamic ? dynamic_local_memory : "falx.local_memory", nullptr,
-        llvm::GlobalValue::NotThreadLocal, local_address_space);
-    memory->setAlignment(llvm::Align(alignment));
-  }
-  return llvm::ConstantExpr::getAddrSpaceCast(memory, llvm::PointerType::getUnqual(context));
 }
 
 void resolve_static_memory(llvm::CallInst& call, bool is_collective) {

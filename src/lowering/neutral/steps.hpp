@@ -161,6 +161,9 @@ void resolve_launch(kernel& flattened);
 /// Unrolls the loops that `flatten` kept for the CPU's sake: see long_unrolling.hpp. Returns whether there were any.
 bool unroll_deferred_loops(llvm::Module& module);
 
+/// Folds what resolving the launch has made constant. The intrinsics that InstCombine adds are all portable.
+void simplify_resolved(llvm::Module& module);
+
 /// Turns `frem` instructions back into the calls of `fmod` that LLVM made them from. It runs after the last of LLVM's
 /// passes. Other types than `float` and `double` are left to the targets.
 void restore_library_calls(llvm::Module& module);

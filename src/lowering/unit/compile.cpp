@@ -63,6 +63,7 @@ struct prepared_module {
   neutral_modules neutral;
   std::string simplified_bitcode;
   std::string debuggable_bitcode;
+  std::string item_threads_bitcode;
 };
 
 class unit_builder {
@@ -111,6 +112,7 @@ private:
     const neutral_modules& neutral = prepared.neutral;
     prepared.simplified_bitcode = serialise(*neutral.simplified);
     if (neutral.debuggable) prepared.debuggable_bitcode = serialise(*neutral.debuggable);
+    if (neutral.with_item_threads) prepared.item_threads_bitcode = serialise(*neutral.with_item_threads);
     for (const batch& slots : make_batches(*neutral.simplified, prepared.settings)) add_jobs(prepared, slots);
   }
 
@@ -123,8 +125,8 @@ private:
         if (m_kernels.is_built(slot, variant)) added.slots.push_back(slot);
       if (added.slots.empty()) continue;
       if (m_jobs.size() == first_job || m_jobs.back().first.target != variant.target) {
-        const bool is_debuggable = added.is_for_cpu() && prepared.neutral.debuggable;
-        added.neutral = is_debuggable ? prepared.debuggable_bitcode : prepared.simplified_bitcode;
+        const std::string& own_form = added.is_for_cpu() ? prepared.debuggable_bitcode : prepared.item_threads_bitcode;
+        added.neutral = own_form.empty() ? prepared.simplified_bitcode : own_form;
         m_jobs.push_back(std::move(added));
       }
       m_jobs.back().settings.levels.push_back(variant.level);

@@ -25,9 +25,7 @@ void add_omission(image::kernel& described, image::target target, const std::str
 /// Only PTX has a flag for it, because only NVIDIA GPUs adapt to it: see selection/sub_group_sizes.hpp.
 void mark_compiled_out(image::code& code) {
   if (code.target != image::target::ptx) return;
-  image::ptx_flags flags = image::ptx_flags::decode(code.flags);
-  flags.is_compiled_out = true;
-  code.flags = flags.encode();
+  code.flags |= image::ptx_flags{.items_per_thread = 0, .is_compiled_out = true}.encode();
 }
 
 } // namespace
@@ -124,6 +122,7 @@ void kernel_list::record(const targets::variant& variant, lowered_kernel lowered
   for (image::code& code : lowered.codes) {
     if (compiled_out) mark_compiled_out(code);
     if (needed != image::requirements_of(described, nullptr)) code.own_requirements = needed;
+    if (!is_cpu(variant)) code.item_bytes = static_cast<int>(m_entries[position].version_for(variant)->threads);
     code.architectures = variant.architectures;
     described.codes.push_back(std::move(code));
   }

@@ -7,12 +7,24 @@
 #include "runtime/kernels/launch_checks.hpp"
 #include "runtime/kernels/loading.hpp"
 
+#include <algorithm>
 #include <bit>
 #include <cstring>
 
 namespace falx::detail {
 
 using sycl::errc;
+
+namespace {
+
+/// The threads, by axis, that share out the logical ranges of a hierarchical kernel that was given no size.
+std::array<std::size_t, 3> open_group_size(int dimensions, std::size_t most_items) {
+  constexpr std::size_t items = 128;
+  constexpr std::array<std::size_t, 3> by_dimensions[] = {{items, 1, 1}, {16, 8, 1}, {8, 4, 4}};
+  return items <= most_items ? by_dimensions[dimensions - 1] : std::array<std::size_t, 3>{most_items, 1, 1};
+}
+
+} // namespace
 
 std::size_t launch_builder::reserve_local_memory(std::size_t bytes, std::size_t alignment) {
   const std::size_t offset = m_local_bytes < SIZE_MAX / 2 ? round_up(m_local_bytes, alignment) : m_local_bytes;
@@ -45,6 +57,23 @@ std::size_t launch_builder::local_bytes_of(const image::kernel& kernel) const {
 
 launch_geometry launch_builder::choose_groups(kernel_record& kernel, const launch_geometry& geometry) const {
   return requests.choose_groups(m_device.device, prepare(kernel, m_device.device), geometry);
+}
+
+launch_geometry launch_builder::with_item_threads(kernel_record& kernel, launch_geometry geometry) const {
+  const prepared_kernel& prepared = prepare(kernel, m_device.device);
+  if (prepared.threads == image::item_threads::none || std::ranges::count(geometry.global_size, 0) != 0)
+    return geometry;
+  const int dimensions = kernel.description.dimensions;
+  const std::size_t most = prepared.loaded->max_group_size;
+  if (m_group_size_is_open && prepared.threads == image::item_threads::any_size && !requests.concern(kernel))
+    std::ranges::copy(open_group_size(dimensions, most), geometry.local_size);
+  else
+    std::ranges::copy(m_logical_groups->local_size, geometry.local_size);
+  check_group_size(geometry.local_size, dimensions, m_device.device.description.limits, most);
+  for (std::size_t axis = 0; axis < 3; ++axis)
+    geometry.global_size[axis] =
+        checked_product({geometry.global_size[axis], geometry.local_size[axis]}).value_or(SIZE_MAX);
+  return geometry;
 }
 
 const prepared_kernel* launch_builder::check(kernel_record& kernel, const launch_geometry& geometry) const {

@@ -18,6 +18,7 @@ public:
   /// Says that the kernel is hierarchical, and that the user gave its work-groups this local size.
   void set_logical_groups(const launch_geometry& geometry) { m_logical_groups = geometry; }
   bool is_hierarchical() const { return m_logical_groups.has_value(); }
+  void leave_group_size_open() noexcept { m_group_size_is_open = true; }
   /// Returns the placeholder for the output's address. It is no valid address, and differs from every other.
   void* add_output(std::size_t bytes, std::size_t zeroed, command_group::output_consumer consume);
 
@@ -27,6 +28,9 @@ public:
 
   /// Returns the geometry with a local size in place of the automatic one.
   launch_geometry choose_groups(kernel_record& kernel, const launch_geometry& geometry) const;
+  /// Takes a hierarchical kernel's geometry, with one thread for each work-group, and returns the one that its code for
+  /// this device needs.
+  launch_geometry with_item_threads(kernel_record& kernel, launch_geometry geometry) const;
   /// Throws if the device cannot run the launch. Returns the kernel as loaded there, or null if the launch has no
   /// work-items.
   const prepared_kernel* check(kernel_record& kernel, const launch_geometry& geometry) const;
@@ -48,6 +52,7 @@ private:
   device_state& m_device;
   std::size_t m_local_bytes = 0;
   bool m_captures_local_accessor = false;
+  bool m_group_size_is_open = false;
   std::optional<launch_geometry> m_logical_groups;
   std::vector<output_request> m_outputs;
   constant_values m_constants;

@@ -68,6 +68,8 @@ void command_group::limit_automatic_size(int axis, std::size_t most) {
   self(*this).launch.requests.automatic_limits[axis] = most;
 }
 
+void command_group::leave_group_size_open() { self(*this).launch.leave_group_size_open(); }
+
 launch_geometry command_group::choose_groups(kernel_slot& slot, const launch_geometry& geometry) {
   return self(*this).launch.choose_groups(record_for(slot), geometry);
 }
@@ -88,6 +90,10 @@ void command_group::set_scratch(std::size_t pointer_offset, std::size_t bytes) {
   }
 }
 
+void command_group::expect_host_read(const void* pointer) {
+  self(*this).queue.device.device.backend.expect_host_read(pointer);
+}
+
 void command_group::expect_result(const void* pointer) {
   if (auto* launch = std::get_if<kernel_launch>(&self(*this).group.action)) launch->result = pointer;
 }
@@ -98,9 +104,10 @@ void recording::begin_action(placement where) {
   group.accessors.place_at(where);
 }
 
-void recording::set_kernel(kernel_record& kernel, std::span<const std::byte> body, const launch_geometry& geometry) {
-  if (geometry.local_size[0] == automatic_size) [[unlikely]]
-    return set_kernel(kernel, body, launch.choose_groups(kernel, geometry));
+void recording::set_kernel(kernel_record& kernel, std::span<const std::byte> body, const launch_geometry& given) {
+  if (given.local_size[0] == automatic_size) [[unlikely]]
+    return set_kernel(kernel, body, launch.choose_groups(kernel, given));
+  const launch_geometry geometry = launch.is_hierarchical() ? launch.with_item_threads(kernel, given) : given;
   const prepared_kernel* prepared = launch.check(kernel, geometry);
   begin_action(placement::device);
   type = node_type::kernel;

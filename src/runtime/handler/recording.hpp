@@ -50,7 +50,7 @@ public:
 
   /// Every action begins with this, which throws if the group has one already.
   void begin_action(placement where);
-  void set_kernel(kernel_record& kernel, std::span<const std::byte> body, const launch_geometry& geometry);
+  void set_kernel(kernel_record& kernel, std::span<const std::byte> body, const launch_geometry& given);
   void set_copy(const memory_layout& destination, const memory_layout& source);
   void set_fill(const memory_layout& destination, std::span<const std::byte> pattern);
   void set_barrier(bool follows_all);

@@ -27,7 +27,7 @@ struct launch_facts {
   const launch_geometry& geometry;
   /// The size of all the local accessors together.
   std::size_t local_bytes;
-  /// A hierarchical kernel runs with one work-item in each group. For one, this has the local size that the user gave.
+  /// A hierarchical kernel may run with one thread in each group. For one, this has the local size that the user gave.
   const launch_geometry* logical = nullptr;
 };
 

@@ -48,6 +48,7 @@ const prepared_kernel* kernel_record::load(backends::device& device, const image
   entry.kernel.loaded = device.load({description, code, on_host ? std::string_view{} : (*m_modules)[code.index],
                                      on_host ? m_functions[code.index] : nullptr, *m_modules});
   entry.kernel.needed = image::requirements_of(description, &code);
+  entry.kernel.threads = on_host ? image::item_threads::none : static_cast<image::item_threads>(code.item_bytes);
   entry.is_loaded = true;
   return &entry.kernel;
 }

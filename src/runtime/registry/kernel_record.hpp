@@ -1,6 +1,7 @@
 #pragma once
 
 #include "backends/backend.hpp"
+#include "image/item_threads.hpp"
 #include "image/runtime_values.hpp"
 #include "support/growing_list.hpp"
 
@@ -30,6 +31,7 @@ struct prepared_kernel {
   /// Null once its unit has been unloaded.
   std::unique_ptr<backends::loaded_kernel> loaded;
   image::requirements needed;
+  image::item_threads threads = image::item_threads::none;
 };
 
 /// A kernel that the user made with a driver's own API.

@@ -19,6 +19,7 @@ from . import (  # noqa: F401
     sweeps,
 )
 from .draft import STATEMENTS, Context, Draft, Level, makes
+from .hierarchy import hierarchical_body
 from .launches import Launch
 from .pieces import piece, plain
 
@@ -33,6 +34,7 @@ FEATURES = {
     "local_memory": 2, "group_functions": 1, "sub_groups": 2, "parted_sub_groups": 0.7, "reduction": 0.4,
     "long_code": 0.2, "long_loops": 0.5,
 }  # fmt: skip
+HIERARCHICAL_PERIOD = 16  # One seed in so many is a hierarchical kernel, which has a generator of its own.
 WAITING = {"local_atomics", "local_memory", "group_functions", "sub_groups"}
 
 
@@ -124,6 +126,10 @@ def start_draft(seed: int, exact_reals: bool) -> Draft:
 
 
 def generate(seed: int, exact_reals: bool) -> Kernel:
+    if seed % HIERARCHICAL_PERIOD == HIERARCHICAL_PERIOD - 1:
+        random, features = Random(seed), {"hierarchy"}
+        k = Draft(random, features, Launch(random, "hierarchical", features), exact_reals, random.randint(2, 8))
+        return Kernel(seed, k, hierarchical_body(k))
     k = start_draft(seed, exact_reals)
     # Work-items that wait for each other may leave only together.
     context = Context(returns=Level.GROUP if "waits" in k.traits else Level.ITEM)

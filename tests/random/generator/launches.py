@@ -25,13 +25,13 @@ class Shape:
 
 class Launch:
     def __init__(self, random: Random, kind: str, features: set[str]) -> None:
-        """The kind is "single_task", "range" or "nd_range"."""
+        """The kind is "single_task", "range", "nd_range" or "hierarchical"."""
         self.kind = kind
-        self.has_groups = kind == "nd_range"
+        self.has_groups = kind in ("nd_range", "hierarchical")
         self.has_columns = "columns" in features
         self.dimensions = 1 if kind == "single_task" else 2 if self.has_columns else random.choice((1, 1, 1, 2, 2, 3))
         may_offset = self.has_groups or "reduction" not in features
-        self.has_offset = may_offset and kind != "single_task" and random.random() < 0.12
+        self.has_offset = may_offset and kind in ("range", "nd_range") and random.random() < 0.12
         may_require = self.has_groups and not self.has_columns
         self.group_size = self._required_group(random) if may_require and random.random() < 0.4 else None
         self.sub_group_size = random.choice((0, 0, 0, 0, 8, 16, 32, 32)) if "sub_groups" in features else 0

@@ -14,6 +14,8 @@ SOURCES = ("host_loop.cpp", "workspace.cpp", "trial.cpp", "main.cpp")
 
 def item_type(kernel: Kernel) -> str | None:
     launch = kernel.draft.launch
+    if launch.kind == "hierarchical":
+        return f"sycl::group<{launch.dimensions}>"
     return None if launch.kind == "single_task" else f"sycl::{'nd_' * launch.has_groups}item<{launch.dimensions}>"
 
 
@@ -53,13 +55,19 @@ def submission(kernel: Kernel) -> str:
     if launch.kind == "single_task":
         return text + f"h.single_task<class seed_{kernel.seed}>([=] {body});\n}}\n"
     parameters = f"{item_type(kernel)} it" + ", auto& total" * bool(total)
-    return text + f"h.parallel_for<class seed_{kernel.seed}>({', '.join(spaces)}, [=]({parameters}) {body});\n}}\n"
+    if launch.kind == "hierarchical":
+        sizes = f"nd_range_of<{launch.dimensions}>(space)"
+        spaces = [f"{sizes}.get_group_range()", f"{sizes}.get_local_range()"]
+    member = "parallel_for_work_group" if launch.kind == "hierarchical" else "parallel_for"
+    return text + f"h.{member}<class seed_{kernel.seed}>({', '.join(spaces)}, [=]({parameters}) {body});\n}}\n"
 
 
 def host_call(kernel: Kernel) -> str:
     text = f"void run{kernel.seed}(const arguments& a) {{\n"
     if total := kernel.reduced_type():
         text += f"sycl::running_total<{total}> total{{*reinterpret_cast<{total}*>(a.cells->total)}};\n"
+    if kernel.draft.launch.kind == "hierarchical":
+        text += "if (running_item().local_linear_id != 0) return;\n"
     local = f"*static_cast<k{kernel.seed}::local_data*>(group_memory())"
     return text + call(kernel, "{}", local, "total") + "\n}\n"
 

@@ -66,6 +66,53 @@ template <int D> struct item : nd_item<D> {
   size_t get_linear_id() const { return this->get_global_linear_id(); }
 };
 
+/// A place in a range, with three dimensions whatever the kernel has.
+struct position {
+  size_t index[3];
+  size_t extent[3];
+
+  size_t get_linear_id() const { return (index[0] * extent[1] + index[1]) * extent[2] + index[2]; }
+};
+
+template <int D> struct h_item {
+  position global, logical, physical;
+
+  const position& get_global() const { return global; }
+  const position& get_logical_local() const { return logical; }
+  const position& get_physical_local() const { return physical; }
+};
+
+/// The first work-item of each group runs all of a hierarchical kernel.
+template <int D> struct group : nd_item<D> {
+  void parallel_for_work_item(const auto& function) const {
+    parallel_for_work_item(last_of<range<D>>(this->space.local), function);
+  }
+
+  void parallel_for_work_item(range<D> extent, const auto& function) const {
+    for (size_t linear = 0; linear < extent.size(); ++linear) {
+      h_item<D> item;
+      size_t rest = linear;
+      for (int axis = 2; axis >= 0; --axis) {
+        const size_t size = item.logical.extent[axis] = axis < 3 - D ? 1 : extent[axis - (3 - D)];
+        item.logical.index[axis] = rest % size;
+        rest /= size;
+        item.physical.extent[axis] = this->space.local[axis];
+        item.physical.index[axis] = item.logical.index[axis] % this->space.local[axis];
+        item.global.extent[axis] = this->space.global[axis];
+        item.global.index[axis] = this->self.global_id[axis] + item.physical.index[axis];
+      }
+      function(item);
+    }
+  }
+};
+
+template <typename T, int D> struct private_memory {
+  explicit private_memory(const group<D>& /*owner*/) {}
+  T& operator()(const h_item<D>& item) { return values[item.physical.get_linear_id()]; }
+
+  T values[256];
+};
+
 template <typename T> struct running_total {
   T& total;
   void combine(const T& value) { total = total + value; }
