@@ -62,13 +62,19 @@ struct kernel_source {
   image::host_function function; ///< Null except on the host.
   /// All the modules of the unit, which the indices in `code.alternatives` refer to.
   std::span<const std::string_view> modules;
+  /// Calls `visit` with the code that such a device would run for each of the program's other kernels, until that
+  /// returns false. It starts with those that follow `after`. What `visit` gets is valid only during the call. It may
+  /// be null.
+  void (*for_each_other)(const image::kernel& after, const selection::device_description& device,
+                         const std::function<bool(const kernel_source&)>& visit) = nullptr;
 };
 
 /// The caller has checked it against the device's and the kernel's limits. Sizes are by axis (0 varies fastest), and
 /// are never 0.
 struct launch {
   loaded_kernel* kernel;
-  const void* arguments; ///< The kernel's `argument_bytes`; not read after the call returns.
+  /// The kernel's `argument_bytes`, then the values of its `image::constant_layout`. Not read after the call returns.
+  const void* arguments;
   std::array<std::uint64_t, 3> global_size;
   std::array<std::uint64_t, 3> local_size; ///< Only for nd_range kernels.
   std::uint64_t local_bytes;

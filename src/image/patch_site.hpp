@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <string>
+#include <vector>
 
 namespace falx::image {
 
@@ -23,20 +24,72 @@ enum class patch_kind : std::uint8_t {
   /// Where the module states its code's `isa_version` and `level`. A back end that needs newer ones raises them.
   isa_version,
   level,
+  /// The register `destination` has just been loaded with the result of `formula`. This is like a launch constant, but
+  /// the value may well change, so the back end writes it in only once it has seen that it does not.
+  stable_argument,
+  /// An instruction that divides `dividend` by the result of `formula`, and leaves its result in `destination`. A back
+  /// end that knows the divisor may replace it by a multiplication.
+  division,
 };
 
 /// What a launch supplies, and a launch constant can be read from.
 enum class value_source : std::uint8_t {
-  arguments,    ///< The kernel's `argument_bytes`.
+  arguments,    ///< The kernel's `argument_bytes`, then the values of its specialization constants.
   ptx_geometry, ///< The structure of that name.
   group_size,   ///< Three 32-bit sizes, by axis.
 };
 
-/// An unsigned integer of 4 or 8 bytes within one source.
+/// An unsigned integer of 1, 2, 4 or 8 bytes within one source. A launch constant has 4 or 8.
 struct launch_value {
   value_source source = value_source::arguments;
   std::uint32_t offset = 0;
   std::uint8_t bytes = 0;
+
+  bool operator==(const launch_value&) const = default;
+};
+
+/// One step of a formula. It takes its operands from a stack of 64-bit integers, and puts its result there.
+struct formula_step {
+  /// The number of an operation is stored in tables, so new ones go at the end. All but the first two take two
+  /// operands.
+  enum class operation : std::uint8_t {
+    value,
+    number,
+    zero_extend, ///< The second operand says how many of the first one's low bits count.
+    sign_extend,
+    add,
+    subtract,
+    multiply,
+    divide_unsigned,
+    divide_signed,
+    shift_left, ///< As in PTX, a shift by 64 or more moves all bits out.
+    shift_right_unsigned,
+    shift_right_signed,
+    bitwise_and,
+    bitwise_or,
+    bitwise_xor,
+    minimum_unsigned,
+    minimum_signed,
+    maximum_unsigned,
+    maximum_signed,
+  };
+
+  operation does = operation::number;
+  std::uint64_t number = 0; ///< Only for the operation of that name.
+  launch_value value;       ///< Likewise.
+};
+
+/// An integer that is computed from what a launch supplies, in postfix order. See formula.hpp.
+using formula = std::vector<formula_step>;
+
+/// What the sites that have a formula need besides their destination.
+struct formula_operands {
+  image::formula formula;
+  std::uint8_t bits = 0; ///< The width of the destination.
+  // Only a division has the rest.
+  std::string dividend;
+  bool is_signed = false;
+  bool gives_remainder = false;
 };
 
 struct patch_site {
@@ -44,9 +97,11 @@ struct patch_site {
   /// The site is the span of the module that starts at `offset` and holds `placeholder`, which is never empty.
   std::uint32_t offset = 0;
   std::string placeholder;
-  /// The operands of a `launch_constant`. No other kind has any.
-  launch_value value;
-  std::string destination;
+  launch_value value;        ///< Only for a `launch_constant`.
+  std::string destination;   ///< For that, and for the kinds that have a formula.
+  formula_operands computed; ///< Only for those kinds.
+
+  bool has_formula() const { return kind == patch_kind::stable_argument || kind == patch_kind::division; }
 };
 
 } // namespace falx::image

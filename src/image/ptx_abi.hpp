@@ -102,17 +102,19 @@ struct ptx_flags {
   ptx_input_record input_record;
   /// The file has a branch for this target, and in that branch the kernel's body is empty.
   bool is_compiled_out = false;
+  /// What is written into the modules' sites changes no bit of any result, so one version may stand in for another.
+  bool has_pinned_results = false;
 
   constexpr std::uint64_t encode() const {
     return items_per_thread | std::uint64_t{launch_holds_static_memory} << 8 | std::uint64_t{has_line_numbers} << 9 |
            std::uint64_t{has_inline_ptx} << 10 | std::uint64_t{declares_group_size} << 11 |
-           std::uint64_t{is_compiled_out} << 12 | std::uint64_t{input_record.offset} << 32 |
-           std::uint64_t{input_record.bytes} << 48;
+           std::uint64_t{is_compiled_out} << 12 | std::uint64_t{has_pinned_results} << 13 |
+           std::uint64_t{input_record.offset} << 32 | std::uint64_t{input_record.bytes} << 48;
   }
   static constexpr ptx_flags decode(std::uint64_t bits) {
     const auto bit = [bits](unsigned position) { return (bits >> position & 1) != 0; };
     const ptx_input_record record{static_cast<std::uint16_t>(bits >> 32), static_cast<std::uint16_t>(bits >> 48)};
-    return {static_cast<std::uint8_t>(bits), bit(8), bit(9), bit(10), bit(11), record, bit(12)};
+    return {static_cast<std::uint8_t>(bits), bit(8), bit(9), bit(10), bit(11), record, bit(12), bit(13)};
   }
 };
 

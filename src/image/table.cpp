@@ -24,12 +24,23 @@ constexpr std::size_t module_alignment = 8;
 template <typename T, typename Record>
 concept record_of = std::is_same_v<std::remove_const_t<T>, Record>;
 
+void fields(auto& io, record_of<launch_value> auto& v) { io(v.source, v.offset, v.bytes); }
+void fields(auto& io, record_of<formula_step> auto& s) {
+  io(s.does);
+  if (s.does == formula_step::operation::value) io(s.value);
+  if (s.does == formula_step::operation::number) io(s.number);
+}
 void fields(auto& io, record_of<patch_site> auto& s) {
   io(s.kind, s.offset, s.placeholder);
-  if (s.kind == patch_kind::launch_constant) io(s.value.source, s.value.offset, s.value.bytes, s.destination);
+  if (s.kind == patch_kind::launch_constant) io(s.value, s.destination);
+  if (s.has_formula()) io(s.destination, s.computed.formula, s.computed.bits);
+  if (s.kind == patch_kind::division) io(s.computed.dividend, s.computed.is_signed, s.computed.gives_remainder);
 }
 void fields(auto& io, record_of<noalias_pointer> auto& p) { io(p.offset, p.written); }
-void fields(auto& io, record_of<alternative> auto& a) { io(a.index, a.patch_sites, a.noalias_pointers); }
+void fields(auto& io, record_of<alternative> auto& a) {
+  io(a.index, a.patch_sites, a.noalias_pointers);
+  if (io.version >= 4) io(a.machine_code);
+}
 void fields(auto& io, record_of<requirements> auto& r) {
   io(r.aspects, r.group_size[0], r.group_size[1], r.group_size[2], r.sub_group_size);
 }
@@ -38,6 +49,7 @@ void fields(auto& io, record_of<code> auto& c) {
      c.flags);
   if (io.version >= 2) io(c.patch_sites, c.alternatives, c.own_requirements);
   if (io.version >= 3) io(c.architectures.first, c.architectures.last);
+  if (io.version >= 4) io(c.machine_code);
 }
 void fields(auto& io, record_of<omission> auto& o) { io(o.target, o.reason); }
 void fields(auto& io, record_of<binding> auto& b) { io(b.variable, b.offset, b.bytes, b.constant); }
@@ -144,6 +156,19 @@ table decode_one(reader& input) {
 }
 
 } // namespace
+
+constant_layout::constant_layout(const kernel& described) {
+  for (const binding& each : described.bindings) {
+    if (!each.constant || each.bytes == 0) {
+      offsets.push_back(0);
+      continue;
+    }
+    // A type's alignment divides its size.
+    const std::uint64_t alignment = std::uint64_t{1} << std::min(std::countr_zero(each.bytes), 8);
+    offsets.push_back((bytes + alignment - 1) / alignment * alignment);
+    bytes = offsets.back() + each.bytes;
+  }
+}
 
 std::string encode(const table& contents) {
   std::vector<std::uint64_t> module_sizes;

@@ -19,7 +19,7 @@
 namespace falx::image {
 
 /// The format that `encode` writes. `decode` also reads every earlier one.
-inline constexpr std::uint32_t format_version = 3;
+inline constexpr std::uint32_t format_version = 4;
 
 /// The ELF section that holds one table for each object file, one after another, perhaps with zeros between them.
 inline constexpr std::string_view table_section = ".falx.images";
@@ -42,6 +42,7 @@ struct alternative {
   /// The condition on a launch: each of these is null or aligned, and none points into the same allocation as another
   /// that is written.
   std::vector<noalias_pointer> noalias_pointers;
+  std::optional<std::uint32_t> machine_code; ///< As in `code`.
 };
 
 /// What a kernel requires of a device and of a launch. The members are those of `kernel`.
@@ -81,6 +82,9 @@ struct code {
   std::optional<requirements> own_requirements;
   /// It is only for devices of these architectures, because it has the branches of `if_architecture_is` that they take.
   architecture_range architectures;
+  /// An index into the table's `modules`: what the vendor's assembler made of this code's module, with no site
+  /// replaced. A driver may refuse it, so it can only save time.
+  std::optional<std::uint32_t> machine_code;
 };
 
 /// A target that was asked for and could not take the kernel.
@@ -131,9 +135,17 @@ inline requirements requirements_of(const kernel& described, const code* chosen)
   return {described.aspects, described.required_group_size, described.required_sub_group_size};
 }
 
+/// Where the values of a kernel's specialization constants lie, after its `argument_bytes`, in what a launch supplies.
+struct constant_layout {
+  explicit constant_layout(const kernel& described);
+
+  std::vector<std::uint64_t> offsets; ///< One for each binding, counted from the first value. 0 for other bindings.
+  std::uint64_t bytes = 0;
+};
+
 struct table {
   std::vector<kernel> kernels;
-  /// PTX texts and SPIR-V binaries. They point into the encoded bytes, where each is followed by a zero byte. Each
+  /// Texts, such as PTX, and binaries. They point into the encoded bytes, where each is followed by a zero byte. Each
   /// binary starts a multiple of 8 bytes from the table's start.
   std::vector<std::string_view> modules;
   /// The lengths of the unit's two arrays.

@@ -1,5 +1,6 @@
 #include "image/validation.hpp"
 
+#include "image/formula.hpp"
 #include "image/patcher.hpp"
 #include "image/ptx_abi.hpp"
 #include "image/runtime_values.hpp"
@@ -29,21 +30,36 @@ void validate(const table& contents, const kernel& k) {
 /// Returns 0 for an unknown source.
 std::uint64_t size_of(value_source source, const kernel& k) {
   switch (source) {
-  case value_source::arguments: return k.argument_bytes;
+  case value_source::arguments: return k.argument_bytes + constant_layout(k).bytes;
   case value_source::ptx_geometry: return sizeof(ptx_geometry);
   case value_source::group_size: return 3 * sizeof(std::uint32_t);
   }
   return 0;
 }
 
+bool is_in_range(const launch_value& value, const kernel& k) {
+  return std::has_single_bit(value.bytes) && value.bytes <= 8 &&
+         std::uint64_t{value.offset} + value.bytes <= size_of(value.source, k);
+}
+
+void validate_formula(const kernel& k, const patch_site& site) {
+  const formula_operands& operands = site.computed;
+  require(is_well_formed(operands.formula), "a formula is malformed");
+  for (const launch_value& value : inputs_of(operands.formula))
+    require(is_in_range(value, k), "a formula's input is out of range");
+  require(std::has_single_bit(operands.bits) && operands.bits >= 8 && operands.bits <= 64 && !site.destination.empty(),
+          "a formula has no register");
+  require(site.kind != patch_kind::division || (operands.bits >= 32 && !operands.dividend.empty()),
+          "a division has no dividend");
+}
+
 void validate(const kernel& k, std::string_view module, std::span<const patch_site> sites) {
   check_patch_sites(module, sites);
   for (const patch_site& site : sites) {
-    require(site.kind <= patch_kind::level, "a kind of patch site is unknown");
+    require(site.kind <= patch_kind::division, "a kind of patch site is unknown");
+    if (site.has_formula()) validate_formula(k, site);
     if (site.kind != patch_kind::launch_constant) continue;
-    const auto [source, offset, bytes] = site.value;
-    require((bytes == 4 || bytes == 8) && std::uint64_t{offset} + bytes <= size_of(source, k),
-            "a launch constant is out of range");
+    require(site.value.bytes >= 4 && is_in_range(site.value, k), "a launch constant is out of range");
     require(!site.destination.empty(), "a launch constant has no register");
   }
   const auto count = [&](patch_kind kind) { return std::ranges::count(sites, kind, &patch_site::kind); };
@@ -56,10 +72,15 @@ void validate(const kernel& k, std::string_view module, std::span<const patch_si
 void validate(const table& contents, const kernel& k, const code& c) {
   if (!descriptor_of(c.target).uses_modules)
     return require(c.patch_sites.empty() && c.alternatives.empty(), "CPU code has patches");
+  const auto validate_machine_code = [&](std::optional<std::uint32_t> index) {
+    require(!index || *index < contents.modules.size(), "a kernel's machine code is missing");
+  };
   validate(k, contents.modules[c.index], c.patch_sites);
+  validate_machine_code(c.machine_code);
   for (const alternative& other : c.alternatives) {
     require(other.index < contents.modules.size(), "a kernel's code is missing");
     validate(k, contents.modules[other.index], other.patch_sites);
+    validate_machine_code(other.machine_code);
     for (const noalias_pointer& pointer : other.noalias_pointers)
       require(std::uint64_t{pointer.offset} + sizeof(void*) <= k.argument_bytes, "a noalias pointer is out of range");
   }

@@ -12,15 +12,19 @@ llvm::Error scratch_file::create(llvm::StringRef suffix) {
   return llvm::Error::success();
 }
 
-llvm::Error scratch_file::write_bitcode(const llvm::Module& module) const {
+llvm::Error scratch_file::write(llvm::function_ref<void(llvm::raw_ostream&)> contents) const {
   std::error_code error;
   llvm::raw_fd_ostream out(m_path, error);
-  if (!error) llvm::WriteBitcodeToFile(module, out);
+  if (!error) contents(out);
   if (!error) out.close();
   if (out.has_error()) error = out.error();
   out.clear_error();
   if (error) return llvm::createStringError("a temporary file could not be written: " + error.message());
   return llvm::Error::success();
+}
+
+llvm::Error scratch_file::write_bitcode(const llvm::Module& module) const {
+  return write([&](llvm::raw_ostream& out) { llvm::WriteBitcodeToFile(module, out); });
 }
 
 std::string scratch_file::take() const {

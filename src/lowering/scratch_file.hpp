@@ -12,6 +12,7 @@ public:
   llvm::Error create(llvm::StringRef suffix);
   llvm::StringRef path() const { return m_path; }
 
+  llvm::Error write(llvm::function_ref<void(llvm::raw_ostream&)> contents) const;
   llvm::Error write_bitcode(const llvm::Module& module) const;
   /// Returns the file's contents, and deletes it.
   std::string take() const;

@@ -14,6 +14,7 @@
   X(launch_constants) X(launch_bounds) X(distinct_pointers) X(overlapped_launches) X(thread_coarsening) X(narrow_ids)  \
   X(staged_copies) X(result_prefetch) X(deferred_commands) X(record_copies) X(native_graphs)                           \
   X(host_results)                                                                                                      \
+  X(stable_arguments) X(constant_divisors) X(interim_code)                                                             \
   X(usual_launch) X(native_collectives) X(native_float_atomics) X(no_wrap_hints)
 // clang-format on
 

@@ -7,7 +7,7 @@ target_compile_options(stand_in_cuda PRIVATE -O0)
 target_include_directories(stand_in_cuda PRIVATE "${PROJECT_SOURCE_DIR}/tests")
 target_link_libraries(stand_in_cuda PRIVATE falx_internal)
 
-falx_add_unit_test(cuda_backend_tests SOURCES back_end.cpp launches.cpp switches.cpp waiting.cpp
+falx_add_unit_test(cuda_backend_tests SOURCES back_end.cpp launches.cpp versions.cpp switches.cpp waiting.cpp
   LIBRARIES falx_backend_cuda stand_in_cuda)
 
 falx_add_sycl_program(cuda_patched_kernels patched_kernels.cpp)

@@ -45,6 +45,14 @@ void launch_ranges(sycl::queue& q, float* out, const float* in, std::size_t coun
   q.single_task([=] { sycl::ext::oneapi::experimental::printf("%f\n", *out); });
 }
 
+void launch_divisions(sycl::queue& q, float* out, int divisor, bool flag) {
+  q.parallel_for(64, [=, wide = std::int64_t{divisor} * 3](std::size_t i) {
+    const auto x = static_cast<std::int64_t>(out[i]);
+    const std::int64_t sum = static_cast<int>(x) / divisor + x % wide + static_cast<std::uint64_t>(x) / wide;
+    if (flag) out[i] = static_cast<float>(sum) * sycl::rsqrt(static_cast<float>(divisor));
+  });
+}
+
 } // namespace
 
 int main() {
@@ -55,6 +63,7 @@ int main() {
   q.fill(in, sycl::float2(1, 2), count / 2);
   launch_groups(q, out);
   launch_ranges(q, out, in, count);
+  launch_divisions(q, out, 7, true);
   q.wait_and_throw();
   sycl::free(in, q);
   sycl::free(out, q);

@@ -29,5 +29,8 @@ assemble() {
 patches=('mov\.b32 %r[0-9]+, 0x[0-9a-f]+;' 'mov\.b64 %rd[0-9]+, 0xffffffff;' '^\.maxntid 1024, 1, 1' '^\.reqntid 16, 8, 1'
   '^\.minnctapersm 1' 'ld\.global\.nc\.v4' 'falx_fill' '\.loc')
 assemble 90 "" "${patches[@]}" 'griddepcontrol\.wait' 'griddepcontrol\.launch_dependents'
+# Each width and sign of a division, and a narrow argument.
+FALX_SPECIALIZE=always assemble 90 "" 'mul\.hi\.u32 %' 'mul\.hi\.u64 %' 'mad\.hi\.s32 %q' 'mad\.hi\.s64 %q' \
+  'mov\.b16 %rs[0-9]+, 0x1;' '%hidden0'
 assemble 75 "" "${patches[@]}"
 assemble 90 all '// falx-const' '// falx-wait'

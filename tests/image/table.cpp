@@ -1,4 +1,5 @@
 #include "image/table.hpp"
+#include "image/formula.hpp"
 #include "image/patcher.hpp"
 #include "image/ptx_abi.hpp"
 
@@ -45,6 +46,21 @@ table patched_sample() {
   return contents;
 }
 
+using operation = formula_step::operation;
+
+/// The sample, with every kind of record that format 4 added. The formulas read the specialization constant.
+table refined_sample() {
+  table contents = patched_sample();
+  contents.modules.emplace_back("machine code");
+  code& ptx = contents.kernels[0].codes[1];
+  const formula doubled{
+      {operation::value, 0, {value_source::arguments, 34, 2}}, {operation::number, 2}, {operation::multiply}};
+  ptx.patch_sites[3] = {patch_kind::stable_argument, 9, "trigger", {}, "%rs1", {{doubled[0]}, 16}};
+  ptx.patch_sites[4] = {patch_kind::division, 17, "const", {}, "%r1", {doubled, 32, "%r2", true, true}};
+  ptx.machine_code = ptx.alternatives[0].machine_code = 2;
+  return contents;
+}
+
 /// The stored tables were written by earlier releases. They never change: programs built then must still run.
 std::string released_bytes(const std::string& name = "format_1.bin") {
   std::ifstream file(SAMPLES "/" + name, std::ios::binary);
@@ -62,6 +78,68 @@ TEST(image_table, format_1_opens_whole) {
 TEST(image_table, format_2_opens_whole) {
   const std::string bytes = released_bytes("format_2.bin");
   EXPECT_EQ(encode(decode(bytes).at(0)), encode(patched_sample()));
+}
+
+// It is the second release's table for three kernels, built for sm_90. The last has two specialization constants.
+TEST(image_table, format_3_opens_whole) {
+  const std::string bytes = released_bytes("format_3.bin");
+  const table read = decode(bytes).at(0);
+  ASSERT_EQ(read.kernels.size(), 3U);
+  for (const kernel& each : read.kernels) {
+    const code& ptx = each.codes.at(0);
+    EXPECT_TRUE(each.has_captures);
+    EXPECT_EQ(ptx.level, 90U);
+    EXPECT_THAT(std::string(read.modules.at(ptx.index)), HasSubstr(".entry " + ptx.symbol));
+    EXPECT_FALSE(ptx.machine_code || ptx_flags::decode(ptx.flags).has_pinned_results);
+  }
+  EXPECT_EQ(constant_layout(read.kernels[2]).bytes, 12U + (read.kernels[2].bindings.at(0).bytes == 4 ? 4 : 0));
+}
+
+TEST(image_table, formulas_and_machine_code_are_stored_whole) {
+  const std::string bytes = encode(refined_sample());
+  const code ptx = decode(bytes).at(0).kernels.at(0).codes.at(1);
+  EXPECT_EQ(ptx.machine_code, 2U);
+  EXPECT_EQ(ptx.alternatives.at(0).machine_code, 2U);
+  EXPECT_THAT(ptx.patch_sites.at(3).computed, FieldsAre(SizeIs(1), 16, "", false, false));
+  EXPECT_THAT(ptx.patch_sites.at(4).computed, FieldsAre(SizeIs(3), 32, "%r2", true, true));
+  EXPECT_EQ(evaluate(ptx.patch_sites[4].computed.formula, [](const launch_value& read) { return read.offset; }), 68U);
+}
+
+TEST(image_table, a_damaged_formula_or_missing_machine_code_is_refused) {
+  const std::pair<const char*, void (*)(code&)> faults[] = {
+      {"malformed", [](code& c) { c.patch_sites[4].computed.formula.pop_back(); }},
+      {"malformed", [](code& c) { c.patch_sites[3].computed.formula = {{operation::add}}; }},
+      {"malformed", [](code& c) { c.patch_sites[4].computed.formula[2].does = operation{99}; }},
+      {"out of range", [](code& c) { c.patch_sites[3].computed.formula[0].value.offset = 35; }},
+      {"out of range", [](code& c) { c.patch_sites[3].computed.formula[0].value.bytes = 0; }},
+      {"no register", [](code& c) { c.patch_sites[3].computed.bits = 0; }},
+      {"no dividend", [](code& c) { c.patch_sites[4].computed.dividend = ""; }},
+      {"machine code", [](code& c) { c.machine_code = 3; }},
+      {"machine code", [](code& c) { c.alternatives[0].machine_code = 3; }}};
+  for (const auto& [words, damage] : faults) {
+    table wrong = refined_sample();
+    damage(wrong.kernels[0].codes[1]);
+    EXPECT_THAT([&] { decode(encode(wrong)); }, ThrowsMessage<format_error>(HasSubstr(words)));
+  }
+}
+
+TEST(formula, computes_as_ptx_does_and_gives_nothing_where_that_is_undefined) {
+  const auto of = [](std::int64_t a, operation does, std::int64_t b) {
+    return evaluate({{operation::number, static_cast<std::uint64_t>(a)},
+                     {operation::number, static_cast<std::uint64_t>(b)},
+                     {does}},
+                    {});
+  };
+  EXPECT_EQ(of(0x1ff, operation::sign_extend, 8), UINT64_MAX);
+  EXPECT_EQ(of(-1, operation::zero_extend, 16), 0xffffU);
+  EXPECT_EQ(of(1, operation::shift_left, 64), 0U);
+  EXPECT_EQ(of(-8, operation::shift_right_signed, 200), UINT64_MAX);
+  EXPECT_EQ(of(-7, operation::divide_signed, -2), 3U);
+  EXPECT_EQ(of(-1, operation::minimum_unsigned, 2), 2U);
+  EXPECT_EQ(of(-1, operation::maximum_signed, 2), 2U);
+  EXPECT_EQ(of(7, operation::divide_unsigned, 0), std::nullopt);
+  EXPECT_EQ(of(INT64_MIN, operation::divide_signed, -1), std::nullopt);
+  EXPECT_EQ(evaluate({{operation::value}}, [](const launch_value&) { return std::nullopt; }), std::nullopt);
 }
 
 TEST(image_table, architectures_and_the_kind_of_body_are_stored) {
@@ -112,10 +190,11 @@ TEST(image_table, patch_sites_and_alternatives_are_stored_whole) {
   const table read = decode(bytes).at(0);
   const code& ptx = read.kernels.at(0).codes.at(1);
   ASSERT_EQ(ptx.patch_sites.size(), 6U);
-  EXPECT_THAT(ptx.patch_sites[4],
-              FieldsAre(patch_kind::launch_constant, 17, "const", FieldsAre(value_source::arguments, 24, 8), "%rd1"));
-  EXPECT_THAT(ptx.alternatives,
-              ElementsAre(FieldsAre(0, SizeIs(1), ElementsAre(FieldsAre(0, true), FieldsAre(24, false)))));
+  EXPECT_THAT(ptx.patch_sites[4], FieldsAre(patch_kind::launch_constant, 17, "const",
+                                            FieldsAre(value_source::arguments, 24, 8), "%rd1", _));
+  EXPECT_THAT(
+      ptx.alternatives,
+      ElementsAre(FieldsAre(0, SizeIs(1), ElementsAre(FieldsAre(0, true), FieldsAre(24, false)), std::nullopt)));
 }
 
 TEST(image_table, a_record_that_does_not_fit_its_module_or_its_kernel_is_refused) {
@@ -181,7 +260,7 @@ TEST(format_1, every_comment_becomes_a_record) {
         EXPECT_THAT(second.substr(first_line.size()), Not(HasSubstr("// falx-")));
         ++alternatives;
       }
-      for (const auto& [kind, offset, placeholder, value, destination] : built.patch_sites)
+      for (const auto& [kind, offset, placeholder, value, destination, computed] : built.patch_sites)
         if (kind == patch_kind::launch_constant)
           EXPECT_EQ(placeholder, "// falx-steady " + std::to_string(static_cast<int>(value.source)) + ' ' +
                                      std::to_string(value.offset) + ' ' + std::to_string(value.bytes) + ' ' +

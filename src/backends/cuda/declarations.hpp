@@ -16,6 +16,8 @@ using CUfunction = struct CUfunc_st*;
 using CUgraph = struct CUgraph_st*;
 using CUgraphExec = struct CUgraphExec_st*;
 using CUgraphNode = struct CUgraphNode_st*;
+using CUkernel = struct CUkern_st*;
+using CUlibrary = struct CUlib_st*;
 using CUmodule = struct CUmod_st*;
 using CUstream = struct CUstream_st*;
 
@@ -121,6 +123,9 @@ enum CUjit_option : unsigned {
   CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES = 6,
   CU_JIT_GENERATE_LINE_INFO = 13,
 };
+
+enum CUlibraryOption : unsigned {};
+enum CUmoduleLoadingMode : unsigned { CU_MODULE_EAGER_LOADING = 1, CU_MODULE_LAZY_LOADING = 2 };
 
 enum CUpointer_attribute : unsigned {
   CU_POINTER_ATTRIBUTE_MEMORY_TYPE = 2,
@@ -287,6 +292,14 @@ extern "C" {
 FALX_CUDA_FUNCTIONS(FALX_DECLARE)
 /// Since CUDA 11.8.
 FALX_DECLARE(cuLaunchKernelEx, const CUlaunchConfig*, CUfunction, void**, void**)
+/// Since CUDA 11.7.
+FALX_DECLARE(cuModuleGetLoadingMode, CUmoduleLoadingMode*)
+/// Since CUDA 12.0.
+FALX_DECLARE(cuLibraryLoadData, CUlibrary*, const void*, CUjit_option*, void**, unsigned, CUlibraryOption*, void**,
+             unsigned)
+FALX_DECLARE(cuLibraryUnload, CUlibrary)
+FALX_DECLARE(cuLibraryGetKernel, CUkernel*, CUlibrary, const char*)
+FALX_DECLARE(cuKernelGetFunction, CUfunction*, CUkernel)
 /// Since CUDA 12.3 and 12.4.
 FALX_DECLARE(cuFuncGetName, const char**, CUfunction)
 FALX_DECLARE(cuFuncGetParamInfo, CUfunction, std::size_t, std::size_t*, std::size_t*)

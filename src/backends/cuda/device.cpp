@@ -36,7 +36,7 @@ public:
 
   std::unique_ptr<loaded_kernel> load(const kernel_source& source) override {
     const context_scope scope(m_gpu.primary);
-    return std::make_unique<kernel>(m_gpu.primary, m_description, source);
+    return std::make_unique<kernel>(m_gpu, source);
   }
 
   std::uint64_t groups_per_compute_unit(loaded_kernel& loaded, std::uint64_t items,

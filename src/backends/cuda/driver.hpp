@@ -16,6 +16,11 @@ struct api {
   FALX_CUDA_FUNCTIONS(FALX_MEMBER)
 #undef FALX_MEMBER
   FALX_OPTIONAL_SYMBOL(cuLaunchKernelEx)
+  FALX_OPTIONAL_SYMBOL(cuModuleGetLoadingMode)
+  FALX_OPTIONAL_SYMBOL(cuLibraryLoadData)
+  FALX_OPTIONAL_SYMBOL(cuLibraryUnload)
+  FALX_OPTIONAL_SYMBOL(cuLibraryGetKernel)
+  FALX_OPTIONAL_SYMBOL(cuKernelGetFunction)
   FALX_OPTIONAL_SYMBOL(cuFuncGetName)
   FALX_OPTIONAL_SYMBOL(cuFuncGetParamInfo)
 };

@@ -1,16 +1,19 @@
 #include "backends/cuda/kernel.hpp"
 
 #include "backends/cuda/shared_slack.hpp"
+#include "backends/cuda/stream.hpp"
 #include "errors/fail.hpp"
 #include "support/optimisations.hpp"
 
 namespace falx::backends::cuda {
 
-kernel::kernel(context& where, const selection::device_description& device, const kernel_source& source)
-    : m_context(where), m_device(device), m_kind(source.kernel.kind), m_argument_bytes(source.kernel.argument_bytes),
+kernel::kernel(gpu& where, const kernel_source& source)
+    : m_context(where.primary), m_device(where.description), m_kind(source.kernel.kind),
+      m_argument_bytes(source.kernel.argument_bytes),
+      m_supplied_bytes(m_argument_bytes + image::constant_layout(source.kernel).bytes),
       m_flags(image::ptx_flags::decode(source.code.flags)),
-      m_code(where, device, source, source.module, source.code.patch_sites) {
-  max_group_size = device.limits.max_group_size;
+      m_code(where, source, source.module, source.code.patch_sites, source.code.machine_code) {
+  max_group_size = m_device.limits.max_group_size;
   sub_group_size = source.code.sub_group_size;
   static_local_bytes = source.code.static_local_bytes;
   if (!enabled(support::optimisation::thread_coarsening)) m_flags.items_per_thread = 1;
@@ -22,8 +25,7 @@ kernel::kernel(context& where, const selection::device_description& device, cons
     fail(sycl::errc::build, "kernel '{}' has a damaged image table: its input record is out of range",
          source.kernel.name);
   if (enabled(support::optimisation::distinct_pointers))
-    for (const image::alternative& each : source.code.alternatives)
-      m_alternatives.emplace_back(where, device, source, each);
+    for (const image::alternative& each : source.code.alternatives) m_alternatives.emplace_back(where, source, each);
 }
 
 native_handle kernel::native() {
@@ -72,14 +74,14 @@ std::uint64_t kernel::shared_bytes_with_slack(const launch& command) const {
 
 void kernel::compile(const launch& command) {
   kernel_code& code = code_for(command);
-  for_each_grid(plan_for(command), [&](const grid& each) { code.function_for({command.arguments, each}, true); });
+  for_each_grid(plan_for(command), [&](const grid& each) { code.choose({command.arguments, each}, true); });
 }
 
 bool kernel::is_compiled(const launch& command) {
   kernel_code& code = code_for(command);
   bool compiled = true;
   for_each_grid(plan_for(command),
-                [&](const grid& each) { compiled &= code.function_for({command.arguments, each}, false) != nullptr; });
+                [&](const grid& each) { compiled &= code.choose({command.arguments, each}, false).code != nullptr; });
   return compiled;
 }
 
@@ -91,15 +93,18 @@ bool kernel::try_run(const launch& command, const void* arguments, launcher& str
   for_each_grid(plan, [&](grid each) {
     // Another thread may change the choice of code at any time, so once a command has started, it compiles what it
     // lacks.
-    CUfunction function = compiled ? code.function_for({command.arguments, each}, started) : nullptr;
-    compiled = function != nullptr;
+    const launch_inputs inputs{command.arguments, each};
+    const kernel_code::choice chosen = compiled ? code.choose(inputs, started) : kernel_code::choice{};
+    compiled = chosen.code != nullptr;
     if (!compiled) return;
+    CUfunction function = chosen.code->function;
     void* parameters[] = {const_cast<void*>(arguments), &each.geometry};
     if (command.cooperative) [[unlikely]]
       stream.launch_cooperatively(function, each, dynamic_shared_bytes(command.local_bytes), parameters);
     else
-      stream.launch(function, code.dependence(), each, shared_bytes_with_slack(command), parameters);
+      stream.launch(function, chosen.code->dependence, each, shared_bytes_with_slack(command), parameters);
     started = true;
+    if (chosen.improvable != nullptr) code.learn_from(inputs, *chosen.improvable);
   });
   return compiled;
 }

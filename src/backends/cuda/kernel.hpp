@@ -10,7 +10,7 @@ namespace falx::backends::cuda {
 /// A kernel on one GPU. It turns a command into grids, and chooses the version of the kernel that each launch runs.
 class kernel final : public loaded_kernel {
 public:
-  kernel(context& where, const selection::device_description& device, const kernel_source& source);
+  kernel(gpu& where, const kernel_source& source);
 
   /// Launches the command, or returns false with nothing done if `compile` must be called first. The context must be
   /// current for both. The kernel gets `arguments`, which differ from the command's at most in its input record.
@@ -18,6 +18,8 @@ public:
   void compile(const launch& command);
   bool is_compiled(const launch& command);
   std::size_t argument_bytes() const { return m_argument_bytes; }
+  /// How much of a command's `arguments` is read, which includes the values of specialization constants.
+  std::size_t supplied_bytes() const { return m_supplied_bytes; }
   image::ptx_input_record input_record() const { return m_flags.input_record; }
   image::ptx_atomic_pointers atomic_pointers() const { return m_atomic_pointers; }
   /// How many such blocks fit on one multiprocessor at once. The context must be current.
@@ -27,10 +29,9 @@ public:
 
 private:
   struct alternative {
-    alternative(context& where, const selection::device_description& device, const kernel_source& source,
-                const image::alternative& built)
+    alternative(gpu& where, const kernel_source& source, const image::alternative& built)
         : condition(built.noalias_pointers),
-          code(where, device, source, source.modules[built.index], built.patch_sites) {}
+          code(where, source, source.modules[built.index], built.patch_sites, built.machine_code) {}
 
     noalias_condition condition;
     kernel_code code;
@@ -47,6 +48,7 @@ private:
   const selection::device_description& m_device;
   image::kernel_kind m_kind;
   std::size_t m_argument_bytes;
+  std::size_t m_supplied_bytes;
   image::ptx_flags m_flags;
   kernel_code m_code;
   std::list<alternative> m_alternatives;

@@ -1,13 +1,25 @@
 #include "backends/cuda/kernel_code.hpp"
 
+#include "backends/cuda/refinement_policy.hpp"
+#include "backends/cuda/stream.hpp"
+#include "support/optimisations.hpp"
+
+#include <sycl/exception.hpp>
+
 #include <fmt/core.h>
+
+#include <ctime>
 
 namespace falx::backends::cuda {
 namespace {
 
+using cache = interim_store::cache;
+
 constexpr std::uint64_t registers_per_block = 65536;
 /// Enough for a program that tries each power of two as its group size, on small and large ranges.
 constexpr std::size_t max_specialisations = 16;
+/// The driver takes less than this to find code in its cache, and more to compile even a small kernel.
+constexpr std::chrono::milliseconds longest_cache_hit{5};
 
 /// The most registers that each thread of such a block can have. The GPU allocates them to four warps at a time, and
 /// eight at a time to each thread.
@@ -18,6 +30,13 @@ unsigned register_limit_for(std::uint64_t threads) {
 
 unsigned threads_of(const grid& shape) { return shape.block_size[0] * shape.block_size[1] * shape.block_size[2]; }
 
+/// Unlike the time of day, this does not count waits for a slow disk or a busy processor.
+std::chrono::nanoseconds thread_time() {
+  timespec now{};
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+  return std::chrono::seconds(now.tv_sec) + std::chrono::nanoseconds(now.tv_nsec);
+}
+
 } // namespace
 
 int attribute_of(CUfunction function, CUfunction_attribute which) {
@@ -26,87 +45,193 @@ int attribute_of(CUfunction function, CUfunction_attribute which) {
   return value;
 }
 
-kernel_code::kernel_code(context& where, const selection::device_description& device, const kernel_source& source,
-                         std::string_view text, const std::vector<image::patch_site>& sites)
-    : m_context(where), m_symbol(source.code.symbol), m_flags(image::ptx_flags::decode(source.code.flags)),
-      m_level(source.code.level),
-      m_local_memory_bytes(source.kernel.kind == image::kernel_kind::nd_range ? device.limits.local_memory_bytes : 0),
-      m_ptx(text, sites, source, device) {}
+kernel_code::kernel_code(gpu& where, const kernel_source& source, std::string_view text,
+                         const std::vector<image::patch_site>& sites, std::optional<std::uint32_t> machine_code)
+    : m_gpu(where), m_origin{&source.kernel, source.for_each_other}, m_symbol(source.code.symbol),
+      m_flags(image::ptx_flags::decode(source.code.flags)), m_level(source.code.level),
+      m_local_memory_bytes(
+          source.kernel.kind == image::kernel_kind::nd_range ? where.description.limits.local_memory_bytes : 0),
+      m_text(text), m_machine_code(machine_code ? source.modules[*machine_code] : std::string_view()),
+      m_ptx(text, sites, source, where.description), m_refines_at_once(refines_at_once()),
+      m_refinements_left(
+          !m_ptx.candidates().empty() && (m_refines_at_once || compiled_ptx::is_supported()) ? most_refinements : 0) {}
 
-CUfunction kernel_code::function_for(const launch_inputs& launch, bool may_compile) {
+kernel_code::~kernel_code() { m_gpu.versions.withdraw(this); }
+
+kernel_code::choice kernel_code::choose(const launch_inputs& launch, bool may_compile) {
   if (!m_stays_general) [[likely]] {
     // The count is read first, so that the search below sees every specialisation that it includes.
     const bool has_room = m_specialisation_count < max_specialisations;
-    if (CUfunction known = find_specialised(launch)) [[likely]]
-      return known;
+    if (specialisation* known = find_specialised(launch)) [[likely]]
+      return choose_refinement(launch, *known, may_compile);
     // The later launches of a command that needs several would each need code of their own.
     const bool continues_command = std::ranges::max(launch.shape.geometry.first) != 0;
     if (has_room && !continues_command) {
-      if (!may_compile) return nullptr;
-      if (CUfunction made = specialise(launch)) return made;
+      if (!may_compile) return {};
+      if (specialisation* made = specialise(launch)) return choose_refinement(launch, *made, true);
     }
   }
-  return general_function(threads_of(launch.shape), may_compile);
+  return {general_for(threads_of(launch.shape), may_compile)};
 }
 
-CUfunction kernel_code::find_specialised(const launch_inputs& launch) const {
+kernel_code::specialisation* kernel_code::find_specialised(const launch_inputs& launch) const {
   const unsigned threads = threads_of(launch.shape);
   const std::optional<launch_bounds> bounds = m_ptx.bounds_of(launch.shape);
-  for (const specialisation& known : m_specialisations)
-    if (threads <= known.code.max_threads && (!bounds || known.bounds->cover(*bounds)) && known.constants.match(launch))
-      return known.code.function;
+  for (specialisation& known : m_specialisations)
+    if (threads <= known.code.load()->max_threads && (!bounds || known.bounds->cover(*bounds)) &&
+        known.constants.match(launch))
+      return &known;
   return nullptr;
 }
 
-CUfunction kernel_code::specialise(const launch_inputs& launch) {
+kernel_code::specialisation* kernel_code::specialise(const launch_inputs& launch) {
   const std::scoped_lock lock(m_compiling);
-  if (CUfunction known = find_specialised(launch)) return known;
+  if (specialisation* known = find_specialised(launch)) return known;
   if (m_specialisation_count == max_specialisations) return nullptr;
-  const std::string ptx = m_ptx.specialised(launch);
   const unsigned threads = threads_of(launch.shape);
-  compiled code = compile(ptx, 0);
-  if (threads > code.max_threads) code = compile(ptx, register_limit_for(threads));
-  const specialisation& made =
-      m_specialisations.emplace(m_ptx.constants_of(launch), m_ptx.bounds_of(launch.shape), std::move(code));
+  std::shared_ptr<compilation> job;
+  const compiled& code = first_code(m_ptx.specialised(launch), threads, job);
+  specialisation& made = m_specialisations.emplace(m_ptx.constants_of(launch), m_ptx.bounds_of(launch.shape), &code);
   ++m_specialisation_count;
-  return made.code.function;
+  if (job != nullptr) when_loaded(std::move(job), threads, [&made](const compiled& own) { made.code = &own; });
+  return &made;
 }
 
-CUfunction kernel_code::general_function(unsigned threads, bool may_compile) {
+const kernel_code::compiled& kernel_code::first_code(const std::string& ptx, unsigned threads,
+                                                     std::shared_ptr<compilation>& job) {
+  interim_store& store = m_gpu.interim;
+  if (!m_flags.has_pinned_results || !enabled(support::optimisation::interim_code) || !compiled_ptx::is_supported())
+    return compile_for(ptx, threads);
+  // Only trying tells whether the cache has the code. With machine code at hand, a miss need not be waited for.
+  if (store.state_of_cache() == cache::unknown && !m_machine_code.empty()) {
+    job = compilation::start(m_gpu.primary, ptx, options_for(0));
+    job->wait_for(longest_cache_hit) ? store.note_hit() : store.note_miss(m_origin);
+  }
+  if (store.state_of_cache() == cache::cold) {
+    if (const compiled* code = interim(); code != nullptr && threads <= code->max_threads) {
+      if (job == nullptr) job = compilation::start(m_gpu.primary, ptx, options_for(0));
+      return *code;
+    }
+    store.note_miss(m_origin);
+  }
+  if (job != nullptr) std::exchange(job, nullptr)->finish_or_drop();
+  const std::chrono::nanoseconds start = thread_time();
+  const compiled& code = compile_for(ptx, threads);
+  if (store.state_of_cache() != cache::cold)
+    thread_time() - start < longest_cache_hit ? store.note_hit() : store.note_miss(m_origin);
+  return code;
+}
+
+const kernel_code::compiled* kernel_code::interim() {
+  if (m_interim != nullptr) return m_interim;
+  std::unique_ptr<module> loaded;
+  if (!m_machine_code.empty() && m_gpu.interim.takes_machine_code()) {
+    loaded = module::from_machine_code(m_gpu.primary, m_machine_code);
+    if (loaded == nullptr) m_gpu.interim.note_refusal();
+  }
+  if (loaded == nullptr)
+    if (const std::shared_ptr<compiled_ptx> ahead = m_gpu.interim.take(m_text))
+      loaded = std::make_unique<module>(m_gpu.primary, ahead);
+  // Neither has the wait that lets a kernel start early.
+  if (loaded != nullptr) m_interim = &keep(std::move(loaded), 0, dependent_launch::none);
+  return m_interim;
+}
+
+kernel_code::choice kernel_code::choose_refinement(const launch_inputs& launch, specialisation& base,
+                                                   bool may_compile) {
+  for (const specialisation::refinement& known : base.refinements)
+    if (known.arguments.match(launch) && threads_of(launch.shape) <= known.code.max_threads) return {&known.code};
+  if (m_refinements_left.load(std::memory_order_relaxed) == 0) return {base.code};
+  if (!m_refines_at_once) [[likely]]
+    return {base.code, &base};
+  return {may_compile ? &refine_now(launch, base) : nullptr};
+}
+
+const kernel_code::compiled& kernel_code::refine_now(const launch_inputs& launch, specialisation& base) {
+  const std::scoped_lock lock(m_compiling);
+  if (m_refinements_left == 0) return *base.code;
+  launch_constants arguments(m_ptx.candidates(), launch);
+  const compiled& code = compile_for(m_ptx.specialised(launch, arguments), threads_of(launch.shape));
+  base.refinements.emplace(std::move(arguments), code);
+  --m_refinements_left;
+  return code;
+}
+
+void kernel_code::learn_from(const launch_inputs& launch, specialisation& base) {
+  if (base.is_fruitless.load(std::memory_order_relaxed) && !is_sampled()) return;
+  const std::unique_lock lock(base.learning, std::try_to_lock);
+  unsigned left = m_refinements_left;
+  if (!lock.owns_lock() || left == 0) return;
+  std::optional<launch_constants> arguments =
+      base.history.note(m_ptx.candidates(), launch, evidence_for(launch.shape, most_refinements - left));
+  base.is_fruitless.store(base.history.is_fruitless(), std::memory_order_relaxed);
+  if (!arguments || !m_gpu.versions.has_room()) return;
+  while (left != 0 && !m_refinements_left.compare_exchange_weak(left, left - 1)) {
+  }
+  if (left == 0) return;
+  auto job = compilation::start(m_gpu.primary, m_ptx.specialised(launch, *arguments),
+                                options_for(base.code.load()->register_limit));
+  when_loaded(
+      std::move(job), threads_of(launch.shape),
+      [&base, arguments = std::move(*arguments)](const compiled& code) { base.refinements.emplace(arguments, code); });
+}
+
+void kernel_code::when_loaded(std::shared_ptr<compilation> job, unsigned threads,
+                              std::function<void(const compiled&)> use) {
+  m_gpu.versions.add(
+      this, std::move(job), [this, threads, use = std::move(use)](const std::shared_ptr<compiled_ptx>& made) {
+        const compiled& code = keep(std::make_unique<module>(m_gpu.primary, made), 0, m_ptx.dependence());
+        if (threads <= code.max_threads) use(code);
+      });
+}
+
+const kernel_code::compiled* kernel_code::general_for(unsigned threads, bool may_compile) {
   const compiled* code = general(0, may_compile);
-  if (code != nullptr && threads > code->max_threads) code = general(register_limit_for(threads), may_compile);
-  return code != nullptr ? code->function : nullptr;
-}
-
-const kernel_code::compiled* kernel_code::find_general(unsigned register_limit) const {
-  for (const general_code& known : m_general)
-    if (known.register_limit == register_limit) return &known.code;
-  return nullptr;
+  return code != nullptr && threads > code->max_threads ? general(register_limit_for(threads), may_compile) : code;
 }
 
 const kernel_code::compiled* kernel_code::general(unsigned register_limit, bool may_compile) {
-  if (const compiled* known = find_general(register_limit); known != nullptr || !may_compile) return known;
+  const auto find = [&]() -> const compiled* {
+    for (const compiled* known : m_general)
+      if (known->register_limit == register_limit) return known;
+    return nullptr;
+  };
+  if (const compiled* known = find(); known != nullptr || !may_compile) return known;
   const std::scoped_lock lock(m_compiling);
-  if (const compiled* known = find_general(register_limit)) return known;
-  return &m_general.emplace(register_limit, compile(m_ptx.general(), register_limit)).code;
+  const compiled* known = find();
+  return known != nullptr ? known : m_general.emplace(&compile(m_ptx.general(), register_limit));
 }
 
-kernel_code::compiled kernel_code::compile(const std::string& ptx, unsigned register_limit) const {
+module::options kernel_code::options_for(unsigned register_limit) const {
   module::options settings{.register_limit = register_limit, .keep_line_numbers = m_flags.has_line_numbers};
   if (m_flags.has_inline_ptx)
     settings.advice = fmt::format("This kernel has inline PTX, which only the driver checks, and was built for sm_{}. "
                                   "If it needs a newer GPU, name that in -fsycl-targets, as in nvidia_gpu_sm_90",
                                   m_level);
-  compiled result{std::make_unique<module>(m_context, ptx, settings)};
-  result.function = result.owner->function(m_symbol.c_str());
-  result.max_threads = attribute_of(result.function, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK);
+  return settings;
+}
+
+const kernel_code::compiled& kernel_code::compile(const std::string& ptx, unsigned register_limit) {
+  return keep(std::make_unique<module>(m_gpu.primary, ptx, options_for(register_limit)), register_limit,
+              m_ptx.dependence());
+}
+
+const kernel_code::compiled& kernel_code::compile_for(const std::string& ptx, unsigned threads) {
+  const compiled& code = compile(ptx, 0);
+  return threads <= code.max_threads ? code : compile(ptx, register_limit_for(threads));
+}
+
+const kernel_code::compiled& kernel_code::keep(std::unique_ptr<module> loaded, unsigned register_limit,
+                                               dependent_launch dependence) {
+  CUfunction function = loaded->function(m_symbol.c_str());
+  const auto max_threads = static_cast<std::uint64_t>(attribute_of(function, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK));
   if (m_local_memory_bytes != 0) {
     // A launch may have more than 48 KiB of local memory only if its function allows that. Allowing it costs nothing.
-    const int declared = attribute_of(result.function, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES);
-    FALX_CUDA(cuFuncSetAttribute, result.function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
+    const int declared = attribute_of(function, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES);
+    FALX_CUDA(cuFuncSetAttribute, function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
               static_cast<int>(m_local_memory_bytes) - declared);
   }
-  return result;
+  return m_loaded.emplace(std::move(loaded), function, max_threads, register_limit, dependence);
 }
 
 } // namespace falx::backends::cuda

@@ -4,6 +4,7 @@
 #include "backends/cuda/dependent_launch.hpp"
 #include "backends/cuda/launch_bounds.hpp"
 #include "backends/cuda/launch_constants.hpp"
+#include "image/formula.hpp"
 
 #include <optional>
 
@@ -20,22 +21,28 @@ public:
   dependent_launch dependence() const { return m_dependence; }
 
   // What a specialisation for this launch would depend on.
-  launch_constants constants_of(const launch_inputs& launch) const;
+  launch_constants constants_of(const launch_inputs& launch) const { return {m_constants, launch}; }
   std::optional<launch_bounds> bounds_of(const grid& shape) const {
     return m_takes_bounds ? std::optional(launch_bounds(shape, m_multiprocessors)) : std::nullopt;
   }
 
+  /// The values that a version may also be compiled for, if they turn out to stay the same.
+  std::span<const image::launch_value> candidates() const { return m_candidates; }
+
   // Both throw errc::build if a site does not match the text.
 
   /// PTX that is correct for any launch.
-  std::string general() const { return fill(nullptr); }
-  /// PTX that is correct for launches that match this one's constants and are covered by its bounds.
-  std::string specialised(const launch_inputs& launch) const { return fill(&launch); }
+  std::string general() const { return fill(nullptr, {}); }
+  /// PTX that is correct for launches that match this one's constants and those arguments, and are covered by its bounds.
+  std::string specialised(const launch_inputs& launch, const launch_constants& arguments = {}) const {
+    return fill(&launch, arguments);
+  }
 
 private:
   bool has(image::patch_kind kind) const;
-  std::string fill(const launch_inputs* launch) const;
-  std::string replacement(const image::patch_site& site, const launch_inputs* launch) const;
+  std::string fill(const launch_inputs* launch, const launch_constants& arguments) const;
+  std::string replacement(const image::patch_site& site, const launch_inputs* launch,
+                          const image::value_reader& known) const;
   std::string bounds_directives(const grid& shape) const;
 
   std::string_view m_text;
@@ -43,7 +50,8 @@ private:
   unsigned m_multiprocessors;
   unsigned m_dimensions;
   image::ptx_flags m_flags;
-  bool m_takes_constants;
+  std::vector<image::launch_value> m_constants;
+  std::vector<image::launch_value> m_candidates;
   bool m_takes_bounds;
   dependent_launch m_dependence = dependent_launch::none;
   // What the patched text declares.

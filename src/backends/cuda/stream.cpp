@@ -8,6 +8,7 @@
 #include "backends/cuda/hints.hpp"
 #include "backends/cuda/input_records.hpp"
 #include "backends/cuda/kernel.hpp"
+#include "backends/cuda/pacer.hpp"
 #include "backends/cuda/place.hpp"
 #include "errors/fail.hpp"
 #include "support/optimisations.hpp"
@@ -41,7 +42,7 @@ public:
     auto& code = static_cast<kernel&>(*command.kernel);
     const bool loads = !code.is_compiled(command);
     const auto* arguments = static_cast<const std::byte*>(command.arguments);
-    defer([this, earlier, later = command, kept = std::vector(arguments, arguments + code.argument_bytes())]() mutable {
+    defer([this, earlier, later = command, kept = std::vector(arguments, arguments + code.supplied_bytes())]() mutable {
       if (earlier) earlier->wait();
       later.arguments = kept.data();
       try_run(later, true);
@@ -117,6 +118,16 @@ private:
     return true;
   }
 
+  bool try_upgrade(bool may_wait) {
+    if (is_capturing()) return true;
+    if (!defers())
+      m_pacer.upgrade_if_idle();
+    else if (!m_pacer.try_admit(may_wait))
+      return false;
+    restart_clock();
+    return true;
+  }
+
   const void* arguments_for(const launch& command, const kernel& code) {
     // A graph may be replayed on any stream, so it cannot use this one's buffer.
     if (code.input_record().bytes == 0 || is_capturing()) return command.arguments;
@@ -125,6 +136,8 @@ private:
 
   bool try_run(const launch& command, bool may_wait) {
     auto& code = static_cast<kernel&>(*command.kernel);
+    if (m_gpu.versions.any_pending() && !try_upgrade(may_wait)) [[unlikely]]
+      return false;
     if (code.atomic_pointers().end != 0 && m_gpu.results.any_on_host())
       m_gpu.results.before_atomics(code.atomic_pointers(), command.arguments,
                                    [this](const void* page) { fetch_meanwhile(page); });
@@ -202,6 +215,7 @@ private:
   download_buffer m_downloads;
   input_record_buffer m_input_records;
   std::shared_ptr<load_gate::entrance> m_entrance = m_gpu.loads.join();
+  pacer m_pacer{m_gpu.versions, m_gpu.loads, *m_entrance, m_stream};
 };
 
 std::unique_ptr<stream> wrap(gpu& where, owned_stream made) {

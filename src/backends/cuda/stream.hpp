@@ -5,7 +5,9 @@
 #include "backends/cuda/calls.hpp"
 #include "backends/cuda/filler.hpp"
 #include "backends/cuda/host_results.hpp"
+#include "backends/cuda/interim_store.hpp"
 #include "backends/cuda/load_gate.hpp"
+#include "backends/cuda/pending_versions.hpp"
 #include "backends/cuda/staging.hpp"
 
 namespace falx::backends::cuda {
@@ -18,6 +20,8 @@ struct gpu {
   context primary;
   event_clock<calls> clock;
   load_gate loads;
+  pending_versions versions{primary};
+  interim_store interim{primary, description};
   filler fills{primary};
   staging pageable_copies{primary};
   host_results results;

@@ -1,5 +1,7 @@
 #include "lowering/ptx/constant_subtractions.hpp"
 
+#include "lowering/ptx/instructions.hpp"
+
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringSet.h>
 #include <llvm/Support/FormatVariadic.h>
@@ -7,14 +9,13 @@
 namespace falx::lowering::ptx {
 namespace {
 
-bool is_register(llvm::StringRef word) { return word.starts_with("%"); }
-
 bool has_launch_constant(const ptx_line& line) {
   return line.site && line.site->kind == image::patch_kind::launch_constant;
 }
 
 /// `constants` holds the registers of the earlier lines that depend on launch constants alone. This adds to it.
 void respell(ptx_line& line, llvm::StringSet<>& constants) {
+  if (line.site && line.site->kind == image::patch_kind::stable_argument) constants.insert(line.site->destination);
   llvm::SmallVector<llvm::StringRef, 8> words;
   llvm::SplitString(line.text, words, " \t,;");
   if (words.size() < 3 || !is_register(words[1])) return;
@@ -32,9 +33,7 @@ void respell(ptx_line& line, llvm::StringSet<>& constants) {
 }
 
 bool names_any(llvm::StringRef text, const llvm::StringSet<>& registers) {
-  return llvm::any_of(llvm::drop_begin(llvm::split(text, '%')), [&](llvm::StringRef after) {
-    return registers.contains("%" + after.take_while(llvm::isAlnum).str());
-  });
+  return llvm::any_of(registers_in(text), [&](llvm::StringRef name) { return registers.contains(name); });
 }
 
 } // namespace

@@ -28,12 +28,14 @@
 #include "lowering/ptx/levels.hpp"
 #include "lowering/ptx/local_memory.hpp"
 #include "lowering/ptx/loop_exits.hpp"
+#include "lowering/ptx/machine_code.hpp"
 #include "lowering/ptx/maths.hpp"
 #include "lowering/ptx/matrices.hpp"
 #include "lowering/ptx/narrow_stores.hpp"
 #include "lowering/ptx/noalias_version.hpp"
 #include "lowering/ptx/odd_variables.hpp"
 #include "lowering/ptx/pinned_maths.hpp"
+#include "lowering/ptx/pinned_results.hpp"
 #include "lowering/ptx/printf.hpp"
 #include "lowering/ptx/private_constants.hpp"
 #include "lowering/ptx/read_only_loads.hpp"
@@ -41,6 +43,7 @@
 #include "lowering/ptx/select_to_branch.hpp"
 #include "lowering/ptx/shuffles.hpp"
 #include "lowering/ptx/sincos.hpp"
+#include "lowering/ptx/stable_arguments.hpp"
 #include "lowering/ptx/tangles.hpp"
 #include "lowering/ptx/textures.hpp"
 #include "lowering/ptx/unrolling.hpp"
@@ -131,7 +134,8 @@ private:
                                  .has_line_numbers = entry.function->getSubprogram() != nullptr,
                                  .has_inline_ptx = uses(module, user_ptx::assembly),
                                  .declares_group_size = entry.function->hasFnAttribute("nvvm.reqntid"),
-                                 .input_record = record};
+                                 .input_record = record,
+                                 .has_pinned_results = !uses(module, user_ptx::assembly)};
     m_code = {.target = image::target::ptx,
               .level = m_generator.level(),
               .symbol = entry.function->getName().str(),
@@ -202,6 +206,9 @@ private:
     if (!emitted) return emitted.takeError();
     m_code.isa_version = std::max(m_code.isa_version, emitted->isa_version);
     listing lines = read_listing(emitted->text, m_source.description.kind);
+    if (is_enabled(m_settings, "mark-arguments")) mark_stable_arguments(lines, m_source.description);
+    pin_rounding(lines);
+    hide_approximated_operands(lines);
     respell_constant_subtractions(lines);
     truncate_before_stores(lines);
     return write_listing(lines);
@@ -238,6 +245,7 @@ result lower_ptx(llvm::Module& module, const options& settings) {
         std::tie(lowered.omission, lowered.expected) = std::pair(llvm::toString(code.takeError()), false);
     }
   }
+  if (is_enabled(settings, "machine-code")) ptx::embed_machine_code(built, settings);
   return built;
 }
 

@@ -1,23 +1,12 @@
 #include "lowering/ptx/narrow_stores.hpp"
 
+#include "lowering/ptx/instructions.hpp"
+
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/ADT/StringSwitch.h>
 #include <llvm/Support/FormatVariadic.h>
 
 namespace falx::lowering::ptx {
 namespace {
-
-/// An operand's width, which LLVM's name for a register tells. It is 0 for a constant.
-unsigned register_bits(llvm::StringRef operand) {
-  if (!operand.starts_with("%")) return 0;
-  const unsigned bits = llvm::StringSwitch<unsigned>(operand.rtrim("0123456789"))
-                            .Case("%rs", 16)
-                            .Case("%r", 32)
-                            .Case("%rd", 64)
-                            .Default(0);
-  if (bits == 0) llvm::reportFatalInternalError("falx: PTX stores a register of unknown width, " + operand);
-  return bits;
-}
 
 /// Rewrites a line such as `st.global.v2.b8 [%rd1+4], {%rs1, 7};` to convert each operand that is too wide.
 std::string truncate_operands(llvm::StringRef line) {
@@ -33,6 +22,8 @@ std::string truncate_operands(llvm::StringRef line) {
   for (const llvm::StringRef operand : llvm::split(rest.split(';').first.trim("{}"), ", ")) {
     std::string& source = operands.emplace_back(operand);
     const unsigned bits = register_bits(operand);
+    if (bits == 0 && is_register(operand))
+      llvm::reportFatalInternalError("falx: PTX stores a register of unknown width, " + operand);
     if (bits <= stored_bits) continue;
     source = "%narrow" + std::to_string(operands.size());
     conversions += llvm::formatv(".reg .b{0} {1}; cvt.u{0}.u{2} {1}, {3}; ", stored_bits, source, bits, operand);

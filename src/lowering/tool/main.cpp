@@ -55,13 +55,27 @@ bool finish(const std::string& program, const std::string& object, const std::st
   return true;
 }
 
+void print(const falx::image::formula_step& step) {
+  using operation = falx::image::formula_step::operation;
+  constexpr const char* names[] = {"",     "",     "zext", "sext", "add", "sub",  "mul",  "udiv", "sdiv", "shl",
+                                   "lshr", "ashr", "and",  "or",   "xor", "umin", "smin", "umax", "smax"};
+  llvm::outs() << ' ' << names[static_cast<unsigned>(step.does)];
+  if (step.does == operation::number) llvm::outs() << static_cast<std::int64_t>(step.number);
+  if (step.does == operation::value)
+    llvm::outs() << "source" << static_cast<unsigned>(step.value.source) << '[' << step.value.offset << ':'
+                 << unsigned{step.value.bytes} << ']';
+}
+
 void print(llvm::ArrayRef<falx::image::patch_site> sites) {
-  constexpr const char* kinds[] = {"launch_constant", "launch_bounds", "wait", "trigger", "isa_version", "level"};
-  for (const auto& [kind, offset, placeholder, value, destination] : sites) {
+  constexpr const char* kinds[] = {"launch_constant", "launch_bounds",   "wait",    "trigger", "isa_version",
+                                   "level",           "stable_argument", "division"};
+  for (const auto& [kind, offset, placeholder, value, destination, computed] : sites) {
     llvm::outs() << "//   " << kinds[static_cast<unsigned>(kind)] << " at " << offset << " '" << placeholder << "'";
     if (kind == falx::image::patch_kind::launch_constant)
       llvm::outs() << ": " << destination << " from source " << static_cast<unsigned>(value.source) << ", offset "
                    << value.offset << ", " << unsigned{value.bytes} << " bytes";
+    if (!computed.formula.empty()) llvm::outs() << ": " << destination << " with";
+    for (const falx::image::formula_step& step : computed.formula) print(step);
     llvm::outs() << '\n';
   }
 }

@@ -139,7 +139,11 @@ private:
     for (lowered_kernel& kernel : finished.lowered.kernels) {
       for (image::code& code : kernel.codes) {
         code.index = finished.is_for_cpu() ? m_unit.host_function_count++ : m_unit.modules.size() + code.index;
-        for (image::alternative& other : code.alternatives) other.index += m_unit.modules.size();
+        if (code.machine_code) *code.machine_code += m_unit.modules.size();
+        for (image::alternative& other : code.alternatives) {
+          other.index += m_unit.modules.size();
+          if (other.machine_code) *other.machine_code += m_unit.modules.size();
+        }
         if (finished.is_for_cpu()) m_unit.host.back().functions.push_back(code.symbol);
       }
       m_kernels.record(finished.first, std::move(kernel));

@@ -1,9 +1,7 @@
 #include "runtime/registry/kernel_record.hpp"
 
 #include "backends/native_objects.hpp"
-#include "runtime/common/sizes.hpp"
-
-#include <bit>
+#include "runtime/registry/registry.hpp"
 
 namespace falx::detail {
 
@@ -11,17 +9,15 @@ kernel_record::kernel_record(image::kernel described, std::shared_ptr<const std:
                              void* const* addresses, const image::host_function* functions)
     : description(std::move(described)), slot(static_cast<kernel_slot*>(addresses[description.slot])),
       name_key(addresses[description.name_key]), m_modules(std::move(modules)), m_functions(functions) {
-  for (const image::binding& binding : description.bindings) {
+  const image::constant_layout layout(description);
+  constant_bytes = layout.bytes;
+  for (std::size_t i = 0; i < description.bindings.size(); ++i) {
+    const image::binding& binding = description.bindings[i];
     if (image::is_runtime_value(binding)) {
       runtime_values.push_back(binding);
       continue;
     }
-    bound_variable bound{addresses[binding.variable], binding.bytes, binding.offset, 0};
-    if (binding.constant) {
-      // A type's alignment divides its size.
-      bound.value_offset = round_up(constant_bytes, std::size_t{1} << std::min(std::countr_zero(bound.bytes), 8));
-      constant_bytes = bound.value_offset + bound.bytes;
-    }
+    const bound_variable bound{addresses[binding.variable], binding.bytes, binding.offset, layout.offsets[i]};
     (binding.constant ? constants : globals).push_back(bound);
   }
 }
@@ -39,14 +35,27 @@ kernel_record::device_entry& kernel_record::entry_for(const backends::device& de
   return m_devices.emplace(*this, device);
 }
 
+backends::kernel_source kernel_record::source_of(const image::code& code) const {
+  const bool on_host = !image::descriptor_of(code.target).uses_modules;
+  return {description,
+          code,
+          on_host ? std::string_view{} : (*m_modules)[code.index],
+          on_host ? m_functions[code.index] : nullptr,
+          *m_modules,
+          for_each_other_code};
+}
+
+bool kernel_record::show_source(const image::code& code, const source_visitor& visit) {
+  const std::lock_guard lock(m_adding);
+  return m_unloaded || visit(source_of(code));
+}
+
 const prepared_kernel* kernel_record::load(backends::device& device, const image::code& code) {
   device_entry& entry = entry_for(device);
   const std::lock_guard lock(entry.loading);
   if (m_unloaded) return nullptr;
   if (entry.is_loaded) return &entry.kernel;
-  const bool on_host = !image::descriptor_of(code.target).uses_modules;
-  entry.kernel.loaded = device.load({description, code, on_host ? std::string_view{} : (*m_modules)[code.index],
-                                     on_host ? m_functions[code.index] : nullptr, *m_modules});
+  entry.kernel.loaded = device.load(source_of(code));
   entry.kernel.needed = image::requirements_of(description, &code);
   entry.kernel.threads = on_host ? image::item_threads::none : static_cast<image::item_threads>(code.item_bytes);
   entry.is_loaded = true;

@@ -13,6 +13,8 @@ namespace falx::detail {
 
 class kernel_record;
 
+using source_visitor = std::function<bool(const backends::kernel_source&)>;
+
 /// A specialization constant or a `device_global` that a kernel uses.
 struct bound_variable {
   /// The host's copy, which identifies the variable and holds its default or initial value.
@@ -58,6 +60,9 @@ public:
   /// Loads that code, unless another thread has done so. Returns null if the kernel's library has been closed.
   const prepared_kernel* load(backends::device& device, const image::code& code);
   const prepared_kernel& load_native(backends::device& device);
+  /// Returns what `visit` does for that code, which stays mapped meanwhile. Returns true if its library has been
+  /// closed.
+  bool show_source(const image::code& code, const source_visitor& visit);
 
   /// Where that value goes among the arguments, if the kernel asks for it.
   std::optional<std::size_t> offset_of(image::runtime_value wanted) const;
@@ -93,6 +98,7 @@ private:
   };
 
   device_entry& entry_for(const backends::device& device);
+  backends::kernel_source source_of(const image::code& code) const;
 
   const std::shared_ptr<const std::vector<std::string_view>> m_modules;
   const image::host_function* const m_functions;

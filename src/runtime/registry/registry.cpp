@@ -1,7 +1,9 @@
 #include "runtime/registry/registry.hpp"
 
 #include "errors/fail.hpp"
+#include "selection/code_choice.hpp"
 
+#include <algorithm>
 #include <unordered_map>
 
 namespace falx::detail {
@@ -94,6 +96,17 @@ record_list all_records() {
 
 void for_each_kernel(const std::function<void(const image::kernel&)>& visit) {
   for (const record_ptr& record : all_records()) visit(record->description);
+}
+
+void for_each_other_code(const image::kernel& after, const selection::device_description& device,
+                         const source_visitor& visit) {
+  record_list records = all_records();
+  const auto is_after = [&](const record_ptr& record) { return &record->description == &after; };
+  std::ranges::rotate(records, std::ranges::find_if(records, is_after));
+  for (const record_ptr& record : records) {
+    const image::code* code = is_after(record) ? nullptr : selection::best_code(record->description, device);
+    if (code != nullptr && !record->show_source(*code, visit)) return;
+  }
 }
 
 record_ptr record_named(const void* name_key) {

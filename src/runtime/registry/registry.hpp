@@ -22,6 +22,9 @@ std::uint64_t registry_generation() noexcept;
 record_list all_records();
 /// Visits the description of each of those.
 void for_each_kernel(const std::function<void(const image::kernel&)>& visit);
+/// Serves as `backends::kernel_source::for_each_other`.
+void for_each_other_code(const image::kernel& after, const selection::device_description& device,
+                         const source_visitor& visit);
 
 /// Takes no lock after the first time. Throws `errc::kernel_not_supported` if no unit has the kernel.
 kernel_record& record_for(kernel_slot& slot);

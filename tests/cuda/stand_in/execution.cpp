@@ -8,6 +8,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <ctime>
 #include <fstream>
 #include <utility>
 
@@ -77,6 +78,26 @@ CUresult run(const CUlaunchConfig& request, CUfunction function, void** paramete
   return CUDA_SUCCESS;
 }
 
+CUresult compile(CUmodule* module, const void* image, unsigned count, CUjit_option* options, void** values) {
+  std::map<CUjit_option, void*> given;
+  for (unsigned i = 0; i < count; ++i) given[options[i]] = values[i];
+  const auto number = [&](CUjit_option option) { return reinterpret_cast<std::uintptr_t>(given[option]); };
+  const std::string ptx = static_cast<const char*>(image);
+  if (ptx.find(".version") == std::string::npos) {
+    std::snprintf(static_cast<char*>(given[CU_JIT_ERROR_LOG_BUFFER]), number(CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES),
+                  "Missing .version directive");
+    return CUDA_ERROR_INVALID_PTX;
+  }
+  const std::clock_t end = std::clock() + setting("STAND_IN_CUDA_COMPILE_MS", 0) * CLOCKS_PER_SEC / 1000;
+  while (std::clock() < end) {
+  }
+  if (const char* folder = std::getenv("STAND_IN_CUDA_PTX"))
+    std::ofstream(folder + ("/" + std::to_string(std::hash<std::string>{}(ptx)) + ".ptx")) << ptx;
+  *module = new CUmod_st{kept(ptx), static_cast<unsigned>(number(CU_JIT_MAX_REGISTERS))};
+  ++the_state().live.modules;
+  return CUDA_SUCCESS;
+}
+
 CUresult create_stream(CUstream* stream) {
   *stream = new CUstream_st{current_context};
   ++the_state().live.streams;
@@ -87,21 +108,39 @@ CUresult create_stream(CUstream* stream) {
 
 CUresult cuModuleLoadDataEx(CUmodule* module, const void* image, unsigned count, CUjit_option* options, void** values) {
   ENTER(context);
-  std::map<CUjit_option, void*> given;
-  for (unsigned i = 0; i < count; ++i) given[options[i]] = values[i];
-  const auto number = [&](CUjit_option option) { return reinterpret_cast<std::uintptr_t>(given[option]); };
-  const std::string ptx = static_cast<const char*>(image);
-  if (ptx.find(".version") == std::string::npos) {
-    std::snprintf(static_cast<char*>(given[CU_JIT_ERROR_LOG_BUFFER]), number(CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES),
-                  "Missing .version directive");
-    return CUDA_ERROR_INVALID_PTX;
-  }
+  if (const CUresult refusal = compile(module, image, count, options, values)) return refusal;
   the_state().held_up += !the_state().busy.empty();
-  if (const char* folder = std::getenv("STAND_IN_CUDA_PTX"))
-    std::ofstream(folder + ("/" + std::to_string(std::hash<std::string>{}(ptx)) + ".ptx")) << ptx;
-  *module = new CUmod_st{kept(ptx), static_cast<unsigned>(number(CU_JIT_MAX_REGISTERS))};
-  ++the_state().live.modules;
   log("module");
+  return CUDA_SUCCESS;
+}
+
+CUresult cuModuleGetLoadingMode(CUmoduleLoadingMode* mode) {
+  ENTER_UNLOCKED(start);
+  const char* const asked = std::getenv("CUDA_MODULE_LOADING");
+  *mode = asked != nullptr && asked == std::string_view("EAGER") ? CU_MODULE_EAGER_LOADING : CU_MODULE_LAZY_LOADING;
+  return CUDA_SUCCESS;
+}
+
+// A library is a module here, and a kernel is a function. Only getting the function counts as a load.
+
+CUresult cuLibraryLoadData(CUlibrary* library, const void* image, CUjit_option* options, void** values, unsigned count,
+                           CUlibraryOption* /*library_options*/, void** /*library_values*/,
+                           unsigned /*library_count*/) {
+  ENTER(start);
+  return compile(reinterpret_cast<CUmodule*>(library), image, count, options, values);
+}
+
+CUresult cuLibraryUnload(CUlibrary library) { return cuModuleUnload(reinterpret_cast<CUmodule>(library)); }
+
+CUresult cuLibraryGetKernel(CUkernel* kernel, CUlibrary library, const char* symbol) {
+  return cuModuleGetFunction(reinterpret_cast<CUfunction*>(kernel), reinterpret_cast<CUmodule>(library), symbol);
+}
+
+CUresult cuKernelGetFunction(CUfunction* function, CUkernel kernel) {
+  ENTER(context);
+  the_state().held_up += !the_state().busy.empty();
+  log("module");
+  *function = reinterpret_cast<CUfunction>(kernel);
   return CUDA_SUCCESS;
 }
 

@@ -8,6 +8,7 @@
 //   STAND_IN_CUDA_MIB=64        Each GPU's memory (default 80 GiB).
 //   STAND_IN_CUDA_WSL=1         They lack concurrent managed access.
 //   STAND_IN_CUDA_PTX=FOLDER    Each module that is loaded is written there.
+//   STAND_IN_CUDA_COMPILE_MS=20 Each compile takes so much processor time (default 0). Machine code is refused.
 //   STAND_IN_CUDA_FAIL=RULE     CALL[@N][=CODE]: every call of that name fails, or only the Nth. `*` is any call.
 //                               The code is 999 unless given: "cuInit=803", "cuLaunchKernel@2=700", "*@17".
 //   STAND_IN_CUDA_LOG=FILE      Lines are appended, each after the process id: "load", "context 2" (counted before
