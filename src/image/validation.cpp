@@ -30,23 +30,24 @@ void validate(const table& contents, const kernel& k) {
 /// Returns 0 for an unknown source.
 std::uint64_t size_of(value_source source, const kernel& k) {
   switch (source) {
-  case value_source::arguments: return k.argument_bytes + constant_layout(k).bytes;
+  case value_source::arguments: return k.argument_bytes;
   case value_source::ptx_geometry: return sizeof(ptx_geometry);
   case value_source::group_size: return 3 * sizeof(std::uint32_t);
   }
   return 0;
 }
 
-bool is_in_range(const launch_value& value, const kernel& k) {
-  return std::has_single_bit(value.bytes) && value.bytes <= 8 &&
-         std::uint64_t{value.offset} + value.bytes <= size_of(value.source, k);
+bool lies_within(const launch_value& value, std::uint64_t size) {
+  return std::has_single_bit(value.bytes) && value.bytes <= 8 && std::uint64_t{value.offset} + value.bytes <= size;
 }
 
 void validate_formula(const kernel& k, const patch_site& site) {
   const formula_operands& operands = site.computed;
   require(is_well_formed(operands.formula), "a formula is malformed");
-  for (const launch_value& value : inputs_of(operands.formula))
-    require(is_in_range(value, k), "a formula's input is out of range");
+  for (const launch_value& value : inputs_of(operands.formula)) {
+    const std::uint64_t constants = value.source == value_source::arguments ? constant_layout(k).bytes : 0;
+    require(lies_within(value, size_of(value.source, k) + constants), "a formula's input is out of range");
+  }
   require(std::has_single_bit(operands.bits) && operands.bits >= 8 && operands.bits <= 64 && !site.destination.empty(),
           "a formula has no register");
   require(site.kind != patch_kind::division || (operands.bits >= 32 && !operands.dividend.empty()),
@@ -59,7 +60,8 @@ void validate(const kernel& k, std::string_view module, std::span<const patch_si
     require(site.kind <= patch_kind::division, "a kind of patch site is unknown");
     if (site.has_formula()) validate_formula(k, site);
     if (site.kind != patch_kind::launch_constant) continue;
-    require(site.value.bytes >= 4 && is_in_range(site.value, k), "a launch constant is out of range");
+    require(site.value.bytes >= 4 && lies_within(site.value, size_of(site.value.source, k)),
+            "a launch constant is out of range");
     require(!site.destination.empty(), "a launch constant has no register");
   }
   const auto count = [&](patch_kind kind) { return std::ranges::count(sites, kind, &patch_site::kind); };

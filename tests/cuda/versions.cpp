@@ -4,6 +4,7 @@
 #include "backends/cuda/constant_division.hpp"
 #include "backends/cuda/refinement_policy.hpp"
 #include "fixture.hpp"
+#include "image/formula.hpp"
 #include "support/optimisations.hpp"
 
 #include <gmock/gmock.h>
