@@ -96,16 +96,15 @@ private:
       raise(sycl::errc::invalid, "oneDPL: a range runs past the end of its buffer");
     if (count == 0 || data.size() == 0) return nullptr;
 
-    // An empty kernel with an accessor moves the buffer to the device. The data stays there, because the call blocks.
+    // A group with only an accessor moves the buffer to the device. The data stays there, because the call blocks.
     constexpr auto mode = Use == use::read ? sycl::access_mode::read : sycl::access_mode::read_write;
     const T* address = nullptr;
     work_.submit([&](sycl::handler& cgh) {
       const auto access = data.template get_access<mode>(cgh);
-      cgh.single_task([] {});
       const command_group::capture scope(commands_of(cgh));
       address = std::remove_const_t<decltype(access)>(access).get_pointer();
     });
-    work_.wait();
+    if (!queue().is_in_order()) work_.wait();
     is_direct_ = false;
     return const_cast<T*>(address) + position;
   }
