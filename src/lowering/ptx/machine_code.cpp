@@ -9,8 +9,9 @@
 namespace falx::lowering::ptx {
 namespace {
 
-// ptxas takes about 20 ms to start, and about as long again for each 10 kB. So a file spends about 3 s in it at most.
-constexpr std::size_t budget_bytes = 1'500'000;
+// ptxas takes about 20 ms to start, and about as long again for each 10 kB. So a batch of kernels spends about
+// 0.6 s in it at most, and the largest file, which has 16 batches, 10 s.
+constexpr std::size_t budget_bytes = 300'000;
 constexpr std::size_t bytes_per_start = 10'000;
 
 /// Looks in the toolkit that CUDA_HOME or CUDA_PATH names, then on PATH, and then where the toolkit installs itself.

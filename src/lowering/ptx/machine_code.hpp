@@ -9,7 +9,7 @@ namespace falx::lowering::ptx {
 ///
 /// Only the levels that the build names get it, since machine code runs on one generation of GPUs and takes time to
 /// make. A kernel goes without if no `ptxas` is found, if that refuses the level, if the kernel has inline PTX, or if
-/// the file has more PTX than a limit. Such a kernel runs just the same, so none of those is reported.
+/// the batch has more PTX than a limit. Such a kernel runs just the same, so none of those is reported.
 void embed_machine_code(result& built, const options& settings);
 
 } // namespace falx::lowering::ptx
