@@ -18,11 +18,13 @@ if(NOT FALX_SANITIZE)
 endif()
 
 falx_add_sycl_program(runtime_process process.cpp drivers.cpp graphs.cpp growth.cpp stalls.cpp sub_buffers.cpp
-  intel_gpus.cpp switches.cpp textures.cpp threads.cpp)
+  hip.cpp intel_gpus.cpp switches.cpp textures.cpp threads.cpp)
+target_compile_options(runtime_process PRIVATE -fsycl-targets=all,hip:gfx90a)
 falx_use_header_set(runtime_process device_test)
 target_include_directories(runtime_process PRIVATE "${PROJECT_SOURCE_DIR}/src")
 target_compile_definitions(runtime_process PRIVATE FALX_TEST_LIBRARY="${library}")
 # Once loaded, the stand-ins are what `dlopen` finds under the drivers' names.
-target_link_libraries(runtime_process PRIVATE GTest::gtest_main stand_in_cuda falx_stand_in_opencl falx_opencl_headers)
+target_link_libraries(runtime_process PRIVATE GTest::gtest_main stand_in_cuda stand_in_hip falx_stand_in_opencl
+  falx_opencl_headers)
 add_dependencies(runtime_process runtime_library)
 falx_register_test(runtime_process unit)

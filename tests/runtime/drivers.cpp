@@ -1,6 +1,8 @@
 // The runtime over vendors' drivers that run out of memory, fail, or are left behind by a fork.
 
 #include "cuda/stand_in/stand_in.hpp"
+#include "hip/stand_in/stand_in.hpp"
+#include "image/amdgcn_abi.hpp"
 #include "scenario.hpp"
 #include "stand_in_opencl/machine.hpp"
 #include "support/random_graph.hpp"
@@ -98,14 +100,13 @@ sycl::kernel own_kernel(sycl::queue& q) {
       .get_kernel<doing_nothing>();
 }
 
-void use_cuda_objects(sycl::queue& q, const sycl::event& earlier, int* memory) {
-  const sycl::kernel native =
-      sycl::make_kernel<backend::cuda>(sycl::get_native<backend::cuda>(own_kernel(q)), q.get_context());
-  const sycl::event adopted =
-      sycl::make_event<backend::cuda>(sycl::get_native<backend::cuda>(earlier), q.get_context());
+template <backend Which, typename Geometry>
+void use_gpu_objects(sycl::queue& q, const sycl::event& earlier, int* memory) {
+  const sycl::kernel native = sycl::make_kernel<Which>(sycl::get_native<Which>(own_kernel(q)), q.get_context());
+  const sycl::event adopted = sycl::make_event<Which>(sycl::get_native<Which>(earlier), q.get_context());
   q.submit([&](sycl::handler& h) {
     h.depends_on(adopted);
-    h.set_args(memory, falx::image::ptx_geometry{});
+    h.set_args(memory, Geometry{});
     h.parallel_for(sycl::range(96), native);
   });
 }
@@ -160,7 +161,9 @@ std::string use_driver(backend wanted, std::vector<sycl::queue>* used = nullptr)
   other.submit([&](sycl::handler& h) { h.depends_on(filled), h.copy(source.get_access(h), target.get_access(h)); });
   on_host(other, [] {});
   increment(other, untouched);
-  (wanted == backend::cuda ? use_cuda_objects : use_opencl_objects)(q, filled, memory.get());
+  if (wanted == backend::cuda) use_gpu_objects<backend::cuda, falx::image::ptx_geometry>(q, filled, memory.get());
+  if (wanted == backend::hip) use_gpu_objects<backend::hip, falx::image::amdgcn_launch>(q, filled, memory.get());
+  if (wanted == backend::opencl) use_opencl_objects(q, filled, memory.get());
   other.submit([](sycl::handler& h) { h.ext_codeplay_enqueue_native_command([](sycl::interop_handle&) {}); });
   use_graph(other, memory.get());
   syclex::submit_profiling_tag(other).get_profiling_info<sycl::info::event_profiling::command_end>();
@@ -193,6 +196,9 @@ const driver cuda{backend::cuda, "CUDA_ERROR_UNKNOWN",
                     return live.allocations + live.streams + live.events + live.modules + live.contexts + live.graphs;
                   }};
 
+const driver hip{backend::hip, "hipErrorUnknown", [](int call) { stand_in_hip::fail("*@" + std::to_string(call)); },
+                 [](int) { return stand_in_hip::has_failed(); }, stand_in_hip::live_objects};
+
 const driver opencl{backend::opencl, "CL_OUT_OF_RESOURCES|lacks cl[A-Za-z]+",
                     [](int call) {
                       setenv("STAND_IN_OPENCL", "gpu", 1);
@@ -202,6 +208,9 @@ const driver opencl{backend::opencl, "CL_OUT_OF_RESOURCES|lacks cl[A-Za-z]+",
                     [](int call) { return stand_in_opencl_restart_count() >= call; }, stand_in_opencl_live_objects};
 
 struct on_driver : testing::TestWithParam<driver> {
+  on_driver() { setenv("STAND_IN_HIP_GPUS", GetParam().which == backend::hip ? "gfx90a" : "", 1); }
+  ~on_driver() override { unsetenv("STAND_IN_HIP_GPUS"); }
+
   /// Returns whether that call was made. A wrong result, or an error without the driver's name, ends the process.
   static bool survives_failure_at(int call, std::vector<sycl::queue>* used = nullptr) {
     GetParam().fail_at(call);
@@ -287,8 +296,8 @@ TEST_P(on_driver, a_forked_child_is_refused_with_advice_and_keeps_the_cpu) {
 }
 #endif
 
-INSTANTIATE_TEST_SUITE_P(drivers, on_driver, testing::Values(cuda, opencl),
-                         [](const auto& each) { return each.index == 0 ? "cuda" : "opencl"; });
+INSTANTIATE_TEST_SUITE_P(drivers, on_driver, testing::Values(cuda, hip, opencl),
+                         [](const auto& each) { return testing::PrintToString(each.param.which); });
 
 TEST(opencl, builds_each_kernel_once_at_its_first_launch_and_refuses_only_those_that_need_too_much) {
   const scratch_file log;
@@ -368,7 +377,8 @@ TEST(opencl, a_failed_build_throws_with_the_drivers_log) {
 }
 
 TEST(task_graph, random_ones_that_move_buffers_between_drivers_match_running_in_order) {
-  EXPECT_CLEAN_EXIT("^6 devices, right", {
+  EXPECT_CLEAN_EXIT("^8 devices, right", {
+    setenv("STAND_IN_HIP_GPUS", "gfx90a,gfx90a", 1);
     setenv("STAND_IN_CUDA_GPUS", "2", 1);
     setenv("STAND_IN_OPENCL", "gpu,svm", 1);
     std::vector<sycl::queue> queues;

@@ -1,7 +1,7 @@
 #pragma once
 
-// Each scenario runs in a child, so the test's own process never starts Falx. CUDA and OpenCL are the stand-in drivers,
-// whose kernels do nothing.
+// Each scenario runs in a child, so the test's own process never starts Falx. CUDA, HIP and OpenCL are the stand-in
+// drivers, whose kernels do nothing. HIP has no card unless STAND_IN_HIP_GPUS gives it one.
 
 #include "support/throws.hpp"
 
