@@ -1,4 +1,4 @@
-// Native objects of OpenCL and CUDA, and work that crosses back ends.
+// Native objects of OpenCL, CUDA and HIP, and work that crosses back ends.
 
 #include "support/device_test.hpp"
 #include "support/shared_library.hpp"
@@ -26,11 +26,16 @@ int cuStreamEndCapture(CUstream_st*, CUgraph_st**);
 int cuStreamCreate(CUstream_st**, unsigned);
 int cuStreamDestroy_v2(CUstream_st*);
 int cuStreamSynchronize(CUstream_st*);
+int hipEventSynchronize(ihipEvent_t*);
+int hipMemsetD32Async(void*, int, std::size_t, ihipStream_t*);
+int hipStreamCreateWithFlags(ihipStream_t**, unsigned);
+int hipStreamDestroy(ihipStream_t*);
 }
 
-// The drivers are opened at run time, so that the program starts on a machine that has neither.
+// The drivers are opened at run time, so that the program starts on a machine that has none.
 #define CL(name) falx::support::shared_library("libOpenCL.so.1").require<decltype(&(name))>(#name)
 #define CU(name) falx::support::shared_library("libcuda.so.1").require<decltype(&(name))>(#name)
+#define HIP(name) hip_library(q).require<decltype(&(name))>(#name)
 
 #define REQUIRE_BACKEND(which)                                                                                         \
   if (q.get_backend() != (which)) GTEST_SKIP() << "this is for devices of the " #which " back end"
@@ -41,6 +46,7 @@ namespace syclex = sycl::ext::oneapi::experimental;
 using falx::test::throws;
 using testing::Each;
 constexpr auto cuda = sycl::backend::cuda;
+constexpr auto hip = sycl::backend::hip;
 constexpr auto opencl = sycl::backend::opencl;
 constexpr std::size_t count = 1000;
 
@@ -99,6 +105,19 @@ void expect_cuda_work_between_kernels(sycl::queue& q) {
     EXPECT_EQ(current, native.get_native_context<cuda>());
     EXPECT_EQ(CU(cuMemsetD32Async)(native.get_native_mem<cuda>(all), 7, count / 2, stream), 0);
   });
+}
+
+/// The version that Falx has loaded, which a driver version such as "HIP 6.3" names.
+falx::support::shared_library hip_library(const sycl::queue& q) {
+  const int major = std::stoi(q.get_device().get_info<sycl::info::device::driver_version>().substr(4));
+  return falx::support::shared_library(("libamdhip64.so." + std::to_string(major)).c_str());
+}
+
+void expect_hip_work_between_kernels(sycl::queue& q) {
+  expect_native_work_between_kernels(
+      q, [fill = HIP(hipMemsetD32Async)](const sycl::interop_handle& native, const auto& all) {
+        EXPECT_EQ(fill(native.get_native_mem<hip>(all), 7, count / 2, native.get_native_queue<hip>()), 0);
+      });
 }
 
 DEVICE_TEST(back_ends, pass_one_buffer_through_a_kernel_on_every_device) {
@@ -220,6 +239,25 @@ DEVICE_TEST(cuda_interop, gives_its_own_objects_and_works_in_the_users_streams) 
     expect_cuda_work_between_kernels(adopted);
   }
   CU(cuStreamDestroy_v2)(stream);
+}
+
+DEVICE_TEST(hip_interop, gives_its_own_objects_and_works_in_the_users_streams) {
+  REQUIRE_BACKEND(hip);
+  EXPECT_EQ(sycl::make_device<hip>(sycl::get_native<hip>(q.get_device())), q.get_device());
+  sycl::buffer<unsigned> numbers(count);
+  EXPECT_EQ(HIP(hipEventSynchronize)(sycl::get_native<hip>(triple_and_add(q, numbers, 0))), 0);
+  expect_hip_work_between_kernels(q);
+
+  // Asking for the context makes its GPU the current one, on which the stream is then created.
+  const sycl::context context = sycl::make_context<hip>(sycl::get_native<hip>(sycl::context(q.get_device())));
+  ihipStream_t* stream = nullptr;
+  ASSERT_EQ(HIP(hipStreamCreateWithFlags)(&stream, 1), 0);
+  for (ihipStream_t* native : {stream, static_cast<ihipStream_t*>(nullptr)}) {
+    sycl::queue adopted = sycl::make_queue<hip>(native, context);
+    EXPECT_EQ(sycl::get_native<hip>(adopted), native);
+    expect_hip_work_between_kernels(adopted);
+  }
+  HIP(hipStreamDestroy)(stream);
 }
 
 DEVICE_TEST(native_command, is_itself_the_work_on_the_cpu) {
@@ -432,17 +470,19 @@ DEVICE_TEST(opencl_interop, copies_a_memory_object_in_after_its_event_and_back_a
 
 class own_kernel;
 
+template <sycl::backend Which> void expect_same_module(const sycl::kernel& kernel, const auto& bundle) {
+  const auto adopted = sycl::make_kernel<Which>(sycl::get_native<Which>(kernel), kernel.get_context());
+  EXPECT_EQ(sycl::get_native<Which>(adopted.get_kernel_bundle()), sycl::get_native<Which>(bundle));
+}
+
 DEVICE_TEST(back_ends, give_the_native_code_of_a_sycl_kernel) {
   if (q.get_backend() == sycl::backend::host) GTEST_SKIP() << "the host device has no native objects";
   q.single_task<own_kernel>([] {});
   const auto bundle =
       sycl::get_kernel_bundle<own_kernel, sycl::bundle_state::executable>(q.get_context(), {q.get_device()});
   const sycl::kernel kernel = bundle.get_kernel<own_kernel>();
-  if (q.get_backend() == cuda) {
-    const auto adopted = sycl::make_kernel<cuda>(sycl::get_native<cuda>(kernel), q.get_context());
-    EXPECT_EQ(sycl::get_native<cuda>(adopted.get_kernel_bundle()), sycl::get_native<cuda>(bundle));
-    return;
-  }
+  if (q.get_backend() == cuda) return expect_same_module<cuda>(kernel, bundle);
+  if (q.get_backend() == hip) return expect_same_module<hip>(kernel, bundle);
   cl_kernel native = sycl::get_native<opencl>(kernel);
   cl_program program = nullptr;
   CL(clGetKernelInfo)(native, CL_KERNEL_PROGRAM, sizeof(cl_program), &program, nullptr);

@@ -43,7 +43,7 @@ TEST(hip_discovery, describes_each_card_and_creates_nothing_on_it) {
   EXPECT_EQ(cards[0].limits.sub_group_sizes.front(), 64U);
   EXPECT_EQ(cards[1].limits.sub_group_sizes.front(), 32U);
   EXPECT_EQ(cards[1].pci_address, "0000:41:00.0");
-  EXPECT_EQ(selection::uuid_text(cards[1].uuid.value()), "b1b1b1b1-b1b1-b1b1-0000-000000000000");
+  EXPECT_EQ(selection::uuid_text(cards[1].uuid.value()), "d1d1d1d1-d1d1-d1d1-0000-000000000000");
   EXPECT_EQ(cards[1].driver_version, "HIP 7.0");
   EXPECT_EQ(cards[1].isa_version, image::amdgcn_generic_version);
   EXPECT_TRUE(has(cards[0], sycl::aspect::usm_atomic_shared_allocations));
@@ -89,10 +89,10 @@ TEST(hip_discovery, reports_the_masks_that_count) {
 
 TEST(hip_discovery, each_cards_mask_entry_shows_that_card_alone_however_the_masks_compose) {
   const variables settings[] = {{},
-                                {{"ROCR_VISIBLE_DEVICES", "3,GPU-b0,1"}},
+                                {{"ROCR_VISIBLE_DEVICES", "3,GPU-d0,1"}},
                                 {{"HIP_VISIBLE_DEVICES", "2,2,1"}},
                                 {{"CUDA_VISIBLE_DEVICES", "3,1"}},
-                                {{"ROCR_VISIBLE_DEVICES", "3,1,2"}, {"HIP_VISIBLE_DEVICES", "2,GPU-b3,1"}}};
+                                {{"ROCR_VISIBLE_DEVICES", "3,1,2"}, {"HIP_VISIBLE_DEVICES", "2,GPU-d3,1"}}};
   for (const char* partitions : {"0", "1"})
     for (variables given : settings) {
       const variables machine{{"STAND_IN_HIP_GPUS", "gfx942,gfx1030,gfx1036,gfx942"},
@@ -107,7 +107,7 @@ TEST(hip_discovery, each_cards_mask_entry_shows_that_card_alone_however_the_mask
         EXPECT_TRUE(!card.uuid || uuids.insert(card.uuid).second);
       }
     }
-  EXPECT_EQ(cards_with({}).at(1).mask_entry, "GPU-b1b1b1b1b1b1b1b1");
+  EXPECT_EQ(cards_with({}).at(1).mask_entry, "GPU-d1d1d1d1d1d1d1d1");
 }
 
 TEST(hip_discovery, a_card_that_fails_is_lost_alone) {

@@ -170,7 +170,7 @@ TEST(amd, cards_are_listed_after_nvidias_and_ranked_with_them) {
 }
 
 TEST(amd, a_card_is_named_by_its_uuid_its_address_or_the_local_rank_and_no_other_is_opened) {
-  EXPECT_EQ(run({PROBE, "request=GPU-b1b1b1b1b1b1b1b1", "request=pci=0000:42:00.0"},
+  EXPECT_EQ(run({PROBE, "request=GPU-d1d1d1d1d1d1d1d1", "request=pci=0000:42:00.0"},
                 {{"STAND_IN_HIP_GPUS", "gfx942,gfx942,gfx942"}})
                 .out,
             "R1\nR2\n");
@@ -199,6 +199,11 @@ TEST(amd, a_card_without_code_is_passed_over_and_the_flag_is_named_here_and_on_a
   EXPECT_THAT(explained, ContainsRegex("hip:0 .*no_code: .*-fsycl-targets=amd_gpu_gfx90a"));
   const std::string saved = folder.write("m.json", run({FALX, "ls", "--json"}, machine).out);
   EXPECT_EQ(run({FALX, "explain", "--machine", saved, WITH_PTX}).out, explained);
+}
+
+TEST(amd, a_card_that_opencl_also_shows_is_listed_once) {
+  EXPECT_THAT(run({FALX, "ls"}, amd_only({{"STAND_IN_OPENCL", "amd"}})).out,
+              ContainsRegex("opencl:- +gpu +gfx90a:xnack- +unusable: a second route.* same card as hip:0"));
 }
 
 TEST(amd, rocm_path_comes_first_and_a_library_that_does_not_load_is_named) {

@@ -144,6 +144,17 @@ cl_device_id make_nvidia_gpu(unsigned index) {
   return device;
 }
 
+/// ROCm's OpenCL gives the PCI address only in a structure of its own, with the bus at byte 21.
+cl_device_id make_amd_gpu() {
+  cl_device_id device = make_device("gfx90a:xnack-", CL_DEVICE_TYPE_GPU, 104, 64 * gibibyte);
+  device->set(CL_DEVICE_VENDOR_ID, cl_uint{0x1002});
+  device->set_text(CL_DEVICE_EXTENSIONS, "cl_amd_device_attribute_query");
+  std::array<cl_uchar, 24> topology{1};
+  topology[21] = 0x40;
+  device->set(0x4037, topology);
+  return device;
+}
+
 cl_device_id make_plain_gpu(const std::string& name, cl_device_svm_capabilities svm) {
   cl_device_id device = make_device(name, CL_DEVICE_TYPE_GPU, 16, 4 * gibibyte);
   device->set_text(CL_DEVICE_IL_VERSION, "SPIR-V_1.2");
@@ -157,6 +168,7 @@ std::vector<cl_device_id> devices_of(const std::string& kind) {
   if (kind == "laptop") return {make_laptop_gpu()};
   if (kind == "accelerator") return {make_accelerator()};
   if (kind == "nvidia") return {make_nvidia_gpu(0), make_nvidia_gpu(1), make_nvidia_gpu(2), make_nvidia_gpu(3)};
+  if (kind == "amd") return {make_amd_gpu()};
   if (kind == "old") return {make_device("Old CPU", CL_DEVICE_TYPE_CPU, 8, 8 * gibibyte)};
   if (kind == "svm") return {make_plain_gpu("S0", CL_DEVICE_SVM_COARSE_GRAIN_BUFFER)};
   if (kind == "buffers") return {make_plain_gpu("B0", 0)};

@@ -10,6 +10,7 @@
 //   laptop       L0, an integrated GPU as Debian 12's release of that driver has it: no fp64, and SPIR-V 1.2
 //   accelerator  A0, without fp64, fp16, sub-group exchanges, denormals, or more than the least of atomics
 //   nvidia       N0 to N3 of 80 GiB, without SPIR-V; UUIDs of all a0 to all a3; PCI 0000:10:00.0 to 0000:13:00.0
+//   amd          a gfx90a without SPIR-V, at PCI 0000:40:00.0
 //   old          a CPU without SPIR-V
 //   svm          S0, a GPU with coarse-grained SVM alone and SPIR-V 1.2
 //   buffers      B0, a GPU with SPIR-V but neither USM nor SVM

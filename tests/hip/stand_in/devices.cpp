@@ -32,7 +32,7 @@ gpu_list all_gpus() {
     ihipCtx_t& gpu = gpus.emplace_back(static_cast<int>(gpus.size()), target_id);
     gpu.is_apu = target_id == "gfx1036" || target_id == "gfx1103";
     const bool has_id = !gpu.is_apu && !target_id.starts_with("gfx103");
-    for (int i = 0; has_id && i < 8; ++i) gpu.unique_id += printed("%02x", 0xb0 + (has_partitions() ? 0 : gpu.number));
+    for (int i = 0; has_id && i < 8; ++i) gpu.unique_id += printed("%02x", 0xd0 + (has_partitions() ? 0 : gpu.number));
   }
   return gpus;
 }

@@ -3,7 +3,7 @@
 // A stand-in for libamdhip64. Commands run at once. All memory is the process's own, and copies and fills work. Kernels
 // do nothing, unless an executor runs them.
 //
-//   STAND_IN_HIP_GPUS=gfx90a,gfx1103   The GPUs, by target ID (default none). Their ids are all b0, all b1..., and
+//   STAND_IN_HIP_GPUS=gfx90a,gfx1103   The GPUs, by target ID (default none). Their ids are all d0, all d1..., and
 //   their
 //                                      PCI addresses 0000:40:00.0, 0000:41:00.0... RDNA 2 and APUs have no id.
 //   STAND_IN_HIP_UNITS=2               Each GPU's compute units (default 104).
