@@ -135,4 +135,16 @@ TEST(intel_gpus, a_kernel_that_fixes_its_work_group_gets_sub_groups_of_16) {
   EXPECT_THAT(log, HasSubstr(" sub-groups of 16\n"));
 }
 
+TEST(intel_gpus, only_a_launch_of_small_enough_groups_may_have_its_registers_doubled) {
+  const std::string log = log_of("gpu", [] {
+    sycl::queue q = queue_on(backend::opencl);
+    for (const std::size_t items : {512, 1024, 256})
+      q.parallel_for(sycl::nd_range<1>(items, items), [](sycl::nd_item<1>) {});
+  });
+  const std::string last_build = log.substr(log.rfind("clBuildProgram"));
+  EXPECT_THAT(log, HasSubstr("-cl-intel-enable-auto-large-GRF-mode\n"));
+  EXPECT_THAT(last_build, Not(HasSubstr("GRF")));
+  EXPECT_THAT(last_build, testing::ContainsRegex("clEnqueueNDRangeKernel.*clEnqueueNDRangeKernel"));
+}
+
 } // namespace

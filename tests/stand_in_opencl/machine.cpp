@@ -106,6 +106,7 @@ cl_device_id make_tiled_gpu(unsigned index) {
   cl_device_id device = make_capable("G" + std::to_string(index), CL_DEVICE_TYPE_GPU, 128);
   place(device, 0xb0 + index, 0x20 + index);
   give_intel_rules(device);
+  device->set(CL_DEVICE_SUB_GROUP_SIZES_INTEL, std::array<size_t, 2>{16, 32});
   device->tiles = {make_tile(device, 0), make_tile(device, 1)};
   device->set(CL_DEVICE_PARTITION_MAX_SUB_DEVICES, cl_uint{2});
   device->set(CL_DEVICE_PARTITION_PROPERTIES, cl_device_partition_property{CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN});

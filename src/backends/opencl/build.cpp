@@ -10,7 +10,7 @@ namespace falx::backends::opencl {
 // the tiles of falx::algorithms have. So the driver may not give it narrower ones than usual.
 std::uint32_t sub_group_size_for(const image::kernel& kernel, const image::code& code, const device_facts& facts) {
   if (code.sub_group_size != 0 || (code.flags & image::spirv_uses_sub_groups) == 0) return code.sub_group_size;
-  const bool fixes_group = image::requirements_of(kernel, &code).group_size[0] != 0;
+  const bool fixes_group = required_group_items(kernel, code) != 0;
   const bool offers_usual = facts.can_require_sub_group_size &&
                             std::ranges::count(facts.description.limits.sub_group_sizes, usual_sub_group_size) != 0;
   return fixes_group && offers_usual ? usual_sub_group_size : facts.imposed_sub_group_size;
@@ -37,10 +37,23 @@ module_fit fit_for(const image::code& code, const device_facts& facts, std::uint
           .keep_wrap_decorations = facts.takes_wrap_decorations && enabled(support::optimisation::no_wrap_hints)};
 }
 
+// Those GPUs are the ones without sub-groups of 8. The driver's compiler can crash on a kernel that spills there.
+bool may_double_registers(const device_facts& facts, std::uint64_t group_items) {
+  const selection::device_limits& limits = facts.description.limits;
+  return facts.is_intel_gpu && std::ranges::count(limits.sub_group_sizes, 8) == 0 &&
+         group_items <= limits.max_group_size / 2;
+}
+
+std::uint64_t required_group_items(const image::kernel& kernel, const image::code& code) {
+  const auto [x, y, z] = image::requirements_of(kernel, &code).group_size;
+  return std::uint64_t{x} * y * z;
+}
+
 // Any kernel may be given an allocation of more than 4 GB, which Intel's compiler must be told.
-std::string build_options(const device_facts& facts) {
+std::string build_options(const device_facts& facts, bool doubles_registers) {
   std::string options = facts.rounds_division_correctly ? "-cl-fp32-correctly-rounded-divide-sqrt " : "";
   if (facts.is_intel_gpu) options += "-cl-intel-greater-than-4GB-buffer-required ";
+  if (doubles_registers) options += "-cl-intel-enable-auto-large-GRF-mode ";
   return options.substr(0, options.size() - 1);
 }
 

@@ -56,9 +56,10 @@ kernel::kernel(device& where, const kernel_source& source)
     fail(sycl::errc::kernel_not_supported, "kernel {} uses sub-groups, which the OpenCL driver of {} lacks", name(),
          where.description().name);
   sub_group_size = sub_group_size_for(m_kernel, m_code, where.facts());
-  variant& usual = variant_for(where.context(), switches_for(where.facts(), false, true));
+  variant& usual =
+      variant_for(where.context(), switches_for(where.facts(), false, true), required_group_items(m_kernel, m_code));
   build(usual);
-  read_limits(usual.kernel.get());
+  read_limits(usual);
 }
 
 native_handle kernel::native() {
@@ -76,11 +77,13 @@ bool kernel::is_usual(const launch& command, const grid& sizes) const {
                              [](char byte) { return byte == 0; });
 }
 
-kernel::variant& kernel::variant_for(cl_context context, switch_set switches) {
+kernel::variant& kernel::variant_for(cl_context context, switch_set switches, std::uint64_t group_items) {
+  const bool doubles = may_double_registers(m_device.facts(), group_items);
   const std::scoped_lock lock(m_variants_mutex);
   for (variant& known : m_variants)
-    if (known.context.get() == context && known.switches == switches) return known;
-  return m_variants.emplace_back(context, switches);
+    if (known.context.get() == context && known.switches == switches && known.doubles_registers == doubles)
+      return known;
+  return m_variants.emplace_back(context, switches, doubles);
 }
 
 void kernel::build(variant& target) const {
@@ -99,7 +102,8 @@ void kernel::build(variant& target) const {
     fail(sycl::errc::build, "the OpenCL driver of {} refused kernel {}: clCreateProgramWithIL failed with {}",
          facts.description.name, name(), name_of(status));
   cl_device_id id = m_device.id();
-  status = driver().clBuildProgram(target.program.get(), 1, &id, build_options(facts).c_str(), nullptr, nullptr);
+  status = driver().clBuildProgram(target.program.get(), 1, &id, build_options(facts, target.doubles_registers).c_str(),
+                                   nullptr, nullptr);
   if (status != CL_SUCCESS)
     fail(sycl::errc::build, "the OpenCL driver of {} could not build kernel {}: clBuildProgram failed with {}\n{}",
          facts.description.name, name(), name_of(status),
@@ -107,15 +111,18 @@ void kernel::build(variant& target) const {
   target.kernel.reset(FALX_OPENCL_CREATE(clCreateKernel, target.program.get(), m_code.symbol.c_str()));
 }
 
-void kernel::read_limits(cl_kernel built) {
+void kernel::read_limits(const variant& first) {
+  cl_kernel built = first.kernel.get();
   const device_facts& facts = m_device.facts();
   const auto ask = FALX_OPENCL_QUERY(clGetKernelWorkGroupInfo, built, m_device.id());
-  max_group_size = std::min(ask.get<std::size_t>(CL_KERNEL_WORK_GROUP_SIZE), facts.description.limits.max_group_size);
+  const std::size_t group =
+      std::min(ask.get<std::size_t>(CL_KERNEL_WORK_GROUP_SIZE), facts.description.limits.max_group_size);
+  // A launch of larger groups gets a build of its own, with the usual number of registers.
+  max_group_size = first.doubles_registers ? facts.description.limits.max_group_size : group;
   private_bytes = ask.get_or<cl_ulong>(CL_KERNEL_PRIVATE_MEM_SIZE, 0);
   static_local_bytes = m_code.static_local_bytes;
   if (!facts.has_sub_groups || (sub_group_size != 0 && facts.can_require_sub_group_size)) return;
   std::size_t chosen = facts.imposed_sub_group_size;
-  const std::size_t group = max_group_size;
   if (chosen == 0)
     FALX_OPENCL(clGetKernelSubGroupInfo, built, m_device.id(), CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE, sizeof group,
                 &group, sizeof chosen, &chosen, nullptr);
@@ -161,7 +168,8 @@ void kernel::enqueue(const launch& command, const launch_site& site) {
   else if (m_kernel.kind == image::kernel_kind::nd_range)
     sizes = flat ? flatten(command.global_size, local) : grid{command.global_size, local};
 
-  variant& target = variant_for(site.context, switches_for(m_device.facts(), flat, is_usual(command, sizes)));
+  variant& target = variant_for(site.context, switches_for(m_device.facts(), flat, is_usual(command, sizes)),
+                                sizes.local[0] * sizes.local[1] * sizes.local[2]);
   const std::scoped_lock lock(target.mutex);
   if (target.kernel == nullptr) build(target);
   // The driver keeps the buffer for as long as the launch needs it.

@@ -34,12 +34,14 @@ public:
   const std::string& name() const { return m_kernel.name; }
 
 private:
-  /// One build of the module. Its context and switches never change, and its mutex guards the rest.
+  /// One build of the module. Its first three members never change, and its mutex guards the rest.
   struct variant {
-    variant(cl_context where, switch_set on) : context(retain(where)), switches(on) {}
+    variant(cl_context where, switch_set on, bool doubles)
+        : context(retain(where)), switches(on), doubles_registers(doubles) {}
 
     owned_context context;
     switch_set switches;
+    bool doubles_registers;
     std::mutex mutex; ///< Held during the build and each launch: a cl_kernel holds one set of parameters at a time.
     owned_program program;
     owned_kernel kernel; ///< Null until it is built.
@@ -48,9 +50,9 @@ private:
   };
 
   bool is_usual(const launch& command, const grid& sizes) const;
-  variant& variant_for(cl_context context, switch_set switches);
+  variant& variant_for(cl_context context, switch_set switches, std::uint64_t group_items);
   void build(variant& target) const;
-  void read_limits(cl_kernel built);
+  void read_limits(const variant& first);
   owned_buffer set_parameters(variant& target, const launch& command, const launch_site& site) const;
 
   device& m_device;
