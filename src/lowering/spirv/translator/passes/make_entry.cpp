@@ -92,17 +92,21 @@ private:
                           m_out.CreateZExt(m_out.CreateURem(rest, narrow(local_size(axis))), m_out.getInt64Ty()));
   }
 
+  // Intel's GPU driver has global ids and sizes in only 32 bits, so its id serves only for the usual launch. PoCL,
+  // which never gets that switch, has all 64.
   llvm::Value* global_id(unsigned axis) {
-    llvm::Value* usual = ask("GlobalInvocationId", axis);
-    if (!m_can_flatten) return usual;
+    llvm::Value* given = ask("GlobalInvocationId", axis);
     llvm::Value* group = ask("WorkgroupId", axis);
     llvm::Value* first = m_out.CreateMul(group, local_size(axis));
-    return select_if_flat(usual, m_out.CreateAdd(first, local_id(axis)));
+    llvm::Value* computed = m_out.CreateAdd(first, local_id(axis));
+    llvm::Value* is_usual = read_switch(m_out, image::spirv_switch::usual);
+    llvm::Value* is_whole = m_out.CreateOr(is_usual, read_switch(m_out, image::spirv_switch::pocl));
+    llvm::Value* id = m_out.CreateSelect(is_whole, given, computed);
+    return m_can_flatten ? select_if_flat(id, computed) : id;
   }
 
   llvm::Value* global_size(unsigned axis) {
     if (m_kernel.kind == image::kernel_kind::range) return m_entry.getArg(first_size_parameter + axis);
-    if (!m_can_flatten) return ask("GlobalSize", axis);
     llvm::Value* groups = ask("NumWorkgroups", axis);
     return m_out.CreateMul(groups, local_size(axis));
   }
