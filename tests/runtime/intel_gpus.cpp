@@ -106,7 +106,7 @@ TEST(intel_gpus, an_allocation_may_pass_4_gib_but_not_the_devices_memory) {
     }
     EXPECT_EQ(sycl::malloc_device(8 * gibibyte + 1, q), nullptr);
   });
-  EXPECT_THAT(log, HasSubstr("clBuildProgram -cl-intel-greater-than-4GB-buffer-required\n"));
+  EXPECT_THAT(log, HasSubstr("clBuildProgram -cl-intel-greater-than-4GB-buffer-required -igc_opts "));
   // Kernels get their pointers as numbers, so all three kinds of memory must be announced.
   EXPECT_THAT(log, testing::ContainsRegex("(clSetKernelExecInfo indirect\n){3}clEnqueueNDRangeKernel"));
 }

@@ -49,11 +49,13 @@ std::uint64_t required_group_items(const image::kernel& kernel, const image::cod
   return std::uint64_t{x} * y * z;
 }
 
-// Any kernel may be given an allocation of more than 4 GB, which Intel's compiler must be told.
 std::string build_options(const device_facts& facts, bool doubles_registers) {
   std::string options = facts.rounds_division_correctly ? "-cl-fp32-correctly-rounded-divide-sqrt " : "";
+  // Any kernel may be given an allocation of more than 4 GB.
   if (facts.is_intel_gpu) options += "-cl-intel-greater-than-4GB-buffer-required ";
   if (doubles_registers) options += "-cl-intel-enable-auto-large-GRF-mode ";
+  // Splitting a spilled variable adds a block before a loop, and that compiler then reads past a table of the blocks.
+  if (facts.has_old_compiler) options += "-igc_opts 'VISAOptions=-nosplitonspill' ";
   return options.substr(0, options.size() - 1);
 }
 

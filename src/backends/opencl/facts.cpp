@@ -220,10 +220,9 @@ private:
     m_facts.is_intel_gpu = true;
     m_facts.has_tiles = get<cl_uint>(CL_DEVICE_PARTITION_MAX_SUB_DEVICES) > 1;
     m_out.limits.max_allocation_bytes = std::max(m_facts.usual_allocation_bytes, m_out.memory_bytes);
-    // Older releases, such as Debian 12's, name only SPIR-V 1.2. Their compiler takes the instructions of 1.3 that
-    // these extensions stand for, which are all that Falx uses of that version.
-    if (m_out.level == oldest_spirv && has("cl_khr_subgroup_shuffle") && has("cl_khr_subgroup_ballot"))
-      m_out.level = 13;
+    m_facts.has_old_compiler = m_out.level == oldest_spirv;
+    // It takes the instructions of SPIR-V 1.3 that these extensions stand for, which are all that Falx uses of 1.3.
+    if (m_facts.has_old_compiler && has("cl_khr_subgroup_shuffle") && has("cl_khr_subgroup_ballot")) m_out.level = 13;
   }
 
   std::string reason_against() const {

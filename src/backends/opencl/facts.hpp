@@ -24,8 +24,9 @@ struct device_facts {
   bool rounds_division_correctly = false; ///< Division and `sqrt` of floats, when the build asks for it.
   bool takes_wrap_decorations = false;
   bool is_pocl_cpu = false;
-  bool is_intel_gpu = false; ///< With Intel's own driver, compute-runtime.
-  bool has_tiles = false;    ///< Such a GPU that splits, as in the driver's composite hierarchy.
+  bool is_intel_gpu = false;     ///< With Intel's own driver, compute-runtime.
+  bool has_tiles = false;        ///< Such a GPU that splits, as in the driver's composite hierarchy.
+  bool has_old_compiler = false; ///< Such a GPU whose driver names only SPIR-V 1.2, as Debian 12's does.
   /// The largest allocation that needs no flag. Intel's GPU driver takes larger ones if it is asked to.
   std::uint64_t usual_allocation_bytes = 0;
 };
