@@ -31,6 +31,17 @@ install_from_debian() {
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends "$@" >/dev/null
 }
 
+# unpack_from_debian FOLDER PACKAGE...: puts the packages' files in the folder, unless it has them, and installs nothing.
+unpack_from_debian() {
+  local package
+  [[ ! -d $1/usr ]] || return 0
+  command -v apt-get >/dev/null || return 1
+  say "Unpacking from Debian into $1: ${*:2}"
+  mkdir -p "$1"
+  (cd "$1" && apt-get download -qq "${@:2}" 2>/dev/null) || return 1
+  for package in "$1"/*.deb; do dpkg -x "$package" "$1" && rm "$package" || return 1; done
+}
+
 conda_client() { type -P micromamba || type -P mamba || type -P conda || type -P "${MAMBA_EXE:-${CONDA_EXE:-}}"; }
 
 # install_from_conda PREFIX PACKAGE...
@@ -104,13 +115,24 @@ set_up_hip() {
   [[ -z ${FALX_TEST_ROCM:-} ]] || return 0
   install_from_conda "$deps/hip" hip-runtime-amd=6.3.3 ||
     say "HIP could not be installed (that needs micromamba, mamba or conda): set FALX_TEST_ROCM to a ROCm of your own"
-  if [[ ! -d $deps/hip-debian/usr ]] && command -v apt-get >/dev/null; then
-    say "Unpacking Debian's libamdhip64-dev into $deps/hip-debian"
-    mkdir -p "$deps/hip-debian"
-    (cd "$deps/hip-debian" && apt-get download -qq libamdhip64-dev 2>/dev/null && dpkg -x ./*.deb .) ||
-      say "That package could not be fetched, so its headers are not checked"
-  fi
+  unpack_from_debian "$deps/hip-debian" libamdhip64-dev || say "That package could not be fetched, so its headers are not checked"
   export FALX_TEST_ROCM=$deps/hip:$deps/hip-debian/usr
+}
+
+# Gives the tests Intel's GPU compiler, which needs no GPU. Installing its packages would add an OpenCL platform.
+set_up_ocloc() {
+  [[ -z ${OCLOC:-} ]] || return 0
+  if ! unpack_from_debian "$deps/ocloc" intel-opencl-icd libigc1 libigdfcl1 libigdgmm12 libllvm14 libllvmspirvlib14; then
+    say "ocloc could not be fetched (that needs Debian 12 on x86-64): its test needs one on PATH"
+    return
+  fi
+  export OCLOC=$deps/ocloc/ocloc
+  cat >"$OCLOC" <<'END'
+#!/bin/sh
+here=$(dirname "$0")
+LD_LIBRARY_PATH=$here/usr/lib/x86_64-linux-gnu exec "$here/usr/bin/ocloc" "$@"
+END
+  chmod +x "$OCLOC"
 }
 
 # Gives the tests an OpenCL driver that takes SPIR-V, beside the system's own. Debian 12's PoCL does not.

@@ -26,7 +26,7 @@ says() { grep -qE -- "$1" out || fail "no line matches $1"; }
 # Its copies and fills are real, and its kernels do nothing.
 use_stand_in() { export LD_LIBRARY_PATH=$build/tests/stand_in/opencl STAND_IN_OPENCL=gpu; }
 
-# An OpenCL driver builds every kernel, which takes PoCL most of a minute, so only the long tests try one.
+# An OpenCL driver has to build every kernel, which is slow, so only the long tests try one.
 case_devices() {
   local id
   for id in $("$build/bin/sycl-ls" | sed -n 's/^\[[^]]*\]\[\([^]]*\)\].*/\1/p'); do
