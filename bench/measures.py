@@ -196,7 +196,7 @@ def measure_launch_threads(comparison: Comparison) -> Iterator[Row]:
     if not comparison.wants("launch_threads"):
         return
     root, falx = BENCH.parent, comparison.falx
-    includes = [f"-I{root / 'src'}", f"-I{root / 'include'}"]
+    includes = [f"-I{root / folder}" for folder in ("src", "include", "tests")]
     stand_in = comparison.work / "stand-in" / "libcuda.so.1"
     sources = sorted((root / "tests/cuda/stand_in").glob("*.cpp"))
     falx.compile(stand_in, ["-std=c++20", "-shared", "-fPIC", f"-Wl,-soname,{stand_in.name}", *includes, *sources])
