@@ -10,7 +10,7 @@
 // `__falx_maths_is_fused()` returns nonzero: those of level x86-64-v3 and up. It is within SYCL's bound, except that:
 // - `exp` and `pow` may overflow just short of the largest number;
 // - `sinh` and `cosh` overflow early, above 88 for a float and 709 for a double;
-// - `asinh`, `acosh` and `log1p` may overflow above the square root of the largest number;
+// - `asinh`, `acosh`, `log1p` and `lgamma` may overflow above the square root of the largest number;
 // - `tgamma` is inexact where its result is nearly subnormal, and its zeros may have the wrong sign.
 
 /// X(name, arity, accuracy). The accuracy names SLEEF's quickest variant that is within SYCL's bound: u35 is 3.5 ulp.

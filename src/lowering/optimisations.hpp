@@ -23,6 +23,8 @@ inline constexpr std::string_view optimisation_names[] = {
     "expand-copies", "interleave-arrays", "strides", "guess-strides", "group-accesses", "widen-gathers",
     "speculate-blocks", "vector-division", "combine-atomics", "plain-atomics", "in-step-barriers", "rematerialize",
     "wide-masks", "inline-maths", "interchange-loops", "column-gangs", "unmasked-loads",
+    "transpose-records", "unroll-lanes", "skip-idle-gangs", "invariant-divisions", "constant-powers", "double-gangs",
+    "choose-scalar", "constant-offsets", "keep-blends",
 
     // Every target but the CPU.
     "item-threads",

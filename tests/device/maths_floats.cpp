@@ -115,17 +115,27 @@ DEVICE_TEST(maths, results_are_the_same_for_uniform_and_varying_arguments) {
   expect_same_bits<double>(q);
 }
 
+DEVICE_TEST(maths, lgamma_is_finite_until_its_result_overflows) {
+  if (q.get_backend() == sycl::backend::opencl || !q.get_device().is_cpu()) GTEST_SKIP() << "SYCL sets no bound";
+  auto values = falx::test::make_shared_vector<float>(q, 0);
+  values = {0x1p61F, 4.0e36F, 4.08e36F, 4.1e36F};
+  const auto arguments = values;
+  q.parallel_for(values.size(), [data = values.data()](std::size_t i) { data[i] = sycl::lgamma(data[i]); }).wait();
+  for (std::size_t i = 0; i != values.size(); ++i)
+    EXPECT_LE(error_in_ulps(values[i], std::lgamma(double{arguments[i]})), 4) << arguments[i];
+}
+
 DEVICE_TEST(maths, whole_powers_of_a_double_are_exact_on_the_cpu) {
   if (q.get_backend() == sycl::backend::opencl || !q.get_device().is_cpu()) GTEST_SKIP() << "SYCL allows 16 ulp";
-  auto powers = falx::test::make_shared_vector<double>(q, std::size_t{64} * 64);
+  auto powers = falx::test::make_shared_vector<double>(q, std::size_t{128} * 64);
   q.parallel_for(powers.size(), [out = powers.data()](std::size_t i) {
-     const auto [base, exponent] = std::pair(i / 64, i % 64);
+     const auto [base, exponent] = std::pair(int(i / 64) - 64, i % 64);
      out[i] = sycl::pow(double(base), double(exponent));
    }).wait();
-  for (int base = 1; base != 64; ++base) {
+  for (int base = -64; base != 64; ++base) {
     double expected = 1;
-    for (int exponent = 0; exponent != 64 && expected < 0x1p53; ++exponent, expected *= base)
-      ASSERT_EQ(powers[base * 64 + exponent], expected) << base << '^' << exponent;
+    for (int exponent = 0; exponent != 64 && std::abs(expected) < 0x1p53; ++exponent, expected *= base)
+      ASSERT_EQ(powers[(base + 64) * 64 + exponent], expected) << base << '^' << exponent;
   }
 }
 

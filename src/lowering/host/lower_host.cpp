@@ -8,6 +8,8 @@
 #include "lowering/host/passes/aliasing.hpp"
 #include "lowering/host/passes/columns.hpp"
 #include "lowering/host/passes/confine_local_memory.hpp"
+#include "lowering/host/passes/constant_offsets.hpp"
+#include "lowering/host/passes/constant_powers.hpp"
 #include "lowering/host/passes/exchanges.hpp"
 #include "lowering/host/passes/expand_copies.hpp"
 #include "lowering/host/passes/gang_barriers.hpp"
@@ -15,10 +17,13 @@
 #include "lowering/host/passes/global_ids.hpp"
 #include "lowering/host/passes/hoist_loads.hpp"
 #include "lowering/host/passes/host_features.hpp"
+#include "lowering/host/passes/idle_gangs.hpp"
 #include "lowering/host/passes/inline_body.hpp"
 #include "lowering/host/passes/inline_calls.hpp"
 #include "lowering/host/passes/interchange_loops.hpp"
 #include "lowering/host/passes/interleave_arrays.hpp"
+#include "lowering/host/passes/invariant_divisions.hpp"
+#include "lowering/host/passes/keep_blends.hpp"
 #include "lowering/host/passes/keep_in_step.hpp"
 #include "lowering/host/passes/linear_ids.hpp"
 #include "lowering/host/passes/make_body.hpp"
@@ -80,11 +85,12 @@ struct version {
 };
 
 /// A kernel that cannot see its sub-groups may have narrower gangs, and then only a gang runs in step. Programs ask for
-/// this size to learn how many work-items do, so it is the gang's width.
+/// this size to learn how many work-items do, so it is the lanes of a register.
 unsigned reported_sub_group_size(const kernel_state& state, const version_plan& plan) {
   const image::kernel& described = state.description;
   const bool is_free = described.kind == image::kernel_kind::nd_range && described.required_sub_group_size == 0;
-  return is_free && plan.layout ? plan.layout->width : state.scalar.sub_group_size;
+  const bool is_narrowed = is_free && plan.layout && !state.scalar.sees_sub_groups;
+  return is_narrowed ? plan.target->register_bits / 32 : state.scalar.sub_group_size;
 }
 
 class pipeline {
@@ -124,10 +130,13 @@ private:
 
     kernel_state state{.description = description, .scalar = make_body(source)};
     after_step(*state.scalar.function, m_settings, "body");
+    run_optimisation(*state.scalar.function, m_settings, "constant-powers", expand_constant_powers);
     state.remark = prepare_for_vectorising(state);
-    const bool vectorised = state.remark.empty();
     std::vector<version> built;
-    for (const version_plan& plan : plan_versions(vectorised ? &state.prepared : nullptr, description, m_settings)) {
+    const auto plans =
+        plan_versions(state.remark.empty() ? &state.prepared : nullptr, description, m_settings, m_passes);
+    const bool vectorised = llvm::any_of(plans, [](const version_plan& each) { return each.layout.has_value(); });
+    for (const version_plan& plan : plans) {
       built.push_back(plan.layout ? vector_version(state, plan, built[plan.fallback]) : scalar_version(state, plan));
       if (plan.is_listed)
         lowered.codes.push_back({.level = static_cast<std::uint32_t>(plan.target->level),
@@ -141,6 +150,7 @@ private:
     if (state.prepared.function != nullptr) state.prepared.function->eraseFromParent();
     state.scalar.function->eraseFromParent();
 
+    if (state.remark.empty()) state.remark = "scalar code should be faster for its loops";
     if (!vectorised) remark.level = diagnostic::severity::missed_remark;
     remark.text += (vectorised ? "is vectorised for the CPU: " : "is not vectorised for the CPU: ") + state.remark;
     if (description.kind != image::kernel_kind::single_task) m_result.diagnostics.push_back(std::move(remark));
@@ -185,6 +195,7 @@ private:
     if (layout.whole) run_step(body, m_settings, "whole-gangs", fix_sub_group_size, layout.width, m_passes);
     run_optimisation(body, m_settings, "interleave-arrays", interleave_private_arrays, layout.width, m_passes);
     run_optimisation(body, m_settings, "restore-extensions", restore_extensions);
+    run_optimisation(body, m_settings, "constant-offsets", separate_constant_offsets, m_passes);
     run_step(body, m_settings, "normalize-flow", normalise_control_flow, m_passes);
     dump(*body.getParent(), m_settings, "host-prepared");
 
@@ -193,13 +204,14 @@ private:
     state.remark = describe(plan, vectorise(body, layout, *plan.target, m_settings));
     after_step(body, m_settings, "vectorize");
     if (may_yield) run_optimisation(body, m_settings, "interchange-loops", interchange_stride_loops);
-    const gang_code code{.body = &body,
-                         .width = layout.width,
-                         .sub_group_size = layout.width,
-                         .linear = layout.linear || layout.columns,
-                         .merges_groups = layout.merges_groups,
-                         .barriers = lower_gang_barriers(body, free_of_races, m_settings, m_passes)};
+    gang_code code{.body = &body,
+                   .width = layout.width,
+                   .sub_group_size = layout.width,
+                   .linear = layout.linear || layout.columns,
+                   .merges_groups = layout.merges_groups,
+                   .barriers = lower_gang_barriers(body, free_of_races, m_settings, m_passes)};
     after_step(body, m_settings, "gang-barriers");
+    run_optimisation(body, m_settings, "skip-idle-gangs", note_busy_gangs, code.barriers);
 
     launch_assumptions assumed = assume_layout(state.assumed, layout);
     assumed.fallback = fallback.entry;
@@ -253,9 +265,11 @@ private:
   /// Runs the last passes on an entry, or on a piece of one.
   void finish_piece(Function& piece, const version_plan& plan, std::string_view llvm_passes) {
     simplify(piece, llvm_passes);
+    run_optimisation(piece, m_settings, "invariant-divisions", multiply_by_reciprocals);
     if (!plan.layout) return;
     run_step(piece, m_settings, "single-lane-stores", scalarise_single_lane_stores);
     run_optimisation(piece, m_settings, "wide-masks", pass_masks_as_words, *plan.target);
+    run_optimisation(piece, m_settings, "keep-blends", keep_blends, *plan.target);
   }
 
   /// Runs the passes for a function that is not inlined.

@@ -11,6 +11,7 @@ namespace {
 constexpr std::size_t longest_name = 300;
 /// Groups whose rows are shorter run scalar, unless gangs can span rows or groups.
 constexpr unsigned min_partial_row = 2;
+constexpr unsigned longest_short_kernel = 500;
 
 /// Vector code with more instructions than this, counted for each register, is not built for unlikely launches.
 constexpr unsigned longest_cheap_version = 2000;
@@ -56,6 +57,11 @@ bool expects_whole_gangs(const kernel_body& body) {
          });
 }
 
+/// A group function is much quicker if it knows that sub-groups are full, and is a large part of a short kernel.
+bool is_short_with_group_function(const kernel_body& body) {
+  return body.sees_sub_groups && body.has_barriers && body.function->getInstructionCount() <= longest_short_kernel;
+}
+
 /// The layouts to build for a processor, the best last. With `general`, the first takes groups of any shape.
 llvm::SmallVector<gang_layout, 2> layouts_for(const kernel_body& body, const image::kernel& description,
                                               const processor& target, bool general, const options& settings) {
@@ -67,13 +73,24 @@ llvm::SmallVector<gang_layout, 2> layouts_for(const kernel_body& body, const ima
   if (const std::uint32_t row = description.required_group_size[0]) return {row % width == 0 ? whole : any};
   if (!general) return {whole};
   if (is_costly(body, any, target, settings) && expects_whole_gangs(body)) return {whole};
-  if (any.linear || shuffles_in_loop(*body.function)) return {any, whole};
+  if (any.linear || shuffles_in_loop(*body.function) || is_short_with_group_function(body)) return {any, whole};
   return {any};
 }
 
 bool needs_column_version(const kernel_body& body, const image::kernel& description, const options& settings) {
   return is_enabled(settings, "column-gangs") && description.dimensions == 2 &&
          description.required_group_size[0] == 0 && suits_columns(*body.function);
+}
+
+/// Merged groups fill gangs of any width. Other groups may have rows that are too short, and keep the narrower version.
+void double_last_version(std::vector<version_plan>& plan) {
+  gang_layout& last = *plan.back().layout;
+  if (last.merges_groups) {
+    last.width *= 2;
+    return;
+  }
+  const gang_layout doubled{.width = 2 * last.width, .whole = true};
+  plan.push_back({.target = plan.back().target, .layout = doubled, .fallback = plan.size() - 1, .is_listed = false});
 }
 
 } // namespace
@@ -87,13 +104,17 @@ llvm::SmallVector<const processor*, 2> vector_processors(const options& settings
 }
 
 std::vector<version_plan> plan_versions(const kernel_body* prepared, const image::kernel& description,
-                                        const options& settings) {
+                                        const options& settings, pass_runner& passes) {
   std::vector<version_plan> plan{{.target = &processor_of(image::host_level::baseline)}};
   const auto targets = vector_processors(settings);
   const bool for_columns = prepared != nullptr && needs_column_version(*prepared, description, settings);
   std::size_t general = 0;
-  for (const processor* target : targets) {
-    if (prepared == nullptr) {
+  const auto widths = prepared != nullptr
+                          ? choose_widths(*prepared, targets, can_merge_groups(*prepared, settings), settings, passes)
+                          : llvm::SmallVector<gang_width, 2>(targets.size(), gang_width::one_item);
+  for (const auto& [target, width] : llvm::zip_equal(targets, widths)) {
+    if (width == gang_width::one_item) {
+      general = plan.size();
       plan.push_back({.target = target});
       continue;
     }
@@ -103,8 +124,10 @@ std::vector<version_plan> plan_versions(const kernel_body* prepared, const image
       plan.push_back({.target = target, .layout = layout, .fallback = general, .is_listed = false});
       if (is_first && !layout.whole) general = plan.size() - 1;
     }
+    const unsigned lanes = plan.back().layout->width;
+    if (width == gang_width::two_registers) double_last_version(plan);
     if (for_columns) {
-      const gang_layout layout{.width = plan.back().layout->width, .whole = true, .columns = true};
+      const gang_layout layout{.width = lanes, .whole = true, .columns = true};
       plan.push_back({.target = target, .layout = layout, .fallback = plan.size() - 1, .is_listed = false});
     }
     plan.back().is_listed = true;

@@ -7,6 +7,7 @@
 #include "image/table.hpp"
 #include "lowering/host/common/body.hpp"
 #include "lowering/host/common/launch_assumptions.hpp"
+#include "lowering/host/vector/costs.hpp"
 #include "lowering/host/vector/vectorise.hpp"
 
 #include <optional>
@@ -27,7 +28,7 @@ llvm::SmallVector<const processor*, 2> vector_processors(const options& settings
 /// The versions to build, each after its fallback. `prepared` is the body that vector versions start from, or null if
 /// the kernel stays scalar.
 std::vector<version_plan> plan_versions(const kernel_body* prepared, const image::kernel& description,
-                                        const options& settings);
+                                        const options& settings, pass_runner& passes);
 
 /// Whether neighbouring work-groups may run as one. The body must be unable to observe its group: it has no barriers,
 /// sub-groups or local memory, and asks for neither its local id nor its group's id on axis 0.

@@ -1,6 +1,6 @@
 ; Stores to neighbouring fields are joined.
-; RUN: lower host host_levels=3 show=vectorize disabled=simplify-cpu | check
-; RUN: lower host host_levels=3 show=vectorize disabled=simplify-cpu disabled=group-accesses | check --check-prefix=OFF
+; RUN: lower host host_levels=3 disabled=double-gangs show=vectorize disabled=simplify-cpu | check
+; RUN: lower host host_levels=3 disabled=double-gangs show=vectorize disabled=simplify-cpu disabled=group-accesses | check --check-prefix=OFF
 
 ; CHECK-LABEL: falx::fields
 ; CHECK: store <16 x i32>

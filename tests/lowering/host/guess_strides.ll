@@ -1,6 +1,6 @@
 ; An index that neighbours probably share is tested at run time.
-; RUN: lower host host_levels=3 show=vectorize disabled=simplify-cpu | check
-; RUN: lower host host_levels=3 show=vectorize disabled=simplify-cpu disabled=guess-strides | check --check-prefix=OFF
+; RUN: lower host host_levels=3 disabled=double-gangs show=vectorize disabled=simplify-cpu | check
+; RUN: lower host host_levels=3 disabled=double-gangs show=vectorize disabled=simplify-cpu disabled=guess-strides | check --check-prefix=OFF
 
 ; CHECK-LABEL: falx::whole_word
 ; CHECK: load double, ptr
@@ -53,5 +53,40 @@ define void @run_time_stride(ptr %arguments) #90 {
   %index = mul i64 %id, %stride
   %own = getelementptr i32, ptr %p, i64 %index
   store i32 1, ptr %own
+  ret void
+}
+
+; An index that is mirrored at an edge is consecutive elsewhere.
+; CHECK-LABEL: falx::mirrored
+; CHECK: load <8 x float>
+define void @mirrored(ptr %arguments) #90 {
+entry:
+  %p = load ptr, ptr %arguments
+  %id = call i64 @__falx_global_id(i32 0)
+  %left = sub i64 %id, 3
+  %index = call i64 @llvm.abs.i64(i64 %left, i1 false)
+  %at = getelementptr float, ptr %p, i64 %index
+  %x = load float, ptr %at
+  store float %x, ptr %p
+  ret void
+}
+
+; So is one that a branch replaces.
+; CHECK-LABEL: falx::replaced
+; CHECK: load <8 x float>
+define void @replaced(ptr %arguments) #90 {
+entry:
+  %p = load ptr, ptr %arguments
+  %id = call i64 @__falx_global_id(i32 0)
+  %beyond = icmp ugt i64 %id, 1001
+  br i1 %beyond, label %edge, label %read
+edge:
+  %other = load i64, ptr %p
+  br label %read
+read:
+  %index = phi i64 [%other, %edge], [%id, %entry]
+  %at = getelementptr float, ptr %p, i64 %index
+  %x = load float, ptr %at
+  store float %x, ptr %p
   ret void
 }

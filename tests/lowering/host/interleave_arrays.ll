@@ -1,6 +1,6 @@
 ; A private array is interleaved unless its address escapes.
-; RUN: lower host host_levels=3 show=interleave-arrays disabled=simplify-cpu | check
-; RUN: lower host host_levels=3 show=interleave-arrays disabled=simplify-cpu disabled=interleave-arrays | check --check-prefix=OFF
+; RUN: lower host host_levels=3 disabled=double-gangs show=interleave-arrays disabled=simplify-cpu | check
+; RUN: lower host host_levels=3 disabled=double-gangs show=interleave-arrays disabled=simplify-cpu disabled=interleave-arrays | check --check-prefix=OFF
 
 ; CHECK-LABEL: falx::kept
 ; CHECK: alloca [256 x i8], align 64, !falx.interleaved

@@ -1,6 +1,6 @@
 ; Work-items run in lockstep only where none can wait for another.
-; RUN: lower host host_levels=3 show=none disabled=simplify-cpu 2>&1 | check
-; RUN: lower host host_levels=3 show=none disabled=simplify-cpu disabled=vectorize 2>&1 | check --check-prefix=OFF
+; RUN: lower host host_levels=3 disabled=choose-scalar show=none disabled=simplify-cpu 2>&1 | check
+; RUN: lower host host_levels=3 disabled=choose-scalar show=none disabled=simplify-cpu disabled=vectorize 2>&1 | check --check-prefix=OFF
 
 ; CHECK: 'ticket' is not vectorised for the CPU: it has a loop that may wait
 define void @ticket(ptr %arguments) #90 {

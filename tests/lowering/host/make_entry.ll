@@ -1,5 +1,5 @@
 ; An entry tests all that its body assumes, and falls back to another version for other launches.
-; RUN: lower host host_levels=3 show=entry | check
+; RUN: lower host host_levels=3 disabled=double-gangs show=entry | check
 
 ; CHECK: define {{.*}}[x86-64]
 ; CHECK: define {{.*}}[AVX2 x8]

@@ -1,6 +1,6 @@
 ; Consecutive addresses make a vector access, and others a gather.
-; RUN: lower host host_levels=3 show=vectorize disabled=simplify-cpu | check
-; RUN: lower host host_levels=3 show=vectorize disabled=simplify-cpu disabled=strides | check --check-prefix=OFF
+; RUN: lower host host_levels=3 disabled=double-gangs disabled=constant-offsets show=vectorize disabled=simplify-cpu | check
+; RUN: lower host host_levels=3 disabled=double-gangs disabled=constant-offsets show=vectorize disabled=simplify-cpu disabled=strides | check --check-prefix=OFF
 
 ; CHECK-LABEL: falx::consecutive
 ; CHECK: masked.load.v8i32

@@ -1,6 +1,6 @@
 ; With AVX2, a full gang loads global memory with no mask.
-; RUN: lower host host_levels=3 show=vectorize | check
-; RUN: lower host host_levels=3 show=vectorize disabled=unmasked-loads | check --check-prefix=OFF
+; RUN: lower host host_levels=3 disabled=double-gangs show=vectorize | check
+; RUN: lower host host_levels=3 disabled=double-gangs show=vectorize disabled=unmasked-loads | check --check-prefix=OFF
 
 ; CHECK: load <8 x i32>
 ; CHECK: masked.load.v8i32

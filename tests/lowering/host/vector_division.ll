@@ -1,6 +1,6 @@
 ; Division goes through double where that is exact.
-; RUN: lower host host_levels=3 show=vectorize disabled=simplify-cpu | check
-; RUN: lower host host_levels=3 show=vectorize disabled=simplify-cpu disabled=vector-division | check --check-prefix=OFF
+; RUN: lower host host_levels=3 disabled=double-gangs show=vectorize disabled=simplify-cpu | check
+; RUN: lower host host_levels=3 disabled=double-gangs show=vectorize disabled=simplify-cpu disabled=vector-division | check --check-prefix=OFF
 
 ; CHECK-LABEL: falx::words
 ; CHECK: fdiv <8 x double>

@@ -17,6 +17,7 @@ from . import (  # noqa: F401
     reals,
     records,
     retries,
+    rows,
     sweeps,
 )
 from .draft import STATEMENTS, Context, Draft, Level, makes
@@ -29,6 +30,7 @@ FEATURES = {
     "branches": 8, "loops": 7, "switches": 2.5, "jumps": 6, "cycles": 4, "returns": 3, "calls": 2,
     "stores": 4, "neighbours": 3, "leaders": 3, "records": 5, "unions": 1, "odd_widths": 4, "indices": 5,
     "pointers": 2, "tables": 1.5, "private_arrays": 3, "sweeps": 3, "columns": 1.5, "arguments": 3,
+    "rows": 4,
     "divisions": 2, "wide_integers": 1.5, "integer_functions": 1.5, "dot_products": 0.7, "reports": 0.4,
     "reals": 2, "halves": 1, "maths": 2.5, "vectors": 2,
     "atomics": 2, "local_atomics": 2.5, "ordered_atomics": 1, "real_atomics": 1.5, "retries": 1.5,

@@ -41,6 +41,8 @@ def layout_of(k: Draft) -> Layout:
     def choose() -> Layout:
         name, count = element_type(k), k.pick(1, 2, 2, 3, 4, 4, 5, 8)
         own, size = k.pick(("i", "n"), ("i", "n"), ("s32(i)", "s32(n)"), ("u32(i)", "u32(n)"), ("(n - 1 - i)", "n"))
+        if "rows" in k.features and k.chance(0.5):
+            own, size = "((i ^ 5) < n ? i ^ 5 : i)", "n"
         for pointer in ("out", "again"):
             k.locals[pointer] = f"{name}* const {pointer} = static_cast<{name}*>(a.{pointer});\n"
         return Layout(

@@ -96,9 +96,10 @@ Value* maths_formulas::exponential(Value* x, long double rate) {
   const long double step = ln2 / rate; // The result doubles each time x grows by this.
   const auto limit = static_cast<double>((bias() + fraction_bits() + 2) * step);
   x = at_most(x, limit);
-  x = b.CreateSelect(b.CreateFCmpOLT(x, real(-limit)), real(-limit), x);
-  const auto [rounded, rest] = reduce(x, step);
-  return scale(exponential_series(rest, rate), rounded);
+  // A product that underflows is slow on many processors, so a result that is sure to be 0 is not computed.
+  Value* vanishes = b.CreateFCmpOLT(x, real(-limit));
+  const auto [rounded, rest] = reduce(b.CreateSelect(vanishes, real(0), x), step);
+  return b.CreateSelect(vanishes, real(0), scale(exponential_series(rest, rate), rounded));
 }
 
 /// With e = expm1(2 |x|), tanh |x| = e / (e + 2).

@@ -32,7 +32,9 @@ public:
     if (name == "log" || name == "log2")
       return usually(f.is_positive_normal(x[0]), [&] { return f.logarithm(x[0], name == "log2"); }, slow);
     Value* moderate = b.CreateFCmpOLT(f.absolute(x[1]), f.real(0x1p60));
-    return usually(b.CreateAnd(f.is_positive_normal(x[0]), moderate), [&] { return f.power(x[0], x[1]); }, slow);
+    const auto positive = [&] { return values{f.power(x[0], x[1])}; };
+    const auto any_sign = [&] { return values{signed_power(x[0], x[1], moderate, slow)}; };
+    return b.choose(everywhere(b.CreateAnd(f.is_positive_normal(x[0]), moderate)), positive, any_sign).front();
   }
 
   /// Calls the library, and corrects its results in the cases that image/host_maths.hpp lists.
@@ -46,6 +48,7 @@ public:
                      [&] { return b.CreateCopySign(huge_acosh(f.absolute(x[0])), x[0]); });
     if (name == "acosh") return usually(at_most(x[0], 0x1p60), plain, [&] { return huge_acosh(x[0]); });
     if (name == "log1p") return usually(at_most(x[0], 0x1p60), plain, [&] { return call("log", x); });
+    if (name == "lgamma") return usually(at_most(x[0], 0x1p60), plain, [&] { return huge_lgamma(x[0]); });
     if (name == "tgamma")
       return usually(b.CreateFCmpUGE(x[0], f.real(m_is_float ? -28 : -168)), plain, [&] { return tiny_gamma(x[0]); });
     Value* result = plain();
@@ -65,19 +68,35 @@ private:
     return call_maths_library(b, m_site.target, name, arguments);
   }
 
+  Value* everywhere(Value* condition) {
+    if (m_site.mask == nullptr) return b.CreateFreeze(condition);
+    Value* outside = b.CreateLogicalAnd(m_site.mask, b.CreateNot(condition));
+    const unsigned lanes = llvm::cast<llvm::FixedVectorType>(m_type)->getNumElements();
+    return b.CreateFreeze(b.CreateIsNull(b.CreateBitCast(outside, b.getIntNTy(lanes))));
+  }
+
   /// Gives `quick` in the lanes where the condition holds, which is expected to be all, and `slow` in the others.
   Value* usually(Value* in_range, way quick, way slow) {
-    Value* everywhere = in_range;
-    if (m_site.mask != nullptr) {
-      Value* outside = b.CreateLogicalAnd(m_site.mask, b.CreateNot(in_range));
-      const unsigned lanes = llvm::cast<llvm::FixedVectorType>(m_type)->getNumElements();
-      everywhere = b.CreateIsNull(b.CreateBitCast(outside, b.getIntNTy(lanes)));
-    }
     const auto mixed = [&] {
       Value* others = slow();
       return values{m_site.mask == nullptr ? others : b.CreateSelect(in_range, quick(), others)};
     };
-    return b.choose(b.CreateFreeze(everywhere), [&] { return values{quick()}; }, mixed).front();
+    return b.choose(everywhere(in_range), [&] { return values{quick()}; }, mixed).front();
+  }
+
+  /// Extends the formula for a power to the other common bases: 0, and negative numbers with a whole exponent.
+  Value* signed_power(Value* x, Value* y, Value* moderate, way slow) {
+    const auto is_whole = [&](Value* z) {
+      return b.CreateFCmpOEQ(z, b.CreateUnaryIntrinsic(llvm::Intrinsic::trunc, z));
+    };
+    Value* whole = is_whole(y);
+    Value* vanishes = b.CreateAnd(b.CreateFCmpOEQ(x, f.real(0)), b.CreateFCmpOGT(y, f.real(0)));
+    Value* size = f.absolute(x);
+    Value* is_real = b.CreateAnd(f.is_positive_normal(size), b.CreateOr(whole, b.CreateFCmpOGT(x, f.real(0))));
+    Value* power = b.CreateSelect(vanishes, f.real(0), f.power(size, y));
+    Value* is_odd = b.CreateAnd(whole, b.CreateNot(is_whole(b.CreateFMul(y, f.real(0.5)))));
+    power = b.CreateSelect(is_odd, b.CreateCopySign(power, x), power);
+    return usually(b.CreateAnd(moderate, b.CreateOr(vanishes, is_real)), [&] { return power; }, slow);
   }
 
   /// The magnitude of exp or pow, from its square root.
@@ -98,6 +117,9 @@ private:
   }
 
   Value* huge_acosh(Value* x) { return b.CreateFAdd(call("log", {x}), f.real(std::numbers::ln2)); }
+
+  /// x (log x - 1), which is Stirling's series without the terms that are too small to matter.
+  Value* huge_lgamma(Value* x) { return b.CreateFMul(x, b.CreateFSub(call("log", {x}), f.real(1))); }
 
   /// gamma(x) = gamma(x + 16) / (x (x + 1) ... (x + 15)). Where gamma(x + 16) is inexact, the quotient is zero.
   Value* tiny_gamma(Value* x) {

@@ -1,6 +1,7 @@
 #include "lowering/host/passes/group_loop.hpp"
 
 #include "lowering/host/passes/exchanges.hpp"
+#include "lowering/host/passes/idle_gangs.hpp"
 #include "lowering/host/passes/turns.hpp"
 
 namespace falx::lowering::host {
@@ -23,7 +24,8 @@ public:
     auto& given = m_group.parameters;
     given[parameter::frame_bytes] = b.getInt64(code.barriers.frame_bytes);
     given[parameter::sub_group_count] = b.CreateTrunc(divide_up(m_size, code.sub_group_size), b.getInt32Ty());
-    given[parameter::shared] = b.memory(code.barriers.shared_bytes, "shared");
+    given[parameter::shared] =
+        b.memory(code.barriers.shared_bytes + (code.barriers.notes_busy_gangs ? 1 : 0), "shared");
     const std::uint64_t turn_bytes = code.takes_turns ? sizeof(turn_area) : 0;
     given[parameter::exchange] = b.memory(exchanges() ? sizeof(exchange_area) + turn_bytes : 0, "exchange");
   }
@@ -63,6 +65,24 @@ private:
           Value* index = b.get(next);
           b.set(next, b.CreateNUWAdd(index, b.getInt64(1)));
           visit({x, y, z}, index);
+        });
+      });
+    });
+  }
+
+  /// The same, but leaves each row once `visit` returns false.
+  void each_busy_gang(llvm::function_ref<Value*(const local_id&, Value*)> visit) {
+    Value* row_gangs = divide_up(m_group.extent[0], m_code.width);
+    llvm::AllocaInst* next = m_next_gang;
+    along(2, [&](Value* z) {
+      along(1, [&](Value* y) {
+        Value* row_start = b.CreateNUWMul(b.CreateNUWAdd(b.CreateNUWMul(z, m_group.extent[1]), y), row_gangs);
+        b.set(next, b.getInt64(0));
+        b.repeat([&] {
+          Value* x = b.get(next);
+          Value* busy = visit({x, y, z}, b.CreateNUWAdd(row_start, b.CreateExactUDiv(x, b.getInt64(m_code.width))));
+          b.set(next, b.CreateNUWAdd(x, b.getInt64(m_code.width)));
+          return b.CreateAnd(busy, b.CreateICmpULT(b.get(next), m_group.extent[0]));
         });
       });
     });
@@ -112,6 +132,15 @@ private:
         b.set(again, b.getTrue());
       });
     };
+    if (m_code.barriers.notes_busy_gangs && yields.empty()) {
+      Value* busy = busy_flag(b, shared(), m_code.barriers);
+      each_busy_gang([&](const local_id& id, Value* gang) {
+        b.CreateStore(b.getFalse(), busy);
+        run(id, gang, 2 * index, at_barrier);
+        return b.CreateLoad(b.getInt1Ty(), busy);
+      });
+      return b.get(end);
+    }
     b.set(again, b.getFalse());
     each_gang([&](const local_id& id, Value* gang) { run(id, gang, 2 * index, at_barrier); });
     if (yields.empty()) return b.get(end);

@@ -31,6 +31,7 @@ struct barrier_plan {
   std::uint64_t shared_bytes = 0;
   std::int64_t saved_shared_offset = 0; ///< Where in its frame a gang that yields keeps a copy of the shared values.
   std::vector<region> regions;          ///< Only for uniform barriers. Region n starts at resume point 2 n.
+  bool notes_busy_gangs = false;        ///< See idle_gangs.hpp.
 
   bool has_barriers() const { return group_barriers + sub_group_barriers != 0; }
 };

@@ -4,6 +4,7 @@
 #include "lowering/host/vector/memory.hpp"
 
 #include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/IntrinsicInst.h>
 
 namespace falx::lowering::host {
 namespace {
@@ -42,6 +43,7 @@ llvm::SmallVector<Instruction*> group_from(gang& g, Instruction& head) {
       group.push_back(next);
       continue;
     }
+    if (llvm::isa<llvm::AssumeInst>(next)) continue;
     const bool reads = next->mayReadFromMemory() && !next->hasMetadata(llvm::LLVMContext::MD_invariant_load);
     if (next->mayHaveSideEffects() || (reads && llvm::isa<llvm::StoreInst>(head))) break;
   }

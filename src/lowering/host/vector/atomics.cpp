@@ -3,7 +3,7 @@
 #include "lowering/host/common/atomics.hpp"
 #include "lowering/host/common/body.hpp"
 #include "lowering/host/vector/gang.hpp"
-#include "lowering/host/vector/memory.hpp"
+#include "lowering/host/vector/scattered.hpp"
 
 #include <llvm/Transforms/Utils/LoopUtils.h>
 #include <llvm/Transforms/Utils/LowerAtomic.h>
@@ -98,6 +98,19 @@ builder::values summed_in_order(gang& g, AtomicRMWInst& update) {
   return update.use_empty() ? builder::values{} : builder::values{before};
 }
 
+/// Runs the update for each lane of a full gang, with no loop.
+builder::values unrolled(gang& g, AtomicRMWInst& update) {
+  Value* operand = update.getValOperand();
+  Value* before = llvm::PoisonValue::get(g.wide(update.getType()));
+  for (unsigned lane = 0; lane < g.width; ++lane) {
+    Instruction* copy = update.clone();
+    copy->setOperand(0, address_in_lane(g, update.getPointerOperand(), lane));
+    copy->setOperand(1, g.CreateExtractElement(g.lanes(operand), lane));
+    before = g.CreateInsertElement(before, g.Insert(copy), lane);
+  }
+  return update.use_empty() ? builder::values{} : builder::values{before};
+}
+
 } // namespace
 
 builder::values widen_atomic(gang& g, AtomicRMWInst& update) {
@@ -108,6 +121,10 @@ builder::values widen_atomic(gang& g, AtomicRMWInst& update) {
     builder::values results = g.replicate(update);
     return update.use_empty() ? builder::values{} : results;
   };
+  // A locked update costs so much more than the loop around it that only plain ones are unrolled.
+  if (!address_shape.linear && !update.getType()->isVectorTy() && may_become_plain(update, g.settings) &&
+      is_enabled(g.settings, "unroll-lanes"))
+    return g.choose(g.is_full(), [&] { return unrolled(g, update); }, in_turn);
   if (!address_shape.linear || kind == RecurKind::None || !is_enabled(g.settings, "combine-atomics") ||
       update.getType()->isVectorTy() || update.getType()->is16bitFPTy() ||
       !is_vector_element(update.getType(), g.layout))

@@ -48,9 +48,15 @@ Value* widen_division(gang& g, llvm::BinaryOperator& division) {
     return builder::values{g.CreateIntCast(result, dividend->getType(), as_signed)};
   };
   if (bits <= 32) return in_32_bits(is_signed).front();
-  if (constant != nullptr && constant->getValue().getActiveBits() > 31) return g.replicate(division).front();
+  // With one divisor, which some active lane uses, all lanes can divide. passes/invariant_divisions.hpp speeds that up.
+  const auto in_64_bits = [&] {
+    if (!g.known.of(division.getOperand(1)).uniform()) return g.replicate(division);
+    Value* harmless = g.CreateSelect(g.mask, dividend, llvm::Constant::getNullValue(dividend->getType()));
+    return builder::values{g.CreateBinOp(opcode, harmless, divisors)};
+  };
+  if (constant != nullptr && constant->getValue().getActiveBits() > 31) return in_64_bits().front();
   Value* fits = g.in_all_active(g.CreateIsNull(g.CreateLShr(g.CreateOr(dividend, divisors), 31)));
-  return g.choose(fits, [&] { return in_32_bits(true); }, [&] { return g.replicate(division); }).front();
+  return g.choose(fits, [&] { return in_32_bits(true); }, in_64_bits).front();
 }
 
 } // namespace falx::lowering::host

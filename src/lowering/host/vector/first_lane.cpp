@@ -77,6 +77,10 @@ gang_value division(gang& g, Instruction& original, bool is_signed) {
 gang_value by_rule(gang& g, Instruction& original, const stride_rule& rule) {
   if (rule.test == stride_test::same_quotient) return division(g, original, rule.is_signed);
   if (rule.test == stride_test::loaded) return {g.CreateExtractElement(g[&original].parts.front(), std::uint64_t{0})};
+  if (rule.test == stride_test::not_negative) {
+    Value* given = original.getOperand(0);
+    return {g.first(given), g.both(g.CreateIsNotNeg(g.first(given)), does_not_wrap(g, given, true))};
+  }
 
   Instruction* first = g.copy_for_first(original);
   if (llvm::isa<llvm::PossiblyDisjointInst>(original) && llvm::cast<llvm::PossiblyDisjointInst>(original).isDisjoint())

@@ -46,7 +46,7 @@ builder::values gang::parts(Value* original) {
     return scalars;
   }
   if (base->getType()->isPointerTy()) return {CreatePtrAdd(base, steps(getInt32Ty(), value_shape.stride))};
-  return {CreateAdd(splat(base), steps(base->getType(), value_shape.stride))};
+  return {stepping(base, value_shape.stride)};
 }
 
 llvm::Constant* gang::steps(Type* element, std::int64_t stride) const {

@@ -59,6 +59,10 @@ public:
   Value* splat(Value* scalar) { return CreateVectorSplat(width, scalar); }
   /// 0, stride, 2 * stride, ...
   llvm::Constant* steps(Type* element, std::int64_t stride) const;
+  /// The lanes of an integer that starts at `first`.
+  Value* stepping(Value* first, std::int64_t stride) {
+    return CreateAdd(splat(first), steps(first->getType(), stride));
+  }
   /// The conjunction of two tests. The second may be poison if the first fails, and null stands for true.
   Value* both(Value* a, Value* b) { return a == nullptr ? b : b == nullptr ? a : CreateLogicalAnd(a, b); }
 
@@ -70,11 +74,17 @@ public:
   /// Whether the condition holds in all active lanes. Lanes are frozen first, so that poison in one cannot affect the
   /// rest.
   Value* in_all_active(Value* condition) { return CreateNot(any(where(CreateNot(CreateFreeze(condition))))); }
+  /// Whether every lane is active. It is null if that is known.
+  Value* is_full() { return mask == all_lanes() ? nullptr : all(mask); }
   Value* all_lanes() { return llvm::ConstantInt::getTrue(wide(getInt1Ty())); }
 
   /// An index into a vector of lanes that is in range even if `lane` is poison. LLVM may hoist an extractelement to
   /// where no lane is active, and then turn it into a load that trusts the index.
   Value* safe_index(Value* lane) { return CreateAnd(CreateFreeze(lane), width - 1); }
+
+  /// Scratch memory that inactive lanes may read and write.
+  static constexpr std::int64_t spare_bytes = 64;
+  Value* spare_memory() { return m_spare != nullptr ? m_spare : m_spare = memory(spare_bytes, "spare"); }
 
   /// Emits a scalar copy of the instruction, on the first lane's values.
   Instruction* copy_for_first(const Instruction& original);
@@ -93,6 +103,7 @@ private:
   Value* assemble(Type* type, llvm::ArrayRef<Value*>& scalars);
 
   llvm::DenseMap<const Value*, gang_value> m_values;
+  Value* m_spare = nullptr;
 };
 
 // Each of these emits the vector code for an instruction, and returns the parts of its result. None lets an inactive

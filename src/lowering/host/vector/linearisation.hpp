@@ -41,6 +41,7 @@ public:
   llvm::SmallVector<unsigned, 2> targets_of(unsigned index) const;
   /// The loop that this block heads, if any.
   llvm::Loop* loop_headed_by(const llvm::BasicBlock* block) const;
+  llvm::Loop* loop_around(const llvm::BasicBlock* block) const { return m_loops.getLoopFor(block); }
   /// Whether lanes may leave the loop at different times.
   bool diverges(const llvm::Loop* loop) const { return m_divergent.contains(loop); }
 

@@ -1,11 +1,10 @@
 #include "lowering/host/vector/memory.hpp"
 
 #include "lowering/host/common/body.hpp"
+#include "lowering/host/vector/scattered.hpp"
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Analysis/VectorUtils.h>
-
-#include <numeric>
 
 namespace falx::lowering::host {
 namespace {
@@ -34,40 +33,28 @@ public:
 
   values emit() {
     const auto clusters = find_clusters();
-    const auto is_plain = [&](const cluster& each) { return is_dense(each); };
-    const auto run = [&](bool linear) {
+    llvm::SmallVector<cluster> dense, sparse;
+    for (const cluster& each : clusters) (is_dense(each) ? dense : sparse).push_back(each);
+    const auto all_scattered = [&](lane_addresses addresses) { return move_scattered(g, m_place, m_data, addresses); };
+    if (!m_shape.linear || (dense.empty() && m_shape.guessed && m_place.fields.size() == 1))
+      return all_scattered(lane_addresses::varying);
+    const auto linear = [&] {
       values results(m_data.empty() ? m_place.fields.size() : 0);
-      for (const cluster& each : clusters) {
-        if (linear && is_dense(each))
-          move_linear(each, results);
-        else
-          move_scattered(each, results);
-      }
+      for (const cluster& each : dense) move_linear(each, results);
+      const values loaded = move_apart(sparse, lane_addresses::linear);
+      llvm::ArrayRef<Value*> rest = loaded;
+      for (const cluster& each : sparse) deliver(each, rest, results);
       return results;
     };
-    if (llvm::none_of(clusters, is_plain)) return run(false);
-    return g.choose(guess_about(g, m_place.address), [&] { return run(true); }, [&] { return uncounted(run); });
+    return g.choose(guess_about(g, m_place.address), linear, [&] { return all_scattered(lane_addresses::rare); });
   }
 
 private:
-  /// Code that is not expected to run is left out of remarks.
-  template <typename Code> values uncounted(const Code& code) {
-    const gang_costs before = g.costs;
-    values results = code(false);
-    g.costs = before;
-    return results;
-  }
-
   std::int64_t bytes_of(Type* type) const { return static_cast<std::int64_t>(g.layout.getTypeStoreSize(type)); }
 
   llvm::SmallVector<cluster> find_clusters() const {
-    llvm::SmallVector<int> order(m_place.fields.size());
-    std::iota(order.begin(), order.end(), 0);
-    llvm::sort(order, [&](int a, int b) {
-      return std::tie(m_place.fields[a].offset, a) < std::tie(m_place.fields[b].offset, b);
-    });
     llvm::SmallVector<cluster> clusters;
-    for (const int index : order) {
+    for (const int index : m_place.in_memory_order()) {
       const leaf& field = m_place.fields[index];
       const std::int64_t bytes = bytes_of(field.type);
       cluster* last = clusters.empty() ? nullptr : &clusters.back();
@@ -86,42 +73,33 @@ private:
 
   std::int64_t record_length(const cluster& part) const { return std::abs(m_shape.stride) / part.element_bytes; }
 
+  /// AVX2 shuffles slowly between the halves of a register, so it gains from loading each half separately.
+  bool is_quicker_transposed(const cluster& part) const {
+    return !g.target.full_masking && part.element_bytes >= 4 && part.used() == part.length() &&
+           part.length() * part.element_bytes >= piece_bytes && is_enabled(g.settings, "transpose-records");
+  }
+
   bool is_dense(const cluster& part) const {
     if (!m_shape.linear || m_shape.stride % part.element_bytes != 0) return false;
     const std::int64_t length = record_length(part);
-    if (length > longest_record || length > sparsest * part.used()) return false;
+    if (length > longest_record || length > sparsest * part.used() || is_quicker_transposed(part)) return false;
     return m_data.empty() || length <= part.used() || has_masked_access(g.target, part.element_bytes);
   }
 
-  /// Floats and doubles keep their type, because moving them to the processor's integer domain costs time. Everything
-  /// else is moved as integers.
-  Type* element_of(const cluster& part) const {
-    Type* type = m_place.fields[part.fields.front()].type;
-    return type->isFloatTy() || type->isDoubleTy() ? type : g.getIntNTy(8 * part.element_bytes);
-  }
-
-  Value* convert(Value* vector, Type* element) {
-    Type* type = vector->getType()->getWithNewType(element);
-    if (vector->getType()->isPtrOrPtrVectorTy() != element->isPointerTy())
-      vector = g.CreateBitOrPointerCast(vector, type->getWithNewType(g.getInt64Ty()));
-    return g.CreateBitOrPointerCast(vector, type);
-  }
-
-  template <typename Access> Access* annotate(Access* made) {
-    made->setAAMetadata(m_place.aliasing);
-    return made;
-  }
+  Type* element_of(const cluster& part) const { return moved_type(g, m_place.fields[part.fields.front()].type); }
 
   void move_one_address(const cluster& part, values& results) {
     const int index = part.fields.front();
     Value* address = g.add_bytes(g.first(m_place.address), part.offset);
     if (m_data.empty()) {
-      results[index] = g.splat(annotate(g.CreateAlignedLoad(m_place.fields[index].type, address, m_place.alignment)));
+      results[index] =
+          g.splat(m_place.annotate(g.CreateAlignedLoad(m_place.fields[index].type, address, m_place.alignment)));
       return;
     }
     Value* above = g.CreateBinaryIntrinsic(llvm::Intrinsic::ctlz, g.bits(g.mask), g.getTrue());
     Value* last_active = g.safe_index(g.CreateXor(above, g.width - 1));
-    annotate(g.CreateAlignedStore(g.CreateExtractElement(m_data[index], last_active), address, m_place.alignment));
+    m_place.annotate(
+        g.CreateAlignedStore(g.CreateExtractElement(m_data[index], last_active), address, m_place.alignment));
   }
 
   Value* in_memory_order(Value* lanes) { return m_shape.stride < 0 ? g.CreateVectorReverse(lanes) : lanes; }
@@ -150,21 +128,22 @@ private:
       values fields;
       for (unsigned element = 0; element < part.length(); ++element)
         if (const int index = part.fields[element]; index >= 0)
-          fields.push_back(convert(in_memory_order(g.deinterleave(all, element)), m_place.fields[index].type));
+          fields.push_back(convert_lanes(g, in_memory_order(g.deinterleave(all, element)), m_place.fields[index].type));
       return fields;
     };
     const auto whole = [&] {
       // Nothing is read past the last lane's last field.
       const auto count = static_cast<unsigned>((g.width - 1) * length + part.length());
-      Value* all =
-          annotate(g.CreateAlignedLoad(llvm::FixedVectorType::get(element_of(part), count), lowest, m_start_alignment));
+      Value* all = m_place.annotate(
+          g.CreateAlignedLoad(llvm::FixedVectorType::get(element_of(part), count), lowest, m_start_alignment));
       const unsigned missing = g.width * length - count;
       return fields_of(missing == 0 ? all : g.CreateShuffleVector(all, llvm::createSequentialMask(0, count, missing)));
     };
     if (is_own(part) || (g.mask == g.all_lanes() && length == part.length())) return whole();
     const auto masked = [&] {
-      if (!has_masked_access(g.target, part.element_bytes)) return uncounted([&](bool) { return gather(part); });
-      return fields_of(annotate(g.CreateMaskedLoad(type, lowest, m_start_alignment, element_mask(part, g.mask))));
+      if (!has_masked_access(g.target, part.element_bytes)) return move_apart(part, lane_addresses::rare);
+      return fields_of(
+          m_place.annotate(g.CreateMaskedLoad(type, lowest, m_start_alignment, element_mask(part, g.mask))));
     };
     // Without mask registers, spreading a mask over whole records costs more than the loads. And AMD's processors do
     // not prefetch for such masked loads, which matters unless they read local memory.
@@ -178,15 +157,15 @@ private:
     values elements(record_length(part), llvm::PoisonValue::get(g.wide(element_of(part))));
     for (unsigned element = 0; element < part.length(); ++element)
       if (const int index = part.fields[element]; index >= 0)
-        elements[element] = in_memory_order(convert(m_data[index], element_of(part)));
+        elements[element] = in_memory_order(convert_lanes(g, m_data[index], element_of(part)));
     Value* all = g.interleave(elements);
     const auto whole = [&] {
-      annotate(g.CreateAlignedStore(all, lowest, m_start_alignment));
+      m_place.annotate(g.CreateAlignedStore(all, lowest, m_start_alignment));
       return values{};
     };
     const auto masked = [&] {
-      if (!has_masked_access(g.target, part.element_bytes)) return uncounted([&](bool) { return scatter(part); });
-      annotate(g.CreateMaskedStore(all, lowest, m_start_alignment, element_mask(part, g.mask)));
+      if (!has_masked_access(g.target, part.element_bytes)) return move_apart(part, lane_addresses::rare);
+      m_place.annotate(g.CreateMaskedStore(all, lowest, m_start_alignment, element_mask(part, g.mask)));
       return values{};
     };
     const bool has_gaps = part.used() != record_length(part);
@@ -201,7 +180,8 @@ private:
     }
   }
 
-  void deliver(const cluster& part, llvm::ArrayRef<Value*> loaded, values& results) {
+  /// Takes the cluster's fields from the front of `loaded`.
+  void deliver(const cluster& part, llvm::ArrayRef<Value*>& loaded, values& results) {
     for (const int index : part.fields)
       if (index >= 0 && m_data.empty()) results[index] = loaded.consume_front();
   }
@@ -210,69 +190,23 @@ private:
     if (m_shape.stride == 0) return move_one_address(part, results);
     const std::int64_t back = m_shape.stride < 0 ? m_shape.stride * (g.width - 1) : 0;
     Value* lowest = g.add_bytes(g.first(m_place.address), part.offset + back);
-    if (m_data.empty())
-      deliver(part, load_linear(part, lowest), results);
-    else
-      store_linear(part, lowest);
+    if (!m_data.empty()) return store_linear(part, lowest);
+    const values loaded = load_linear(part, lowest);
+    llvm::ArrayRef<Value*> rest = loaded;
+    deliver(part, rest, results);
   }
 
-  Value* addresses_of(int index) {
-    const std::int64_t offset = m_place.fields[index].offset;
-    Value* addresses = g.lanes(m_place.address);
-    return offset == 0 ? addresses : g.add_bytes(addresses, offset);
-  }
-
-  /// Reads the aligned words that hold the lanes' bytes, which cannot cross into another page.
-  Value* gather_narrow(Value* addresses, Type* element) {
-    Value* within = g.CreateAnd(g.CreatePtrToInt(addresses, g.wide(g.getInt32Ty())), 3);
-    Value* aligned = g.CreatePtrAdd(addresses, g.CreateNeg(within));
-    Value* words = g.CreateMaskedGather(within->getType(), aligned, llvm::Align(4), g.mask);
-    return g.CreateTrunc(g.CreateLShr(words, g.CreateShl(within, 3)), g.wide(element));
-  }
-
-  values gather(const cluster& part) {
-    const bool may_read_around = is_enabled(g.settings, "widen-gathers") &&
-                                 m_place.alignment >= llvm::Align(part.element_bytes) &&
-                                 !g.GetInsertBlock()->getParent()->hasFnAttribute(llvm::Attribute::SanitizeAddress);
-    Type* element = element_of(part);
-    values fields;
-    for (const int index : part.fields) {
-      if (index < 0) continue;
-      Value* addresses = addresses_of(index);
-      Value* loaded = nullptr;
-      if (part.element_bytes >= 4)
-        loaded = annotate(g.CreateMaskedGather(g.wide(element), addresses, m_place.alignment, g.mask));
-      else if (may_read_around)
-        loaded = gather_narrow(addresses, element);
-      else
-        loaded = g.each_lane(addresses, [&](llvm::ArrayRef<Value*> own) {
-                    return values{g.CreateAlignedLoad(element, own[0], m_place.alignment)};
-                  }).front();
-      ++g.costs.gathers;
-      fields.push_back(convert(loaded, m_place.fields[index].type));
-    }
-    return fields;
-  }
-
-  values scatter(const cluster& part) {
-    for (const int index : part.fields) {
-      if (index < 0) continue;
-      ++g.costs.gathers;
-      Value* addresses = addresses_of(index);
-      if (g.target.full_masking && part.element_bytes >= 4) {
-        annotate(g.CreateMaskedScatter(convert(m_data[index], element_of(part)), addresses, m_place.alignment, g.mask));
-        continue;
+  /// Moves these clusters lane by lane, and returns their fields if they are loaded.
+  values move_apart(llvm::ArrayRef<cluster> parts, lane_addresses addresses) {
+    access chosen = m_place;
+    chosen.fields.clear();
+    values data;
+    for (const cluster& part : parts)
+      for (const int index : llvm::make_filter_range(part.fields, [](int each) { return each >= 0; })) {
+        chosen.fields.push_back(m_place.fields[index]);
+        if (!m_data.empty()) data.push_back(m_data[index]);
       }
-      g.each_lane({m_data[index], addresses}, [&](llvm::ArrayRef<Value*> own) {
-        annotate(g.CreateAlignedStore(own[0], own[1], m_place.alignment));
-        return values{};
-      });
-    }
-    return {};
-  }
-
-  void move_scattered(const cluster& part, values& results) {
-    deliver(part, m_data.empty() ? gather(part) : scatter(part), results);
+    return move_scattered(g, chosen, data, addresses);
   }
 
   gang& g;
@@ -285,6 +219,13 @@ private:
 };
 
 } // namespace
+
+llvm::SmallVector<unsigned> access::in_memory_order() const {
+  auto order = llvm::to_vector_of<unsigned>(llvm::seq<unsigned>(fields.size()));
+  llvm::sort(order,
+             [&](unsigned a, unsigned b) { return std::tie(fields[a].offset, a) < std::tie(fields[b].offset, b); });
+  return order;
+}
 
 Value* guess_about(gang& g, const Value* address) {
   Value* holds = g.holds(address);

@@ -15,6 +15,14 @@ struct access {
   llvm::SmallVector<leaf, 4> fields; ///< Scalars of 1, 2, 4 or 8 bytes.
   llvm::Align alignment;             ///< Holds for every field.
   llvm::AAMDNodes aliasing = llvm::AAMDNodes();
+
+  /// The fields' indices, by rising offset.
+  llvm::SmallVector<unsigned> in_memory_order() const;
+
+  template <typename Access> Access* annotate(Access* made) const {
+    made->setAAMetadata(aliasing);
+    return made;
+  }
 };
 
 // Both touch only what the active lanes would, with three exceptions that no program can observe. A load may read the

@@ -50,8 +50,27 @@ bool shapes::refine() {
   return changed;
 }
 
+/// The lanes usually all come one way, as they do past a test for the edge of an array.
+shape shapes::of_merge(const llvm::PHINode& phi) const {
+  if (!m_sources.guesses || !m_sources.follows_strides || phi.getNumIncomingValues() < 2 ||
+      !phi.getType()->isIntegerTy() || m_order.loop_headed_by(phi.getParent()) != nullptr)
+    return shape::varying();
+  for (const Value* incoming : phi.incoming_values())
+    if (const shape given = of(incoming); given.linear && given.stride > 0)
+      return {.stride = given.stride, .guessed = true};
+  return shape::varying();
+}
+
+bool shapes::is_observed(const llvm::PHINode& phi) const {
+  const shape own = of(&phi);
+  const auto differs = [&](const Value* each) {
+    return !llvm::isa<llvm::UndefValue>(each) && !join(own, of(each)).linear;
+  };
+  return own.linear && (m_order.node_of(phi.getParent()).merges || llvm::any_of(phi.incoming_values(), differs));
+}
+
 shape shapes::of_phi(const llvm::PHINode& phi) const {
-  if (m_order.node_of(phi.getParent()).merges) return shape::varying();
+  if (m_order.node_of(phi.getParent()).merges) return of_merge(phi);
   std::optional<shape> all;
   for (const Value* incoming : phi.incoming_values()) {
     const bool not_reached_yet =
@@ -59,7 +78,7 @@ shape shapes::of_phi(const llvm::PHINode& phi) const {
     if (not_reached_yet || llvm::isa<llvm::UndefValue>(incoming)) continue;
     all = all ? join(*all, of(incoming)) : of(incoming);
   }
-  return all.value_or(shape{});
+  return all && !all->linear ? of_merge(phi) : all.value_or(shape{});
 }
 
 shape shapes::of_instruction(const Instruction& instruction) const {

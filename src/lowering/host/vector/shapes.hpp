@@ -42,10 +42,14 @@ public:
   shape of(const Value* value) const { return m_shapes.lookup(value); }
   /// Whether a terminator can send lanes different ways.
   bool diverges(const Instruction& terminator) const;
+  /// Whether the phi's stride is a guess that its incoming values do not all share, so that only its lanes can confirm
+  /// it.
+  bool is_observed(const llvm::PHINode& phi) const;
   const linearisation& order() const { return m_order; }
   const shape_sources& sources() const { return m_sources; }
 
 private:
+  shape of_merge(const llvm::PHINode& phi) const;
   shape of_phi(const llvm::PHINode& phi) const;
   shape of_instruction(const Instruction& instruction) const;
   bool refine();

@@ -240,6 +240,8 @@ private:
   }
 
   stride_rule clamp() const {
+    if (match(&m_instruction, m_Intrinsic<llvm::Intrinsic::abs>()))
+      return stride(0) > 0 ? tested(stride(0), stride_test::not_negative) : stride_rule{};
     const auto* extreme = llvm::dyn_cast<llvm::MinMaxIntrinsic>(&m_instruction);
     if (extreme == nullptr || (stride(0) != 0 && stride(1) != 0)) return {};
     const unsigned stepped = stride(0) != 0 ? 0 : 1;
@@ -251,7 +253,8 @@ private:
     const shape first = m_known.of(operand(1));
     const shape second = m_known.of(operand(2));
     if (m_known.of(operand(0)).uniform() && first.exact() && first == second) return plain(first.stride);
-    const shape likely = first.stride != 0 ? first : second;
+    // Where one arm runs backwards, it is usually the mirror image beyond an edge.
+    const shape likely = first.stride > 0 || (first.stride < 0 && second.stride <= 0) ? first : second;
     if (likely.stride == 0 && !(first.linear && second.linear && (first.guessed || second.guessed))) return {};
     return tested(likely.stride, stride_test::selection);
   }

@@ -18,6 +18,7 @@ enum class stride_test : std::uint8_t {
   no_wrap,       ///< It does not wrap between the first lane and the last.
   same_result,   ///< It does not wrap, and the result, which is monotonic, is the same in those two lanes.
   unchanged,     ///< It does not wrap, and the minimum or maximum leaves it unchanged in those two lanes.
+  not_negative,  ///< It rises from 0 or more and does not wrap, so that it is its own absolute value.
   same_quotient, ///< All lanes have one quotient.
   bits_kept,     ///< The bits that differ among the lanes are all set in the other operand...
   bits_clear,    ///< ...or all clear.

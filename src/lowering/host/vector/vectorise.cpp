@@ -23,24 +23,6 @@ std::uint64_t padded_size(const AllocaInst& memory) {
   return llvm::alignTo(*memory.getAllocationSize(memory.getDataLayout()), memory.getAlign());
 }
 
-shape_sources sources_of(Function& body, const gang_layout& layout, const options& settings) {
-  shape_sources sources;
-  sources.follows_strides = is_enabled(settings, "strides");
-  sources.guesses = is_enabled(settings, "guess-strides");
-  sources.width = layout.width;
-  const auto steps = [&](unsigned index, bool aligned) {
-    sources.seeds[body.getArg(index)] = {.stride = 1};
-    sources.zero_bits[body.getArg(index)] = aligned ? llvm::Log2_32(layout.width) : 0;
-  };
-  steps(parameter::global_id, layout.whole);
-  steps(parameter::local_id, true);
-  steps(parameter::sub_group_lane, true);
-  if (layout.whole) sources.zero_bits[body.getArg(layout.gang_extent())] = llvm::Log2_32(layout.width);
-  for (const AllocaInst* memory : instructions_of<AllocaInst>(body))
-    if (!is_interleaved(*memory)) sources.seeds[memory] = {.stride = static_cast<std::int64_t>(padded_size(*memory))};
-  return sources;
-}
-
 bool is_hint(const Instruction& instruction) {
   const auto* intrinsic = llvm::dyn_cast<llvm::IntrinsicInst>(&instruction);
   return intrinsic != nullptr && intrinsic->getType()->isVoidTy() &&
@@ -96,8 +78,9 @@ private:
       for (const llvm::PHINode& phi : each.block->phis()) {
         const shape value_shape = m_known.of(&phi);
         phi_variables& made = m_phis[&phi];
-        if (value_shape.linear) made.first = variable(phi.getType());
-        if (value_shape.guessed) made.holds = variable(g.getInt1Ty());
+        const bool is_passed_on = value_shape.linear && !m_known.is_observed(phi);
+        if (is_passed_on) made.first = variable(phi.getType());
+        if (is_passed_on && value_shape.guessed) made.holds = variable(g.getInt1Ty());
         if (!value_shape.exact())
           for (const leaf& part : leaves_of(phi.getType(), g.layout)) made.parts.push_back(variable(g.wide(part.type)));
       }
@@ -215,6 +198,10 @@ private:
     if (own.first != nullptr) value.first = g.get(own.first);
     if (own.holds != nullptr) value.holds = g.get(own.holds);
     for (AllocaInst* part : own.parts) value.parts.push_back(g.get(part));
+    if (!m_known.is_observed(phi)) return;
+    value.first = g.CreateFreeze(g.CreateExtractElement(value.parts.front(), std::uint64_t{0}));
+    value.holds =
+        g.in_all_active(g.CreateICmpEQ(value.parts.front(), g.stepping(value.first, m_known.of(&phi).stride)));
   }
 
   /// Adds lanes to the mask of one of a block's successors, and sets their values in its phis.
@@ -296,6 +283,7 @@ private:
     }
     if (auto* store = llvm::dyn_cast<llvm::StoreInst>(&original)) return m_accesses.store(*store);
     const shape value_shape = m_known.of(&original);
+    if (value_shape.guessed && original.isIntDivRem()) return emit_guessed_division(original);
     if (auto* load = llvm::dyn_cast<llvm::LoadInst>(&original)) {
       m_accesses.load(*load);
     } else if (!value_shape.exact() || original.getType()->isVoidTy()) {
@@ -303,6 +291,16 @@ private:
       g[&original].parts = std::move(parts);
     }
     if (value_shape.linear && !original.getType()->isVoidTy()) emit_first_lane(g, original);
+  }
+
+  /// Where the guess holds, the first lane's result gives all the others, and no vector need be divided.
+  void emit_guessed_division(Instruction& original) {
+    emit_first_lane(g, original);
+    const auto from_first = [&] {
+      return builder::values{g.stepping(g.first(&original), m_known.of(&original).stride)};
+    };
+    builder::values parts = g.choose(guess_about(g, &original), from_first, [&] { return widen(original); });
+    g[&original].parts = std::move(parts);
   }
 
   builder::values widen(Instruction& original) {
@@ -323,6 +321,24 @@ private:
 };
 
 } // namespace
+
+shape_sources sources_of(Function& body, const gang_layout& layout, const options& settings) {
+  shape_sources sources;
+  sources.follows_strides = is_enabled(settings, "strides");
+  sources.guesses = is_enabled(settings, "guess-strides");
+  sources.width = layout.width;
+  const auto steps = [&](unsigned index, bool aligned) {
+    sources.seeds[body.getArg(index)] = {.stride = 1};
+    sources.zero_bits[body.getArg(index)] = aligned ? llvm::Log2_32(layout.width) : 0;
+  };
+  steps(parameter::global_id, layout.whole);
+  steps(parameter::local_id, true);
+  steps(parameter::sub_group_lane, true);
+  if (layout.whole) sources.zero_bits[body.getArg(layout.gang_extent())] = llvm::Log2_32(layout.width);
+  for (const AllocaInst* memory : instructions_of<AllocaInst>(body))
+    if (!is_interleaved(*memory)) sources.seeds[memory] = {.stride = static_cast<std::int64_t>(padded_size(*memory))};
+  return sources;
+}
 
 gang_costs vectorise(Function& body, const gang_layout& layout, const processor& target, const options& settings) {
   return vectoriser(body, layout, target, settings).run();

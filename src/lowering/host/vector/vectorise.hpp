@@ -17,6 +17,9 @@ struct gang_layout {
   unsigned gang_extent() const { return parameter::local_size + (columns ? 1 : 0); }
 };
 
+/// The shapes of the ids and of private arrays, in gangs of this layout.
+shape_sources sources_of(Function& body, const gang_layout& layout, const options& settings);
+
 /// Whole-function vectorisation: rewrites a body so that one call runs a gang, with a work-item in each lane. Each
 /// sub-group is one gang, so only work-group barriers remain. A gang reaches a barrier if any of its lanes does.
 ///
