@@ -74,9 +74,11 @@ void checks_program::build(const std::string& compiler, const std::string& sourc
   while (building.read_line(std::chrono::hours(1))) {
   }
   building.stop();
+  if (access(m_path.c_str(), F_OK) != 0)
+    fail(sycl::errc::runtime, "{}, and falx++ {} failed:\n{}", lack, flag, selection::trim(building.errors()));
   if (!has_code(m_path, facts))
-    fail(sycl::errc::runtime, "{}, and falx++ {} made none that runs here:\n{}", lack, flag,
-         selection::trim(building.errors()));
+    fail(sycl::errc::runtime, "{}, and falx++ {} made none: {}\n{}", lack, flag,
+         read_binary(m_path).images.shortfall_on(facts), selection::trim(building.errors()));
 }
 
 void checks_program::run(std::chrono::seconds limit, const std::function<void(const check_result&)>& take) const {

@@ -71,7 +71,13 @@ case_hang() {
   says '^opencl:0 FAILS: . passed, 2 failed, 0 skipped, [0-9]+ not run'
 }
 
-# The installation's built-in checks have no code for the device, and its compiler is missing, broken, and then sound.
+# make_compiler PROGRAM: makes a falx++ that notes its arguments, and whose output is that program.
+make_compiler() {
+  # shellcheck disable=SC2016
+  printf '#!/bin/sh\necho "$*" >%s/command\nshift $(($# - 1))\nln -s "%s" "$1"\n' "$scratch" "$1" >bin/falx++
+}
+
+# The built-in checks have no code for the device. The compiler is missing, then fails, then makes no code, then works.
 case_no_code() {
   mkdir -p bin lib/falx
   cp "$falx" bin
@@ -88,9 +94,11 @@ case_no_code() {
   says '^error: install the libraries'
   says '^opencl:0 FAILS: 0 passed, 1 failed'
 
-  # shellcheck disable=SC2016
-  printf '#!/bin/sh\necho "$*" >%s/command\nshift $(($# - 1))\nln -s "%s" "$1"\n' "$scratch" \
-    "$build/lib/falx/falx-checks" >bin/falx++
+  make_compiler "$build/tests/runtime/library.so"
+  expect 1 opencl
+  says '^FAIL  code for the device: .* made none: .*has no SPIR-V'
+
+  make_compiler "$build/lib/falx/falx-checks"
   mkdir temporary
   TMPDIR=$scratch/temporary expect 1 opencl --timeout 200
   says '^pass  copies and fills'
