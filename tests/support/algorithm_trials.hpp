@@ -57,11 +57,12 @@ template <typename Check> void for_each_trial(sycl::queue& q, const Check& check
 
   for (const bool tiles : {false, true}) {
     if (tiles && (q.get_device().is_gpu() || !has_independent_sub_groups(q))) break;
-    detail::host_uses_tiles = tiles;
     for (const std::size_t size : sizes) {
       SCOPED_TRACE(std::to_string(size) + " elements, seed " + std::to_string(seed) + (tiles ? ", by tiles" : ""));
       trial next(q, size, random());
+      detail::host_uses_tiles = tiles;
       check(next);
+      detail::host_uses_tiles = false;
       if (::testing::Test::HasFailure()) return;
     }
   }
