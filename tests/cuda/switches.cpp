@@ -105,7 +105,7 @@ TEST_F(cuda_switches, turn_off_each_change_to_how_memory_moves) {
 TEST_F(cuda_switches, keep_a_small_result_on_the_host_until_atomics_may_touch_it) {
   const auto is_advised = [&](const std::byte* result) {
     gpu().expect_host_read(result);
-    return calls_of("cuMemAdvise") == 1;
+    return calls_of("cuMemAdvise 3") == 1;
   };
   expect_switch("host-results", [&] { return is_advised(allocate(gpu(), 64, memory_kind::shared).get() + 8); });
   stand_in_cuda::take_calls();

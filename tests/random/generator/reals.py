@@ -114,7 +114,7 @@ def inexact_maths(k: Draft, context: Context) -> str:
     x = k.fresh("argument")
     first = f"const {name} {x} = {argument()};\n"
     call = f"sycl::{function}({x}, {argument()})" if function in ("pow", "atan2", "hypot") else f"sycl::{function}({x})"
-    match k.pick("plain", "plain", "native", "chosen", "both", "pair", "integer power"):
+    match k.pick("plain", "plain", "native", "chosen", "both", "pair", "sine", "integer power"):
         case "native" if name == "float" and function in NATIVE and most < 100:
             call, slot = f"sycl::native::{function}({x})", 2
         case "plain" if function in ELEMENTWISE and k.chance(0.5):
@@ -128,6 +128,8 @@ def inexact_maths(k: Draft, context: Context) -> str:
             first, call = f"{first}{name} s, c;\n__builtin_sincos{suffix}({x}, &s, &c);\n", "s + 2 * c"
         case "pair":
             call = f"(sycl::cos({x}) - 2 * sycl::sin({x}))"
+        case "sine" if name == "double":
+            call = f"sycl::{k.pick('sin', 'cos')}({x})"
         case "integer power" if name == "float" and function == "pow":
             call = f"__builtin_powif({x}, {k.value(context)} % 5)"
     return f"{{\n{first}a.near[i * 3 + {slot}] = {call};\n}}\n"

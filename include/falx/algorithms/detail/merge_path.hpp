@@ -23,16 +23,16 @@ struct run_pair {
 };
 
 /// How many of the first `taken` merged elements come from the left run. Among equals, the left run's come first.
-/// While the candidates are far apart, it tries only multiples of `Grain`. Searches for such multiples then share those
-/// reads in the caches.
-template <std::size_t Grain = 1, typename Index, typename Left, typename Right, typename Compare>
+/// While the candidates are far apart, it tries only multiples of `Alignment`. Searches for such multiples then share
+/// those reads in the caches.
+template <std::size_t Alignment = 1, typename Index, typename Left, typename Right, typename Compare>
 Index merge_path(Index taken, const Left& left, Index left_count, const Right& right, Index right_count,
                  const Compare& compare) {
   Index low = taken > right_count ? taken - right_count : 0;
   Index high = std::min(taken, left_count);
   while (low < high) {
     Index middle = low + (high - low) / 2;
-    if (Grain > 1 && middle - low >= Grain) middle -= middle % Grain;
+    if (Alignment > 1 && middle - low >= Alignment) middle -= middle % Alignment;
     const bool right_is_first = compare(right(taken - 1 - middle), left(middle));
     low = right_is_first ? low : middle + 1;
     high = right_is_first ? middle : high;
@@ -41,9 +41,9 @@ Index merge_path(Index taken, const Left& left, Index left_count, const Right& r
 }
 
 /// The same, for a position of a job's output that lies within the pair, or at its end.
-template <std::size_t Grain = 1, typename Job>
+template <std::size_t Alignment = 1, typename Job>
 std::size_t merge_path(const Job& job, const run_pair& pair, std::size_t position) {
-  return detail::merge_path<Grain>(
+  return detail::merge_path<Alignment>(
       position - pair.output, [&](std::size_t i) { return job.left(pair.left + i); }, pair.left_count,
       [&](std::size_t i) { return job.right(pair.right + i); }, pair.right_count, job.compare);
 }
