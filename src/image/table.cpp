@@ -49,7 +49,7 @@ void fields(auto& io, record_of<code> auto& c) {
      c.flags);
   if (io.version >= 2) io(c.patch_sites, c.alternatives, c.own_requirements);
   if (io.version >= 3) io(c.architectures.first, c.architectures.last);
-  if (io.version >= 4) io(c.machine_code);
+  if (io.version >= 4) io(c.machine_code, c.threads);
 }
 void fields(auto& io, record_of<omission> auto& o) { io(o.target, o.reason); }
 void fields(auto& io, record_of<binding> auto& b) { io(b.variable, b.offset, b.bytes, b.constant); }

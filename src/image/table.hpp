@@ -4,6 +4,7 @@
 
 #include "image/aspects.hpp"
 #include "image/format_error.hpp"
+#include "image/item_threads.hpp"
 #include "image/patch_site.hpp"
 #include "image/targets.hpp"
 
@@ -85,6 +86,7 @@ struct code {
   /// An index into the table's `modules`: what the vendor's assembler made of this code's module, with no site
   /// replaced. A driver may refuse it, so it can only save time.
   std::optional<std::uint32_t> machine_code;
+  item_threads threads = item_threads::none;
 };
 
 /// A target that was asked for and could not take the kernel.

@@ -72,6 +72,7 @@ void validate(const kernel& k, std::string_view module, std::span<const patch_si
 }
 
 void validate(const table& contents, const kernel& k, const code& c) {
+  require(c.threads <= item_threads::any_size, "a kernel asks for an unknown kind of launch");
   if (!descriptor_of(c.target).uses_modules)
     return require(c.patch_sites.empty() && c.alternatives.empty(), "CPU code has patches");
   const auto validate_machine_code = [&](std::optional<std::uint32_t> index) {

@@ -114,6 +114,7 @@ TEST(image_table, a_damaged_formula_or_missing_machine_code_is_refused) {
       {"out of range", [](code& c) { c.patch_sites[3].computed.formula[0].value.bytes = 0; }},
       {"no register", [](code& c) { c.patch_sites[3].computed.bits = 0; }},
       {"no dividend", [](code& c) { c.patch_sites[4].computed.dividend = ""; }},
+      {"kind of launch", [](code& c) { c.threads = item_threads{3}; }},
       {"machine code", [](code& c) { c.machine_code = 3; }},
       {"machine code", [](code& c) { c.alternatives[0].machine_code = 3; }}};
   for (const auto& [words, damage] : faults) {

@@ -122,7 +122,7 @@ void kernel_list::record(const targets::variant& variant, lowered_kernel lowered
   for (image::code& code : lowered.codes) {
     if (compiled_out) mark_compiled_out(code);
     if (needed != image::requirements_of(described, nullptr)) code.own_requirements = needed;
-    if (!is_cpu(variant)) code.item_bytes = static_cast<int>(m_entries[position].version_for(variant)->threads);
+    if (!is_cpu(variant)) code.threads = m_entries[position].version_for(variant)->threads;
     code.architectures = variant.architectures;
     described.codes.push_back(std::move(code));
   }

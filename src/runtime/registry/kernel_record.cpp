@@ -57,7 +57,7 @@ const prepared_kernel* kernel_record::load(backends::device& device, const image
   if (entry.is_loaded) return &entry.kernel;
   entry.kernel.loaded = device.load(source_of(code));
   entry.kernel.needed = image::requirements_of(description, &code);
-  entry.kernel.threads = on_host ? image::item_threads::none : static_cast<image::item_threads>(code.item_bytes);
+  entry.kernel.threads = code.threads;
   entry.is_loaded = true;
   return &entry.kernel;
 }
