@@ -36,9 +36,10 @@ private:
     if (__atomic_load_n(claimed, __ATOMIC_RELAXED) > memory_.capacity) return;
     const std::uint32_t index = __atomic_fetch_add(claimed, 1, __ATOMIC_RELAXED);
     if (index >= memory_.capacity) return;
+    // The threads of a hierarchical kernel's work-group all have the same global id.
     const std::uint64_t writer =
-        (__falx_global_id(2) * __falx_global_size(1) + __falx_global_id(1)) * __falx_global_size(0) +
-        __falx_global_id(0);
+        detail::linearize(detail::global_id<3>(), detail::global_size<3>()) * detail::thread_count<3>().size() +
+        detail::linearize(detail::thread_id<3>(), detail::thread_count<3>());
     reinterpret_cast<stream_record*>(memory_.log + 1)[index] = {writer << 8 | static_cast<std::uint8_t>(kind), payload};
   }
 

@@ -39,8 +39,17 @@ DEVICE_TEST(stream, prints_each_kind_of_operand) {
                   "   3.14 1.50e+03");
 }
 
+/// Expects one whole line from each work-item of a range of 8 by 16, in any order.
+void expect_each_item_once(const std::string& output) {
+  std::istringstream text(output);
+  std::multiset<std::string> lines, expected;
+  for (std::string line; std::getline(text, line);) lines.insert(line);
+  for (int i = 0; i != 128; ++i) expected.insert("item " + std::to_string(i) + " is in row " + std::to_string(i / 16));
+  EXPECT_EQ(lines, expected);
+}
+
 DEVICE_TEST(stream, never_mixes_the_lines_of_work_items) {
-  std::istringstream text(output_of(q, [](sycl::handler& cgh) {
+  expect_each_item_once(output_of(q, [](sycl::handler& cgh) {
     const sycl::stream out(8192, 64, cgh);
     cgh.parallel_for(sycl::nd_range<2>({8, 16}, {4, 8}), [=](sycl::nd_item<2> item) {
       out << "item " << item.get_global_linear_id();
@@ -48,10 +57,14 @@ DEVICE_TEST(stream, never_mixes_the_lines_of_work_items) {
       out << " is in row " << item.get_global_id(0) << sycl::endl;
     });
   }));
-  std::multiset<std::string> lines, expected;
-  for (std::string line; std::getline(text, line);) lines.insert(line);
-  for (int i = 0; i != 128; ++i) expected.insert("item " + std::to_string(i) + " is in row " + std::to_string(i / 16));
-  EXPECT_EQ(lines, expected);
+  expect_each_item_once(output_of(q, [](sycl::handler& cgh) {
+    const sycl::stream out(8192, 64, cgh);
+    cgh.parallel_for_work_group(sycl::range(2, 2), sycl::range(4, 8), [=](sycl::group<2> group) {
+      group.parallel_for_work_item([&](sycl::h_item<2> item) {
+        out << "item " << item.get_global().get_linear_id() << " is in row " << item.get_global_id(0) << sycl::endl;
+      });
+    });
+  }));
 }
 
 DEVICE_TEST(stream, says_so_when_it_overflows) {
