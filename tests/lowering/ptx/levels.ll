@@ -1,7 +1,7 @@
 ; A kernel is built for the levels that it needs, and for those that have quicker instructions for it.
 ; RUN: lower ptx 2>/dev/null | grep '^// records' | check --match-full-lines --implicit-check-not=records
 ; RUN: lower ptx disabled=newer-levels 2>/dev/null | grep '^// records' | check --check-prefix=OFF --implicit-check-not=records
-; RUN: lower ptx ptx_levels=70 ptx_levels=75 ptx_levels=90 2>/dev/null | grep -a '^// records' | check --check-prefix=NAMED --implicit-check-not=records
+; RUN: lower ptx ptx_levels=70 ptx_levels=75 ptx_levels=90 disabled=machine-code 2>/dev/null | grep '^// records' | check --check-prefix=NAMED --implicit-check-not=records
 ; RUN: lower ptx 2>&1 >/dev/null | check --check-prefix=WHY
 
 declare void @__falx_matrix_declare(i32, i32, i32, i32) convergent nounwind
