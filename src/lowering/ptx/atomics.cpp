@@ -130,7 +130,9 @@ void lower_change(AtomicRMWInst& change, const options& settings) {
   const bool relaxed = order == AtomicOrdering::Monotonic;
   if (change.getOperation() == AtomicRMWInst::FAdd && change.getType()->isFloatTy() && !settings.fast_math)
     keep_subnormals(change, relaxed);
-  if (scope != llvm::SyncScope::System) return;
+  // The back end's own loop would swap every time, though few threads change a minimum or a maximum.
+  const bool selects = change.getOperation() == AtomicRMWInst::FMin || change.getOperation() == AtomicRMWInst::FMax;
+  if (scope != llvm::SyncScope::System && !selects) return;
   if (const char* instruction = instruction_for(change))
     widen_to_system(change, instruction);
   else

@@ -75,3 +75,14 @@ define void @private(ptr %args) #91 {
   store i32 %a, ptr %p
   ret void
 }
+
+; A thread whose value does not raise the maximum leaves without a swap.
+; CHECK-LABEL: .entry {{.*}}raises(
+; CHECK: ld.relaxed.gpu
+; CHECK: bra
+; CHECK: atom.relaxed.gpu{{.*}}cas.b64
+define void @raises(ptr %args) #91 {
+  %p = load ptr, ptr %args
+  %a = atomicrmw fmax ptr %p, double 1.0 syncscope("device") monotonic
+  ret void
+}
