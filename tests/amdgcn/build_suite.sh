@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # build_suite.sh BUILD_FOLDER TARGETS [NAME...]: compiles those files of the device suite, or all of them, for AMD GPUs.
-# Any message from the compiler is a failure.
+# Any warning is a failure, except that for the one kernel which no device can run, and whose refusal the suite tests.
 set -euo pipefail
 
 compiler=$(realpath "$1")/bin/falx++
@@ -18,6 +18,7 @@ compile=("$compiler" -std=c++20 -I tests -I src -DCL_TARGET_OPENCL_VERSION=300 -
 [[ $("${compile[@]}" -### -c "${sources[0]}" 2>&1) == *rocm_libraries=* ]] || skip "ROCm's device libraries are not installed"
 "${compile[@]}" -fpch-instantiate-templates -xc++-header cmake/precompiled/device_test.hpp -o "$scratch/headers.pch"
 
+expected="kernel 'lambda_of_size .* requires work-groups larger than"
 failed=()
 for source in "${sources[@]}"; do
   echo "$source"
@@ -25,8 +26,9 @@ for source in "${sources[@]}"; do
   flags=(-mllvm -opt-bisect-limit=0 -mllvm -opt-bisect-verbose=false -c -emit-llvm -o /dev/null)
   # A file that defines a macro before it includes sycl.hpp cannot use the precompiled header.
   [[ $(grep -m 1 '^#' "$source") == '#define'* ]] || flags+=(-include-pch "$scratch/headers.pch")
-  if ! messages=$("${compile[@]}" "${flags[@]}" "$source" 2>&1) || [[ -n $messages ]]; then
-    echo "$messages"
+  if ! "${compile[@]}" "${flags[@]}" "$source" 2>"$scratch/messages" ||
+    grep warning: "$scratch/messages" | grep -v "$expected" >/dev/null; then
+    cat "$scratch/messages"
     failed+=("$source")
   fi
 done

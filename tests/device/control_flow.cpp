@@ -81,6 +81,7 @@ using shared_word = sycl::atomic_ref<int, sycl::memory_order::acq_rel, sycl::mem
 template <typename Guarded> void expect_mutual_exclusion(sycl::queue& q, Guarded guarded) {
   if (q.get_backend() == sycl::backend::opencl)
     GTEST_SKIP() << "OpenCL does not promise that a waiting work-item yields";
+  if (q.get_backend() == sycl::backend::hip) GTEST_SKIP() << "the lanes of a wavefront run in lockstep";
   auto words = make_shared_vector<int>(q, 3);
   q.parallel_for(sycl::nd_range<1>(64, 32), [=, data = words.data()](sycl::nd_item<1> it) {
      const int id = static_cast<int>(it.get_global_id(0));

@@ -30,4 +30,12 @@ void lower_atomics(llvm::Function& function) {
   }
 }
 
+void keep_real_atomics_apart(llvm::Function& function) {
+  for (llvm::AtomicRMWInst* change : instructions_of<llvm::AtomicRMWInst>(function)) {
+    if (!change->isFloatingPointOperation() || change->getPointerAddressSpace() == private_address_space) continue;
+    builder out(change);
+    change->setOperand(llvm::AtomicRMWInst::getPointerOperandIndex(), make_opaque(out, change->getPointerOperand()));
+  }
+}
+
 } // namespace falx::lowering::amdgcn

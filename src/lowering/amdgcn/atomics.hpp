@@ -11,4 +11,10 @@ namespace falx::lowering::amdgcn {
 /// or would flush subnormal numbers.
 void lower_atomics(llvm::Function& function);
 
+/// Hides the address of each floating-point atomic operation. Where all lanes have the same one, the back end would add
+/// up their operands first, and the sum would be rounded as no order of the operations rounds it.
+///
+/// It must follow LLVM's optimiser, which needs the address to find its address space.
+void keep_real_atomics_apart(llvm::Function& function);
+
 } // namespace falx::lowering::amdgcn

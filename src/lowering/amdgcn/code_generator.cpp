@@ -37,7 +37,8 @@ llvm::Expected<std::string> generate(const llvm::Module& module, image::amdgcn_l
     if (llvm::Error error = file->create(suffix)) return error;
   if (llvm::Error error = input.write_bitcode(module)) return error;
 
-  // Private arrays must stay out of local memory, because a launch may ask for all that the source leaves.
+  // Private arrays must stay out of local memory, because a launch may ask for all that the source leaves. Machine CSE
+  // lets a branch and a select share an `s_and`, which LLVM 22 then deletes as if only the branch used it.
   const std::string words[] = {FALX_CLANG,
                                "--no-default-config",
                                fmt::format("--target={}", triple),
@@ -49,6 +50,7 @@ llvm::Expected<std::string> generate(const llvm::Module& module, image::amdgcn_l
                                "-fno-crash-diagnostics",
                                "-Xclang=-disable-llvm-passes",
                                "-mllvm=-disable-promote-alloca-to-lds",
+                               "-mllvm=-disable-machine-cse",
                                input.path().str(),
                                "-o",
                                output.path().str()};

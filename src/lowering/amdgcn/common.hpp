@@ -6,6 +6,7 @@
 #include "lowering/target.hpp"
 
 #include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/IntrinsicsAMDGPU.h>
 
 namespace falx::lowering::amdgcn {
@@ -28,6 +29,14 @@ inline std::uint32_t code_object_version(image::amdgcn_level level) {
 /// A builder for the place after a function's variables.
 inline builder at_start_of(llvm::Function& function) {
   return {&function.getEntryBlock(), function.getEntryBlock().getFirstNonPHIOrDbgOrAlloca()};
+}
+
+/// Passes a scalar through empty assembly, so that the back end knows nothing about it, not even that all lanes agree.
+inline llvm::Value* make_opaque(builder& out, llvm::Value* value) {
+  auto* type = llvm::FunctionType::get(value->getType(), {value->getType()}, false);
+  llvm::CallInst* call = out.CreateCall(llvm::InlineAsm::get(type, "", "=v,0", false), {value});
+  mark_effect_free(*call);
+  return call;
 }
 
 } // namespace falx::lowering::amdgcn

@@ -8,6 +8,7 @@
 #include "lowering/amdgcn/atomics.hpp"
 #include "lowering/amdgcn/code_generator.hpp"
 #include "lowering/amdgcn/entry.hpp"
+#include "lowering/amdgcn/half_products.hpp"
 #include "lowering/amdgcn/host_layouts.hpp"
 #include "lowering/amdgcn/local_memory.hpp"
 #include "lowering/amdgcn/maths.hpp"
@@ -117,6 +118,10 @@ private:
     // This finds which of the driver's inputs a kernel does without. LLVM's pipelines above include it.
     if (!is_enabled(m_settings, "simplify-amdgcn"))
       m_steps.step(module, "kernel-inputs", m_steps.llvm_passes("amdgpu-attributor"));
+    if (!m_settings.fast_math) {
+      m_steps.step_each(module, "half-products", fence_half_conversions);
+      m_steps.step_each(module, "real-atomics", keep_real_atomics_apart);
+    }
     m_steps.step_each(module, "reducible", make_reducible);
     dump(module, m_settings, m_level.target_id());
   }

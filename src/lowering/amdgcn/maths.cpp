@@ -14,20 +14,19 @@ using llvm::Value;
 
 constexpr llvm::StringLiteral library_prefix = "__ocml_";
 
-/// The intrinsic that the back end compiles to the function, within SYCL's bounds or those of the `afn` flag.
-intrinsic::ID instruction_for(llvm::StringRef name, bool may_approximate) {
-  const intrinsic::ID approximate = llvm::StringSwitch<intrinsic::ID>(name)
-                                        .Case("sin", intrinsic::sin)
-                                        .Case("cos", intrinsic::cos)
-                                        .Case("exp", intrinsic::exp)
-                                        .Case("exp2", intrinsic::exp2)
-                                        .Case("exp10", intrinsic::exp10)
-                                        .Case("log", intrinsic::log)
-                                        .Case("log2", intrinsic::log2)
-                                        .Case("log10", intrinsic::log10)
-                                        .Case("rsqrt", intrinsic::amdgcn_rsq)
-                                        .Default(intrinsic::not_intrinsic);
-  return may_approximate ? approximate : intrinsic::not_intrinsic;
+/// The intrinsic for the GPU's approximation of a function of `float`s, if it has one.
+intrinsic::ID approximation_of(llvm::StringRef name) {
+  return llvm::StringSwitch<intrinsic::ID>(name)
+      .Case("sin", intrinsic::sin)
+      .Case("cos", intrinsic::cos)
+      .Case("exp", intrinsic::exp)
+      .Case("exp2", intrinsic::exp2)
+      .Case("exp10", intrinsic::exp10)
+      .Case("log", intrinsic::log)
+      .Case("log2", intrinsic::log2)
+      .Case("log10", intrinsic::log10)
+      .Case("rsqrt", intrinsic::amdgcn_rsq)
+      .Default(intrinsic::not_intrinsic);
 }
 
 Value* call_library(builder& out, llvm::StringRef name, llvm::Type* result, const maths_operands& operands) {
@@ -36,10 +35,24 @@ Value* call_library(builder& out, llvm::StringRef name, llvm::Type* result, cons
   return out.CreateCall(out.GetInsertBlock()->getModule()->getOrInsertFunction(symbol, type), operands);
 }
 
+/// Works around the places where the library misses SYCL's bounds.
+Value* call_corrected(builder& out, llvm::StringRef name, llvm::Type* result, const maths_operands& operands) {
+  Value* x = operands[0];
+  // Its float version is about 40 ulp out near -15.
+  if (name == "tgamma" && result->isFloatTy())
+    return out.CreateFPTrunc(call_library(out, name, out.getDoubleTy(), {out.CreateFPExt(x, out.getDoubleTy())}),
+                             result);
+  Value* value = call_library(out, name, result, operands);
+  if (name != "expm1" && name != "log1p") return value;
+  // These two lose the sign of -0.
+  return out.CreateSelect(out.CreateFCmpOEQ(x, llvm::ConstantFP::getZero(result)), x, value);
+}
+
 Value* compute(builder& out, llvm::StringRef name, llvm::Type* result, maths_operands operands) {
-  if (const intrinsic::ID quick = instruction_for(name, result->isFloatTy() && out.getFastMathFlags().approxFunc()))
+  if (const intrinsic::ID quick = approximation_of(name);
+      quick != intrinsic::not_intrinsic && result->isFloatTy() && out.getFastMathFlags().approxFunc())
     return out.CreateIntrinsic(result, quick, operands);
-  if (!operands.back()->getType()->isPointerTy()) return call_library(out, name, result, operands);
+  if (!operands.back()->getType()->isPointerTy()) return call_corrected(out, name, result, operands);
 
   // The library can store a second result only in private memory.
   llvm::Type* second = name == "modf" ? result : out.getInt32Ty();

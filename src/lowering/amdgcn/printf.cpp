@@ -3,6 +3,7 @@
 #include "lowering/analysis/reachability.hpp"
 #include "lowering/transforms/libraries.hpp"
 #include "lowering/transforms/printf_records.hpp"
+#include "support/check.hpp"
 
 #include <llvm/Transforms/Utils/Local.h>
 
@@ -18,6 +19,11 @@ bool is_output(const llvm::GlobalObject* object) {
 
 bool is_helper(const llvm::Function& function) {
   return !function.isDeclaration() && function.getCallingConv() != llvm::CallingConv::AMDGPU_KERNEL;
+}
+
+bool is_callee(const llvm::Use& use) {
+  const auto* call = llvm::dyn_cast<llvm::CallInst>(use.getUser());
+  return call != nullptr && call->isCallee(&use);
 }
 
 void demand_inlining(llvm::Function& function) {
@@ -41,6 +47,7 @@ void lower_printf(llvm::Module& module, pass_runner& passes, const options& sett
     if (function.isDeclaration() || !prints(function)) continue;
     if (is_helper(function)) {
       // Only its address keeps it, as in a table of virtual functions. Nothing calls it.
+      FALX_CHECK(llvm::none_of(function.uses(), is_callee));
       llvm::changeToUnreachable(&function.getEntryBlock().front());
     } else {
       builder out = at_start_of(function);

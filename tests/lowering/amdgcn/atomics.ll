@@ -1,5 +1,6 @@
 ; An instruction is used only where it is right on fine-grained memory too. Level 2314 is gfx90a, and 2370 is gfx942.
 ; RUN: lower amdgcn amdgcn_levels=2314 show=atomics | check
+; RUN: lower amdgcn amdgcn_levels=2314 show=real-atomics | check --check-prefix=APART
 ; RUN: lower amdgcn amdgcn_levels=2314 | llvm-objdump -d - | check --check-prefixes=CODE,LOOPS
 ; RUN: lower amdgcn amdgcn_levels=2370 | llvm-objdump -d - | check --check-prefixes=CODE,DIRECT
 
@@ -8,6 +9,11 @@
 ; CHECK: atomicrmw or ptr %bits, i32 %n monotonic
 ; CHECK: fence syncscope("wavefront")
 ; CHECK: @llvm.amdgcn.s.sleep(i32 4)
+
+; APART-NOT: asm
+; APART: atomicrmw add
+; APART: [[HIDDEN:%.*]] = call ptr addrspace(1) asm
+; APART-NEXT: atomicrmw fadd ptr addrspace(1) [[HIDDEN]]
 
 ; CODE: global_atomic_add {{v}}
 ; LOOPS: global_atomic_cmpswap

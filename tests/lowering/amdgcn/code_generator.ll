@@ -1,0 +1,23 @@
+; A scalar select and a branch on one comparison: the select needs an instruction between them that sets its condition
+; code. Level 2370 is gfx942.
+; RUN: lower amdgcn amdgcn_levels=2370 disabled=simplify-amdgcn | llvm-objdump -d - | check
+
+; CHECK: v_cmp_{{..}}_u64
+; CHECK: s_and_b64
+; CHECK: s_cselect_b32
+define void @kernel(ptr %args) #91 {
+entry:
+  %out = load ptr, ptr %args
+  %place = getelementptr i8, ptr %args, i64 8
+  %count = load i64, ptr %place
+  %short = icmp ult i64 %count, 4096
+  %low = trunc i64 %count to i32
+  %valid = select i1 %short, i32 %low, i32 4096
+  br i1 %short, label %end, label %part
+part:
+  store volatile i32 %valid, ptr %out
+  br label %end
+end:
+  store volatile i32 %valid, ptr %out
+  ret void
+}
