@@ -3,8 +3,20 @@
 #include <algorithm>
 #include <chrono>
 #include <cstdio>
+#include <cstdlib>
+#include <ctime>
 
 namespace bench {
+namespace {
+
+/// The clock's time, or the process's processor time if FALX_BENCH_CPU_TIME is set.
+double seconds() {
+  static const bool counts_processor = std::getenv("FALX_BENCH_CPU_TIME") != nullptr;
+  if (counts_processor) return static_cast<double>(std::clock()) / CLOCKS_PER_SEC;
+  return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
+}
+
+} // namespace
 
 bool session::wants(const std::string& name) const {
   return wanted_.empty() || std::find(wanted_.begin(), wanted_.end(), name) != wanted_.end();
@@ -14,10 +26,10 @@ double session::time(const std::function<void()>& submit) {
   constexpr double shortest_batch = 0.004;
   constexpr double budget = 0.1;
   const auto time_batch = [&](int calls) {
-    const auto start = std::chrono::steady_clock::now();
+    const double start = seconds();
     for (int call = 0; call < calls; ++call) submit();
     wait();
-    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+    return seconds() - start;
   };
 
   time_batch(1); // Warm up, so that compiling the kernel and faulting in its pages are not timed.

@@ -13,7 +13,8 @@ public:
     announce(queue.get_device().get_info<sycl::info::device::name>());
   }
 
-  bool is_gpu() const override { return queue.get_device().is_gpu(); }
+  /// The checker's device says that it is both.
+  bool is_gpu() const override { return !queue.get_device().is_cpu(); }
   void* allocate(std::size_t bytes) override { return memory_.emplace_back(sycl::malloc_device(bytes, queue)); }
   void* allocate_shared(std::size_t bytes) override { return memory_.emplace_back(sycl::malloc_shared(bytes, queue)); }
   void copy(void* to, const void* from, std::size_t bytes) override { queue.memcpy(to, from, bytes).wait(); }

@@ -17,6 +17,8 @@ namespace falx::checking {
 namespace {
 
 FALX_THREAD_VARIABLE bool is_replaying = false;
+/// Whether the command that this thread has just submitted runs on another thread.
+FALX_THREAD_VARIABLE bool runs_elsewhere = false;
 
 std::uintptr_t number_of(const void* address) { return reinterpret_cast<std::uintptr_t>(address); }
 
@@ -26,12 +28,13 @@ struct command_side {
   std::array<std::uint64_t, 3> extent;
   std::array<std::uint64_t, 2> pitch;
   operation what;
+  /// For a source, where it is copied to.
+  const command_side* destination = nullptr;
 
   std::size_t span() const { return (extent[2] - 1) * pitch[1] + (extent[1] - 1) * pitch[0] + extent[0]; }
 };
 
-/// Returns false if the memory is not valid. A copy of device memory is reported only if none of that has been written,
-/// since programs often copy arrays that they have filled in part.
+/// Returns false if the memory is not valid.
 bool check_side(const actor& command, const command_side& side) {
   const std::uint32_t context = add_context({command.agent, 0, agents[command.agent].origin, side.what});
   const live_access whole{command, context, number_of(side.first), side.span()};
@@ -43,7 +46,11 @@ bool check_side(const actor& command, const command_side& side) {
     for (std::uint64_t row = 0; row != side.extent[1]; ++row)
       has_value |=
           check_access({command, context, whole.address + slice * side.pitch[1] + row * side.pitch[0], side.extent[0]});
-  if (side.what == operation::read && !has_value && owner != nullptr) check_initialised(whole, *owner);
+  if (side.destination == nullptr || owner == nullptr) return true;
+  if (has_value)
+    note_copy_to_host(whole, *owner, {number_of(side.destination->first), side.destination->span()});
+  else
+    check_initialised(whole, *owner);
   emit_held();
   return true;
 }
@@ -174,11 +181,13 @@ class hooks final : public detail::checker {
   bool submit(const submitted_command& command) override {
     const checking::locked guard;
     checking::submit(command, !is_replaying);
-    return command.what == action::host_task && unfinished_commands() == 1;
+    runs_elsewhere = command.what == action::host_task;
+    return command.what != action::none && unfinished_commands() == 1;
   }
 
   /// A task that outlasts the wait may be waiting for its submitter, and so may later ones. So each halves the wait.
   void await_host_task() override {
+    if (!runs_elsewhere) return;
     const auto deadline = std::chrono::steady_clock::now() + m_patience.load();
     while (checking::locked(), unfinished_commands() != 0) {
       if (std::chrono::steady_clock::now() >= deadline) return m_patience.store(m_patience.load() / 2);
@@ -239,15 +248,16 @@ class hooks final : public detail::checker {
     return make_launch(task, description, code, shape);
   }
 
-  void note_unchecked_kernel() override { checking::locked(), has_unseen_writers = true; }
+  void note_unchecked_kernel() override { checking::locked(), has_unseen_writers = runs_elsewhere = true; }
 
   bool check_copy(id task, const backends::transfer& box) override {
     const checking::locked guard;
     const node* const copying = running_node(task);
     if (copying == nullptr) return true;
-    const bool can_read = check_side(copying->self, {box.source, box.extent, box.source_pitch, operation::read});
-    return check_side(copying->self, {box.destination, box.extent, box.destination_pitch, operation::write}) &&
-           can_read;
+    const command_side destination{box.destination, box.extent, box.destination_pitch, operation::write};
+    const bool can_read =
+        check_side(copying->self, {box.source, box.extent, box.source_pitch, operation::read, &destination});
+    return check_side(copying->self, destination) && can_read;
   }
 
   bool check_fill(id task, void* destination, std::size_t bytes) override {

@@ -48,7 +48,7 @@ enum checked_order : std::uint8_t { acquires = 1, releases = 2, acquires_on_fail
 /// What an access has left, other than an allocation.
 enum class checked_bounds : std::uint32_t { accessor, local_array, private_array, constant, element };
 
-/// One instruction that calls the checker. It is writable. The sites of a kernel lie in reverse post-order.
+/// One instruction that calls the checker. It is writable. A kernel's collectives lie in program order.
 struct checked_site {
   const checked_frame* frame; ///< Null if unknown.
   checked_operation operation;

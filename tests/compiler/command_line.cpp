@@ -65,6 +65,19 @@ TEST(command_line, amd_gpus_have_every_usual_spelling) {
   EXPECT_THAT(plan_of(absent_feature).warnings, ElementsAre(EndsWith("building for gfx1100")));
 }
 
+TEST(command_line, the_checker_is_one_name_among_clangs_sanitizers) {
+  const auto checks = [](const words& arguments) {
+    return std::ranges::count(plan_of(arguments).libraries, "-lfalx_checker") != 0;
+  };
+  EXPECT_EQ(users_arguments({"-fsanitize=undefined,sycl,integer", "-fno-sanitize-recover=sycl"}),
+            words{"-fsanitize=undefined,integer"});
+  EXPECT_EQ(targets_of({"-fsanitize=SYCL", "-fsycl-targets=cuda,no-host"}), "host=1 host_named=1 host_levels=1");
+  EXPECT_TRUE(checks({"-fsanitize=address,sycl", "-fno-sanitize=address", "a.o"}));
+  EXPECT_FALSE(checks({"-fsanitize=sycl", "-fno-sanitize=sycl", "a.o"}));
+  EXPECT_FALSE(checks({"-fsanitize=sycl", "-fno-sanitize=all", "a.o"}));
+  EXPECT_THAT([] { plan_of({"-fsanitize=sycl,thread"}); }, refusal("cannot be combined with -fsanitize=thread"));
+}
+
 TEST(command_line, cpu_code_can_be_left_out) {
   EXPECT_EQ(targets_of({"-fsycl-targets=cuda,no-host"}), "host=0 ptx=1 ptx_named=1");
   EXPECT_EQ(targets_of({}, " No_Host "), "host=0 ptx=1 spirv=1");

@@ -4,30 +4,8 @@ set -euo pipefail
 
 inputs=$(cd "$(dirname "$0")/inputs" && pwd)
 build=$2
-PATH=$build/bin:$3:$PATH
-export FALX_TARGETS=host:baseline
-
-scratch=$(mktemp -d)
-trap 'rm -rf "$scratch"' EXIT
-cd "$scratch"
-
-# fails COMMAND...: the command must fail. Its messages go to standard output.
-fails() {
-  if "$@" 2>&1; then
-    echo "expected to fail: $*" >&2
-    exit 1
-  fi
-}
-
-# says PATTERN: standard input must hold the pattern.
-says() {
-  local text
-  text=$(cat)
-  grep -qE -- "$1" <<<"$text" || { printf 'expected /%s/ in:\n%s\n' "$1" "$text" >&2 && exit 1; }
-}
-
-# silent: standard input must be empty.
-silent() { ! grep ''; }
+# shellcheck source=tests/support/scenarios.sh
+source "$inputs/../../support/scenarios.sh"
 
 code_that_no_device_can_run_is_an_error_with_its_call_chain() {
   for level in -O2 -O0; do

@@ -11,6 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 from itertools import groupby
 from pathlib import Path
 
+import checking
 import line_coverage
 from building import DEFAULT_TARGETS, LEVELS, TARGETS, Builder, Outcome, kernel_for, program_number
 from reducing import shrink, stand_alone_source
@@ -54,7 +55,10 @@ def parse_arguments() -> argparse.Namespace:
     add("--stop", action="store_true", help="stop at the first program that fails")
     add("--reduce", type=Path, metavar="FOLDER", help="write a small stand-alone source there for each failing seed")
     add("--coverage", action="store_true", help="only compile, and report the lines of src/lowering that this runs")
+    add("--checker", action="store_true", help="test -fsanitize=sycl, also with barriers and dependencies taken out")
     options = parser.parse_args()
+    if options.checker and (options.keep or options.reduce or options.coverage or options.no_run):
+        parser.error("--checker cannot be combined with --keep, --reduce, --coverage or --no-run")
     if options.coverage and options.keep:
         parser.error("--coverage links no programs, so there are none to --keep")
     options.no_run |= options.coverage
@@ -95,8 +99,26 @@ def summarise(outcomes: list[Outcome]) -> None:
         print(f"{device:10} {count:6} {verdict}{': ' * bool(reason)}{reason}")
 
 
+def test_checker(options: argparse.Namespace) -> int:
+    with (
+        tempfile.TemporaryDirectory(prefix="falx-fuzz-") as folder,
+        ThreadPoolExecutor(max(1, options.jobs)) as workers,
+    ):
+        builder = Builder(options.compiler, ["baseline"], [*options.flags, "-fsanitize=sycl"], Path(folder))
+        counts = checking.check_dependencies(options.compiler, options.seeds, Path(folder))
+        for found in workers.map(
+            lambda batch: checking.check_batch(builder, batch), checking.batches_for(options.seeds)
+        ):
+            counts += found
+    for verdict, count in sorted(counts.items()):
+        print(f"{count:6} {verdict}")
+    return 1 if counts["FAILED"] else 0
+
+
 def main() -> int:
     options = parse_arguments()
+    if options.checker:
+        return test_checker(options)
     batches = [list(seeds) for _, seeds in groupby(options.seeds, program_number)]
     if options.keep:
         prepare_pack(options.keep, options.compiler.resolve())

@@ -51,12 +51,12 @@ template <typename Check> void for_each_trial(sycl::queue& q, const Check& check
   const unsigned seed = number_from_environment("FALX_TEST_SEED");
   std::mt19937 random(seed);
   std::vector<std::size_t> sizes{0, 1, 2, 33, 1000, 3840, 7936, 7937, 70001 + random() % 1000};
-  if (q.get_device().is_gpu()) sizes.push_back(3000000 + random() % 1000);
+  if (!q.get_device().is_cpu()) sizes.push_back(3000000 + random() % 1000);
   for (unsigned extra = number_from_environment("FALX_TEST_TRIALS"); extra > 0; --extra)
     sizes.push_back(random() % (std::size_t{2} << random() % 20));
 
   for (const bool tiles : {false, true}) {
-    if (tiles && (q.get_device().is_gpu() || !has_independent_sub_groups(q))) break;
+    if (tiles && (!q.get_device().is_cpu() || !has_independent_sub_groups(q))) break;
     for (const std::size_t size : sizes) {
       SCOPED_TRACE(std::to_string(size) + " elements, seed " + std::to_string(seed) + (tiles ? ", by tiles" : ""));
       trial next(q, size, random());

@@ -92,6 +92,13 @@ std::uint32_t context_for(const actor& who, operation what, void* caller) {
   report_overrun({who, context_for(who, what, caller), address, bytes}, image::checked_bounds::element, 0, 0);
 }
 
+[[gnu::noinline]] void check_value(std::uintptr_t address, std::size_t bytes, void* caller) {
+  if (is_inside || !is_poison(address, bytes)) return;
+  const locked guard;
+  const actor& who = this_actor();
+  check_copied_poison({who, context_for(who, operation::read, caller), address, bytes});
+}
+
 [[gnu::noinline]] void order_if_needed(const void* address, std::size_t bytes, operation what, void* caller) {
   const auto start = reinterpret_cast<std::uintptr_t>(address);
   const vigilance level = host_vigilance;
@@ -105,6 +112,10 @@ std::uint32_t context_for(const actor& who, operation what, void* caller) {
                                                      void* caller) {
   if (stray_element.bytes != 0) [[unlikely]]
     check_stray(reinterpret_cast<std::uintptr_t>(address), bytes, what, caller);
+  // The size is a constant for a load, and not for a copy of memory, which uses no value.
+  if (what == operation::read && __builtin_constant_p(bytes) && bytes % sizeof(std::uint32_t) == 0 &&
+      has_copied_poison.load(std::memory_order_relaxed)) [[unlikely]]
+    check_value(reinterpret_cast<std::uintptr_t>(address), bytes, caller);
   if (validate_host_access(address, bytes, what, caller) && is_watching())
     order_if_needed(address, bytes, what, caller);
 }

@@ -4,12 +4,17 @@
 
 #include "checker/host/accesses.hpp"
 
+#include <optional>
+#include <thread>
+
 namespace falx::checking {
 namespace {
 
 // The orders are numbered as the `__ATOMIC_` macros are.
 bool acquires(int order) { return order != __ATOMIC_RELAXED && order != __ATOMIC_RELEASE; }
 bool releases(int order) { return order >= __ATOMIC_RELEASE; }
+
+constinit std::atomic<bool> is_modifying_wide_value = false;
 
 enum class effect : std::uint8_t { load, store, update };
 
@@ -28,15 +33,34 @@ void note(const volatile void* address, std::size_t bytes, outcome done, void* c
     note_atomic_write(thread.self, place, scope::system, releases(done.order), done.what == effect::update);
 }
 
-/// `perform` does the operation, and may change `done`. The lock keeps the operation and its record together.
-template <typename T, typename Perform>
-T atomically(const volatile T* address, outcome& done, void* caller, Perform perform) {
+/// Replaces the value by what `next` makes of it, if that is anything, and returns the old value.
+template <typename T, typename Next> T modify(T* address, Next next) {
+  if constexpr (sizeof(T) > sizeof(std::uint64_t)) {
+    // Only some processors can swap 16 bytes, so this takes a lock, as ThreadSanitizer does.
+    while (is_modifying_wide_value.exchange(true, std::memory_order_acquire)) std::this_thread::yield();
+    const T seen = *address;
+    if (const std::optional<T> wanted = next(seen)) *address = *wanted;
+    is_modifying_wide_value.store(false, std::memory_order_release);
+    return seen;
+  } else {
+    const std::atomic_ref variable(*address);
+    T seen = variable.load();
+    for (std::optional<T> wanted; (wanted = next(seen)) && !variable.compare_exchange_weak(seen, *wanted);) {
+    }
+    return seen;
+  }
+}
+
+/// If `next` leaves the value alone, the operation is a load of `order_of_load`. The lock keeps the operation and its
+/// record together.
+template <typename T, typename Next>
+T atomically(T* address, outcome done, int order_of_load, void* caller, Next next) {
   const operation what = done.what == effect::load ? operation::atomic_read : operation::atomic_write;
-  if (!validate_host_access(address, sizeof(T), what, caller) || !is_watching()) return perform();
+  if (!validate_host_access(address, sizeof(T), what, caller) || !is_watching()) return modify(address, next);
   const locked guard;
-  const T result = perform();
-  note(address, sizeof(T), done, caller);
-  return result;
+  const T seen = modify(address, next);
+  note(address, sizeof(T), std::optional<T>(next(seen)) ? done : outcome{effect::load, order_of_load}, caller);
+  return seen;
 }
 
 } // namespace
@@ -44,41 +68,30 @@ T atomically(const volatile T* address, outcome& done, void* caller, Perform per
 
 using namespace falx::checking;
 
-#define FALX_ATOMICALLY(what, ...)                                                                                     \
-  outcome done{effect::what, order};                                                                                   \
-  return atomically(address, done, __builtin_return_address(0), [&] { __VA_ARGS__; })
-
-#define FALX_UPDATE(bits, T, name, builtin)                                                                            \
-  FALX_HOST_HOOK T __falx_host_atomic##bits##_##name(volatile T* address, T value, int order) noexcept {               \
-    FALX_ATOMICALLY(update, return __atomic_##builtin(address, value, __ATOMIC_SEQ_CST));                              \
+#define FALX_ATOMIC(T, name, what, order_of_load, result, ...)                                                         \
+  FALX_HOST_HOOK T __falx_host_##name(T* address, __VA_ARGS__) noexcept {                                              \
+    return atomically(address, {effect::what, order}, order_of_load, __builtin_return_address(0),                      \
+                      [&]([[maybe_unused]] T old) -> std::optional<T> { return result; });                             \
   }
+#define FALX_UPDATE(T, name, result) FALX_ATOMIC(T, name, update, order, static_cast<T>(result), T value, int order)
+#define FALX_ATOMICS(T, prefix)                                                                                        \
+  FALX_ATOMIC(T, prefix##_load, load, order, std::nullopt, int order)                                                  \
+  FALX_ATOMIC(T, prefix##_store, store, order, value, T value, int order)                                              \
+  FALX_ATOMIC(T, prefix##_compare_exchange_val, update, on_failure,                                                    \
+              old == expected ? std::optional(value) : std::nullopt, T expected, T value, int order, int on_failure)   \
+  FALX_UPDATE(T, prefix##_exchange, value)                                                                             \
+  FALX_UPDATE(T, prefix##_fetch_add, old + value)                                                                      \
+  FALX_UPDATE(T, prefix##_fetch_sub, old - value)                                                                      \
+  FALX_UPDATE(T, prefix##_fetch_and, (old & value))                                                                    \
+  FALX_UPDATE(T, prefix##_fetch_or, old | value)                                                                       \
+  FALX_UPDATE(T, prefix##_fetch_xor, old ^ value)                                                                      \
+  FALX_UPDATE(T, prefix##_fetch_nand, ~(old & value))
 
-#define FALX_ATOMICS(bits, T)                                                                                          \
-  FALX_HOST_HOOK T __falx_host_atomic##bits##_load(const volatile T* address, int order) noexcept {                    \
-    FALX_ATOMICALLY(load, return __atomic_load_n(address, __ATOMIC_SEQ_CST));                                          \
-  }                                                                                                                    \
-  FALX_HOST_HOOK void __falx_host_atomic##bits##_store(volatile T* address, T value, int order) noexcept {             \
-    outcome done{effect::store, order};                                                                                \
-    atomically(address, done, __builtin_return_address(0),                                                             \
-               [&] { return __atomic_exchange_n(address, value, __ATOMIC_SEQ_CST); });                                 \
-  }                                                                                                                    \
-  FALX_HOST_HOOK T __falx_host_atomic##bits##_compare_exchange_val(volatile T* address, T expected, T desired,         \
-                                                                   int order, int failure_order) noexcept {            \
-    FALX_ATOMICALLY(update, const T seen = __sync_val_compare_and_swap(address, expected, desired);                    \
-                    if (seen != expected) done = {effect::load, failure_order}; return seen);                          \
-  }                                                                                                                    \
-  FALX_UPDATE(bits, T, exchange, exchange_n)                                                                           \
-  FALX_UPDATE(bits, T, fetch_add, fetch_add)                                                                           \
-  FALX_UPDATE(bits, T, fetch_sub, fetch_sub)                                                                           \
-  FALX_UPDATE(bits, T, fetch_and, fetch_and)                                                                           \
-  FALX_UPDATE(bits, T, fetch_or, fetch_or)                                                                             \
-  FALX_UPDATE(bits, T, fetch_xor, fetch_xor)                                                                           \
-  FALX_UPDATE(bits, T, fetch_nand, fetch_nand)
-
-FALX_ATOMICS(8, std::uint8_t)
-FALX_ATOMICS(16, std::uint16_t)
-FALX_ATOMICS(32, std::uint32_t)
-FALX_ATOMICS(64, std::uint64_t)
+FALX_ATOMICS(std::uint8_t, atomic8)
+FALX_ATOMICS(std::uint16_t, atomic16)
+FALX_ATOMICS(std::uint32_t, atomic32)
+FALX_ATOMICS(std::uint64_t, atomic64)
+FALX_ATOMICS(__uint128_t, atomic128)
 
 FALX_HOST_HOOK void __falx_host_atomic_thread_fence(int order) noexcept {
   __atomic_thread_fence(__ATOMIC_SEQ_CST);

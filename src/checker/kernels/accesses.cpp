@@ -103,11 +103,12 @@ address_range unshared_range_at(std::uintptr_t address, const launch_state& laun
   return false;
 }
 
-[[gnu::always_inline]] inline bool needs_record(const live_access& now, site_cache& cache) {
-  if (cache.valid.contains(now.address) && now.bytes - 1 < cache.valid.start + cache.valid.bytes - now.address)
-      [[likely]]
-    return cache.owner != nullptr;
-  return locate(now, cache);
+bool is_cached(const live_access& now, const site_cache& cache) {
+  return cache.valid.contains(now.address) && now.bytes - 1 < cache.valid.start + cache.valid.bytes - now.address;
+}
+
+bool needs_record(const live_access& now, site_cache& cache) {
+  return is_cached(now, cache) ? cache.owner != nullptr : locate(now, cache);
 }
 
 /// A work-item that reads the same value at the same place again and again is likely to be waiting for another. Any
@@ -127,26 +128,47 @@ address_range unshared_range_at(std::uintptr_t address, const launch_state& laun
   if (item.patience <= 0) pause(item);
 }
 
+/// Whether the site's cache is good for the access, and `check_quickly` has dealt with it.
+template <operation What>
+[[gnu::always_inline]] inline bool is_done_quickly(const void* address, std::size_t bytes, const checked_site& site) {
+  const actor& self = current_item->self;
+  const site_cache& cache = cache_of(site);
+  const live_access now{self, cache.context, reinterpret_cast<std::uintptr_t>(address), bytes};
+  return cache.agent == self.agent && cache.epoch == self.epoch && is_cached(now, cache) &&
+         (cache.owner == nullptr || check_quickly<What>(now, cache.owner->is_poisoned));
+}
+
+[[gnu::noinline]] void check_read(const void* address, std::size_t bytes, checked_site* site) noexcept {
+  if (site->operation == checked_operation::volatile_read)
+    __falx_check_before_atomic(const_cast<void*>(address), bytes, site);
+  const live_access now = access_at(*site, address, bytes);
+  site_cache& cache = cache_of(*site);
+  if (needs_record(now, cache) && !check_access(now) && site->operation != checked_operation::preserving_read)
+    check_initialised(now, *cache.owner);
+}
+
+[[gnu::noinline]] void* check_write(void* address, std::size_t bytes, checked_site* site) noexcept {
+  const live_access now = access_at(*site, address, bytes);
+  if (needs_record(now, cache_of(*site))) check_access(now);
+  return address;
+}
+
 } // namespace
 } // namespace falx::checking
 
 using namespace falx::checking;
 
 void __falx_check_read(const void* address, std::size_t bytes, checked_site* site) noexcept {
-  if (site->operation == checked_operation::volatile_read) [[unlikely]]
-    __falx_check_before_atomic(const_cast<void*>(address), bytes, site);
-  const live_access now = access_at(*site, address, bytes);
-  site_cache& cache = cache_of(*site);
-  if (needs_record(now, cache) && !check_plain_access<operation::read>(now) && cache.owner->is_poisoned &&
-      site->operation != checked_operation::preserving_read) [[unlikely]]
-    check_initialised(now, *cache.owner);
+  if (site->operation == checked_operation::volatile_read || !is_done_quickly<operation::read>(address, bytes, *site))
+      [[unlikely]]
+    check_read(address, bytes, site);
 }
 
 void* __falx_check_write(void* address, std::size_t bytes, checked_site* site) noexcept {
-  const live_access now = access_at(*site, address, bytes);
-  if (needs_record(now, cache_of(*site))) check_plain_access<operation::write>(now);
-  current_item->group->launch->has_written = true;
-  return address;
+  has_written = true;
+  if (is_done_quickly<operation::write>(address, bytes, *site)) [[likely]]
+    return address;
+  return check_write(address, bytes, site);
 }
 
 void* __falx_check_before_atomic(void* address, std::size_t bytes, checked_site* site) noexcept {

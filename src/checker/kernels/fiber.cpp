@@ -1,4 +1,5 @@
-// `swapcontext` makes a system call each time, so it only starts a fiber. After that, `_longjmp` switches stacks.
+// `swapcontext` makes a system call each time, so a context only starts a fiber. After that, a long jump switches
+// stacks.
 
 #include "checker/kernels/fiber.hpp"
 
@@ -9,6 +10,15 @@
 #include <array>
 #include <bit>
 #include <utility>
+
+// The built-in jump is no call, so it leaves the processor's prediction of returns intact. Few targets have it.
+#ifdef __x86_64__
+#define FALX_SET_JUMP(point) __builtin_setjmp(reinterpret_cast<void**>((point).registers))
+#define FALX_LONG_JUMP(point) __builtin_longjmp(reinterpret_cast<void**>((point).registers), 1)
+#else
+#define FALX_SET_JUMP(point) _setjmp((point).registers)
+#define FALX_LONG_JUMP(point) _longjmp((point).registers, 1)
+#endif
 
 namespace falx::checking {
 namespace {
@@ -33,21 +43,21 @@ fiber& take_fiber(std::size_t stack_bytes) {
 
 void give_back(fiber& idle) { idle_fibers[std::countr_zero(idle.stack.bytes)].push_back(&idle); }
 
-void switch_to(resume_point& from, fiber& to, void (*main)()) {
-  if (std::exchange(to.has_started, true)) return switch_to(from, to.suspended);
+void start(resume_point& from, fiber& to, void (*main)()) {
   // Stacks that all ended on a page's boundary would compete for the same cache sets.
   static constinit std::size_t started = 0;
   constexpr std::size_t stagger = 5 * 64;
-  static ucontext_t start;
-  getcontext(&start);
-  start.uc_stack = {.ss_sp = reinterpret_cast<void*>(to.stack.start),
-                    .ss_size = to.stack.bytes - started++ * stagger % (64 << 10)};
-  makecontext(&start, main, 0);
-  if (_setjmp(from.registers) == 0) setcontext(&start);
+  static ucontext_t context;
+  to.has_started = true;
+  getcontext(&context);
+  context.uc_stack = {.ss_sp = reinterpret_cast<void*>(to.stack.start),
+                      .ss_size = to.stack.bytes - started++ * stagger % (64 << 10)};
+  makecontext(&context, main, 0);
+  if (FALX_SET_JUMP(from) == 0) setcontext(&context);
 }
 
 void switch_to(resume_point& from, resume_point& to) {
-  if (_setjmp(from.registers) == 0) _longjmp(to.registers, 1);
+  if (FALX_SET_JUMP(from) == 0) FALX_LONG_JUMP(to);
 }
 
 } // namespace falx::checking

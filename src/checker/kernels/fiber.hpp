@@ -23,9 +23,9 @@ struct fiber {
 fiber& take_fiber(std::size_t stack_bytes);
 void give_back(fiber& idle);
 
-/// Saves the caller's state in `from`, and runs the fiber. If it has not started, it begins with `main`, which must not
-/// return.
-void switch_to(resume_point& from, fiber& to, void (*main)());
+// These two save the caller's state in `from`, and return when something switches back to it.
+/// `main` must not return.
+void start(resume_point& from, fiber& to, void (*main)());
 void switch_to(resume_point& from, resume_point& to);
 
 } // namespace falx::checking

@@ -92,8 +92,8 @@ private:
 
   bool run_rounds() {
     for (unsigned rounds = 0; !m_resident.empty();) {
-      m_state.has_written = false;
-      rounds = run_round() ? 0 : rounds + (m_state.has_written ? 1 : weight_of_idle_round);
+      has_written = false;
+      rounds = run_round() ? 0 : rounds + (has_written ? 1 : weight_of_idle_round);
       if (rounds < most_rounds) continue;
       if (!admit(m_resident.size())) return false;
       rounds = 0;

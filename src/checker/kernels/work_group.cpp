@@ -49,6 +49,8 @@ work_item* next_ready(work_group& group) {
   if (group.ready.empty()) return nullptr;
   work_item* const next = group.ready.back();
   group.ready.pop_back();
+  // A large group's fibers do not fit in the first-level cache.
+  if (const fiber* later = group.ready.empty() ? nullptr : group.ready.back()->stack) __builtin_prefetch(later);
   return next;
 }
 
@@ -60,7 +62,8 @@ void hand_over(resume_point& from, work_item* next) {
   if (next == nullptr) return switch_to(from, scheduler);
   if (next->stack == nullptr)
     next->stack = &take_fiber(2 * next->group->launch->code.private_bytes + spare_stack_bytes);
-  switch_to(from, *next->stack, run_items);
+  fiber& target = *next->stack;
+  target.has_started ? switch_to(from, target.suspended) : start(from, target, run_items);
 }
 
 void run_items() {

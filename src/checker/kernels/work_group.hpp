@@ -25,8 +25,6 @@ struct launch_state {
   std::uint64_t group_count = 0;
   /// For each site that has run, its context in each epoch.
   std::vector<std::vector<std::uint32_t>> site_contexts;
-  /// Whether shared memory has been written since this was last cleared.
-  bool has_written = false;
 };
 
 struct work_item {
@@ -68,6 +66,8 @@ struct work_group {
 
 /// The work-item that is running.
 inline constinit work_item* current_item = nullptr;
+/// Whether a kernel has made a plain write since this was last cleared.
+inline constinit bool has_written = false;
 
 /// Gives the group the launch's next work-group, with all its work-items ready.
 void start_group(work_group& group, launch_state& launch);

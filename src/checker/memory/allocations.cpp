@@ -15,7 +15,7 @@ namespace {
 constexpr std::size_t least_gap = 64 << 10;
 constexpr std::size_t most_gap = 256 << 20;
 /// Filling more would use memory that the program may never touch.
-constexpr std::size_t most_poisoned_bytes = std::size_t{1} << 30;
+constexpr std::size_t most_poisoned_bytes = 256 << 20;
 constexpr std::array<unsigned char, 8> poison_pattern{0xD9, 0xB7, 0x9B, 0xCD, 0xE3, 0x8D, 0xA7, 0xC3};
 
 [[clang::no_destroy]] std::map<std::uintptr_t, allocation> allocations;
@@ -91,6 +91,8 @@ void poison(allocation& fresh) {
   fresh.has_cleared_bytes = fresh.bytes > most_poisoned_bytes;
   if (fresh.has_cleared_bytes) return;
   auto* const bytes = reinterpret_cast<unsigned char*>(fresh.start);
+  if (constexpr std::size_t two_huge_pages = 4 << 20; fresh.bytes >= two_huge_pages && arena.contains(fresh.start))
+    madvise(bytes, fresh.bytes, MADV_HUGEPAGE);
   const std::size_t whole = __builtin_align_down(fresh.bytes, poison_pattern.size());
   for (std::size_t i = 0; i != whole; i += poison_pattern.size())
     std::memcpy(bytes + i, poison_pattern.data(), poison_pattern.size());
@@ -105,6 +107,16 @@ bool take_poison(allocation& owner, std::uintptr_t address, std::size_t bytes) {
   if (!holds_poison(__builtin_align_down(address, word), last, owner.has_cleared_bytes && !doubts)) return false;
   std::memset(reinterpret_cast<void*>(address), 0, bytes);
   owner.has_cleared_bytes = true;
+  return true;
+}
+
+bool is_poison(std::uintptr_t address, std::size_t bytes) {
+  constexpr std::size_t word = poison_pattern.size() / 2;
+  for (std::size_t done = 0; done < bytes; done += word) {
+    const void* const value = reinterpret_cast<const void*>(address + done);
+    if (std::memcmp(value, &poison_pattern[0], word) != 0 && std::memcmp(value, &poison_pattern[word], word) != 0)
+      return false;
+  }
   return true;
 }
 

@@ -66,6 +66,9 @@ void poison(allocation& fresh);
 /// program.
 bool take_poison(allocation& owner, std::uintptr_t address, std::size_t bytes);
 
+/// Whether the bytes, which are whole 32-bit words, hold words of the pattern. They may be a copy at any address.
+bool is_poison(std::uintptr_t address, std::size_t bytes);
+
 /// Adds the parts of a report that say where the address lies, and where its allocation was made and freed.
 void describe_location(std::uintptr_t address, const allocation* owner, report& into);
 

@@ -1,11 +1,22 @@
 #include "checker/memory/faults.hpp"
 
+#include "checker/memory/shadow.hpp"
+
 #include <fmt/core.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
 namespace falx::checking {
 namespace {
+
+struct poisoned_copy {
+  address_range destination;
+  std::uint32_t command;
+  const allocation* source;
+};
+
+/// The latest few.
+[[clang::no_destroy]] std::deque<poisoned_copy> poisoned_copies;
 
 bool is_first(fault kind, const live_access& now) { return is_new({kind, contexts[now.context].where}); }
 
@@ -73,6 +84,32 @@ void check_initialised(const live_access& now, allocation& owner) {
       is_local ? "write the memory first, and pass a barrier; local memory starts with no value in each work-group"
                : "fill the memory or copy to it first; a new allocation or buffer is not zeroed");
   hold(with_location(made, now, now.address, &owner));
+}
+
+void note_copy_to_host(const live_access& source, allocation& owner, address_range destination) {
+  constexpr std::size_t word = sizeof(std::uint32_t);
+  constexpr std::size_t most_copies = 64;
+  if (!owner.is_poisoned) return;
+  for (std::uintptr_t each = __builtin_align_up(source.address, word); each + word <= source.address + source.bytes;
+       each += word) {
+    if (!is_poison(each, word) || is_written(each, word)) continue;
+    if (poisoned_copies.size() == most_copies) poisoned_copies.pop_back();
+    poisoned_copies.push_front({destination, source.who.agent, &owner});
+    has_copied_poison = true;
+    return;
+  }
+}
+
+void check_copied_poison(const live_access& now) {
+  const auto found =
+      std::ranges::find_if(poisoned_copies, [&](const auto& each) { return each.destination.contains(now.address); });
+  if (found == poisoned_copies.end() || !is_first(fault::uninitialised, now)) return;
+  report made = begin_report(fault::uninitialised, now, "read of a copy of device memory that nothing had written",
+                             "fill the device memory first, or read only the part that the kernels write");
+  made.parts.push_back({fmt::format("It is at offset {} in what was copied at", now.address - found->destination.start),
+                        agents[found->command].origin});
+  made.parts.push_back({"The device memory was allocated at", found->source->made});
+  emit(made);
 }
 
 void report_host_pointer(const live_access& now) {

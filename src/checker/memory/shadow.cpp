@@ -71,6 +71,37 @@ void return_pages_to_system(std::uintptr_t address, std::size_t bytes) {
   }
 }
 
+/// Compares a part of an access, which lies in one page, with a track. Returns whether that had any record there.
+bool compare(track& others, const live_access& now, std::uintptr_t address, std::size_t bytes) {
+  const std::size_t offset = address % page_bytes;
+  const record* const cells = others.cells();
+  const std::size_t last = others.index_of(offset + bytes - 1);
+  record any = 0;
+  std::size_t i = others.index_of(offset);
+  do {
+    any |= cells[i];
+    if (cells[i] != 0 && !plainly_follows(now.who, cells[i])) [[unlikely]]
+      examine(now, cells[i], address - offset + std::max(offset, others.offset_of(i)));
+  } while (++i <= last);
+  return any != 0;
+}
+
+/// Records a part of an access. If `IsExclusive`, it has been compared with the records that it replaces.
+template <bool IsExclusive> void store(track& own, const live_access& now, std::size_t offset, std::size_t bytes) {
+  const record mine = now.as_record();
+  if (IsExclusive && bytes == page_bytes) return own.reset(mine);
+  own.fit(offset, bytes);
+  record* const cells = own.cells();
+  const std::size_t end = own.index_of(offset + bytes);
+  std::size_t i = own.index_of(offset);
+  do {
+    if (IsExclusive || cells[i] == 0 || plainly_follows(now.who, cells[i]))
+      cells[i] = mine;
+    else
+      cells[i] = with_sharer(now, cells[i]);
+  } while (++i < end);
+}
+
 bool check_in_page(const live_access& now, std::uintptr_t address, std::size_t bytes, bool is_recorded) {
   const operation what = contexts[now.context].what;
   const bool writes = what != operation::read && what != operation::atomic_read;
@@ -101,11 +132,13 @@ void track::split(unsigned splits) {
   const std::size_t parts = std::size_t{1} << (splits - m_splits);
   for (std::size_t i = 0; i != std::size_t{1} << m_splits; ++i) std::fill_n(finer + i * parts, parts, coarser[i]);
   give_back_cells(std::exchange(m_cells, finer), std::exchange(m_splits, splits));
+  m_cell_bytes = page_bytes >> splits;
 }
 
 void track::reset(record whole) {
   give_back_cells(std::exchange(m_cells, nullptr), std::exchange(m_splits, 0));
   m_whole = whole;
+  m_cell_bytes = 0;
 }
 
 page& add_page(std::uintptr_t address) {

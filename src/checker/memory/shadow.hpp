@@ -25,6 +25,11 @@ public:
   std::size_t index_of(std::size_t offset) const { return offset << m_splits >> page_bits; }
   std::size_t offset_of(std::size_t index) const { return index << page_bits >> m_splits; }
 
+  /// Whether the cells are of exactly this size, which is less than a page, and the other track's are no narrower.
+  bool has_cells_of(std::size_t bytes, const track& other) const {
+    return m_cell_bytes == bytes && other.m_splits <= m_splits;
+  }
+
   /// Makes the cells narrow enough that the range is a whole number of them.
   void fit(std::size_t offset, std::size_t bytes) {
     if (((offset | bytes) << m_splits) % page_bytes != 0) [[unlikely]]
@@ -38,7 +43,8 @@ private:
 
   record* m_cells;
   record m_whole;
-  unsigned m_splits; ///< The page has been halved this many times.
+  unsigned m_splits;     ///< The page has been halved this many times.
+  unsigned m_cell_bytes; ///< It is 0 until the page is split.
 };
 
 struct page {
@@ -86,53 +92,29 @@ inline bool plainly_follows(const actor& now, record before) {
                                            follows_in_group(now, static_cast<std::uint32_t>(before), made.epoch));
 }
 
-/// Compares a part of an access, which lies in one page, with a track. Returns whether that had any record there.
-[[gnu::always_inline]] inline bool compare(track& others, const live_access& now, std::uintptr_t address,
-                                           std::size_t bytes) {
-  const std::size_t offset = address % page_bytes;
-  const record* const cells = others.cells();
-  const std::size_t last = others.index_of(offset + bytes - 1);
-  record any = 0;
-  std::size_t i = others.index_of(offset);
-  do {
-    any |= cells[i];
-    if (cells[i] != 0 && !plainly_follows(now.who, cells[i])) [[unlikely]]
-      examine(now, cells[i], address - offset + std::max(offset, others.offset_of(i)));
-  } while (++i <= last);
-  return any != 0;
-}
-
-/// Records a part of an access. If `IsExclusive`, it has been compared with the records that it replaces.
-template <bool IsExclusive>
-[[gnu::always_inline]] inline void store(track& own, const live_access& now, std::size_t offset, std::size_t bytes) {
-  const record mine = now.as_record();
-  if (IsExclusive && bytes == page_bytes) return own.reset(mine);
-  own.fit(offset, bytes);
-  record* const cells = own.cells();
-  const std::size_t end = own.index_of(offset + bytes);
-  std::size_t i = own.index_of(offset);
-  do {
-    if (IsExclusive || cells[i] == 0 || plainly_follows(now.who, cells[i]))
-      cells[i] = mine;
-    else if (const context& kept = context_of(cells[i]);
-             kept.agent != now.who.agent || kept.earlier != 0 || kept.what != operation::read || !now.who.known.empty())
-      cells[i] = with_sharer(now, cells[i]);
-  } while (++i < end);
-}
-
 /// Checks and records any access, of any size but 0. Returns whether any of its bytes has been written before.
 bool check_access(const live_access& now, bool is_recorded = true);
 
-/// The same for a plain read or write, with its usual case inline.
-template <operation What> [[gnu::always_inline]] inline bool check_plain_access(const live_access& now) {
-  const std::size_t offset = now.address % page_bytes;
+/// The same for most plain accesses of a kernel, which are aligned, cover one cell, and are plainly ordered. It calls
+/// nothing. Returns false, with nothing changed, for any other access, and for a read of unwritten bytes if
+/// `needs_value`.
+template <operation What>
+[[gnu::always_inline]] inline bool check_quickly(const live_access& now, const bool& needs_value) {
   page* const found = find_page(now.address);
-  if (found == nullptr || found->atomics != nullptr || offset + now.bytes > page_bytes) [[unlikely]]
-    return check_access(now);
-  const bool has_value = compare(found->writes, now, now.address, now.bytes);
-  if constexpr (What == operation::write) compare(found->reads, now, now.address, now.bytes);
-  store<What == operation::write>(What == operation::write ? found->writes : found->reads, now, offset, now.bytes);
-  return has_value;
+  if (found == nullptr || found->atomics != nullptr) return false;
+  track& own = What == operation::write ? found->writes : found->reads;
+  track& other = What == operation::write ? found->reads : found->writes;
+  const std::size_t offset = now.address % page_bytes;
+  if (!own.has_cells_of(now.bytes, other) || (offset & (now.bytes - 1)) != 0) return false;
+
+  const record opposite = other.cells()[other.index_of(offset)];
+  if (opposite == 0 ? What == operation::read && needs_value : !plainly_follows(now.who, opposite)) return false;
+  record& cell = own.cells()[own.index_of(offset)];
+  // The kernel's earlier read stays; see `with_sharer`.
+  if (What == operation::read && cell >> 32 == now.context && now.who.known.empty()) return true;
+  if (cell == 0 || plainly_follows(now.who, cell)) return cell = now.as_record(), true;
+  return What == operation::read && context_of(cell).agent == now.who.agent && context_of(cell).earlier == 0 &&
+         now.who.known.empty();
 }
 
 } // namespace falx::checking

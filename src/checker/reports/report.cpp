@@ -1,6 +1,7 @@
 #include "checker/reports/report.hpp"
 
 #include "checker/base/budget.hpp"
+#include "support/library_files.hpp"
 #include "support/text.hpp"
 
 #include <fmt/core.h>
@@ -100,11 +101,15 @@ bool is_suppressed(const report& made) {
   });
 }
 
-bool has_new_lines(const fault_key& key) {
+bool has_new_lines(const report& made) {
   std::set<std::string> lines;
-  for (const place where : {key.first, key.second})
-    if (const frame* own = users_frame(where)) lines.insert(fmt::format("{}:{}", own->file, own->line));
-  return seen_lines.emplace(key.kind, lines).second;
+  for (const place where : {made.key.first, made.key.second}) {
+    const frame* const own = users_frame(where);
+    if (own != nullptr) lines.insert(fmt::format("{}:{}", own->file, own->line));
+    // A line of the headers, such as the one that stores a reduction's result, serves many kernels.
+    if (own != nullptr && support::is_library_file(own->file)) lines.insert(made.kernels.begin(), made.kernels.end());
+  }
+  return seen_lines.emplace(made.key.kind, lines).second;
 }
 
 std::string text_of(const report& made) {
@@ -130,7 +135,7 @@ bool is_new(const fault_key& key) {
 void emit(const report& made) {
   if (made.key.kind == fault::race) racing_places.insert({made.key.first, made.key.second});
   const int saved_error = errno;
-  if (!is_suppressed(made) && has_new_lines(made.key)) {
+  if (!is_suppressed(made) && has_new_lines(made)) {
     std::fputs(text_of(made).c_str(), stderr);
     ++printed_count;
     if (halts) stop("stopping at the first report, as FALX_SANITIZE_HALT asks");

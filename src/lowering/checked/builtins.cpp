@@ -5,8 +5,11 @@
 #include "lowering/editing.hpp"
 #include "support/check.hpp"
 
+#include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/PostOrderIterator.h>
+#include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/CFG.h>
+#include <llvm/IR/Dominators.h>
 
 namespace falx::lowering::checked {
 namespace {
@@ -72,17 +75,48 @@ llvm::Value* run_collective(llvm::CallInst& call, builtin which, site_table& sit
   return call.use_empty() ? nullptr : b.CreateTrunc(result, call.getType());
 }
 
+/// A built-in's place in program order: the numbers of the loops' headers around it, and then that of its own block.
+using position = std::vector<unsigned>;
+
+/// Lists the built-ins in an order in which a loop's come before those after the loop.
+///
+/// The checker completes the earliest tangle that lanes wait in. So that lanes of different iterations do not meet,
+/// each loop with a tangle gets one more at its header, which counts as the last of the loop.
+std::multimap<position, llvm::CallInst*> builtins_in_order(llvm::Function& body) {
+  const llvm::DominatorTree dominators(body);
+  const llvm::LoopInfo loops(dominators);
+  llvm::DenseMap<const llvm::BasicBlock*, unsigned> numbers;
+  const auto position_in = [&](const llvm::Loop* loop, unsigned own) {
+    position path{own};
+    for (; loop != nullptr; loop = loop->getParentLoop()) path.insert(path.begin(), numbers[loop->getHeader()]);
+    return path;
+  };
+  std::multimap<position, llvm::CallInst*> calls;
+  llvm::MapVector<const llvm::Loop*, llvm::Function*> tangled;
+  for (llvm::BasicBlock* block : llvm::ReversePostOrderTraversal(&body)) {
+    const unsigned number = numbers.try_emplace(block, numbers.size()).first->second;
+    for (llvm::Instruction& each : *block) {
+      if (!builtin_called(each)) continue;
+      auto& call = llvm::cast<llvm::CallInst>(each);
+      const llvm::Loop* loop = loops.getLoopFor(block);
+      calls.emplace(position_in(loop, number), &call);
+      for (; loop != nullptr && builtin_called(call) == builtin::tangle; loop = loop->getParentLoop())
+        tangled[loop] = call.getCalledFunction();
+    }
+  }
+  for (const auto& [loop, tangle] : tangled)
+    calls.emplace(position_in(loop, UINT_MAX), builder(&*loop->getHeader()->getFirstInsertionPt()).CreateCall(tangle));
+  return calls;
+}
+
 } // namespace
 
 void call_checker_for_builtins(llvm::Function& body, unsigned sub_group_size, site_table& sites) {
-  for (llvm::BasicBlock* block : llvm::ReversePostOrderTraversal(&body))
-    for (llvm::Instruction& each : llvm::make_early_inc_range(*block)) {
-      const auto which = builtin_called(each);
-      if (!which) continue;
-      auto& call = llvm::cast<llvm::CallInst>(each);
-      replace(call,
-              is_collective(call) ? run_collective(call, *which, sites) : answer_query(call, *which, sub_group_size));
-    }
+  for (const auto& [place, call] : builtins_in_order(body)) {
+    const builtin which = builtin_called(*call).value();
+    replace(*call,
+            is_collective(*call) ? run_collective(*call, which, sites) : answer_query(*call, which, sub_group_size));
+  }
 }
 
 void call_checker_for_marks(llvm::Module& module, site_table& sites) {

@@ -71,9 +71,9 @@ public:
 
   // Queues and events.
   virtual void add_queue(id queue) = 0;
-  /// Returns whether it is a host task that `await_host_task` should wait for.
+  /// Returns whether `await_host_task` must follow, once the command is scheduled and the queue is unlocked.
   virtual bool submit(const submitted_command& command) = 0;
-  /// Gives such a task a moment to finish, so that each run finds the same faults in the same order.
+  /// Gives a host task or an unchecked kernel a moment to finish, so that each run finds the same faults in order.
   virtual void await_host_task() = 0;
   /// While this is on, the calling thread submits the nodes of a graph, which only their edges order.
   virtual void set_replaying(bool replaying) = 0;

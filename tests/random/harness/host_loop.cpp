@@ -3,9 +3,11 @@
 #include <ucontext.h>
 
 #include <array>
+#include <cstdlib>
 #include <deque>
 #include <map>
 #include <memory>
+#include <random>
 #include <stdexcept>
 #include <vector>
 
@@ -45,8 +47,16 @@ void make_ready(fiber& one) {
   loop.ready.push_back(&one);
 }
 
+unsigned long schedule() {
+  static const char* const setting = std::getenv("FALX_FUZZ_SCHEDULE");
+  return setting != nullptr ? std::strtoul(setting, nullptr, 10) : 0;
+}
+
 void run_fibers() {
+  static std::minstd_rand random(schedule());
   while (!loop.ready.empty()) {
+    if (schedule() != 0)
+      std::swap(loop.ready.front(), schedule() == 1 ? loop.ready.back() : loop.ready[random() % loop.ready.size()]);
     loop.running = loop.ready.front();
     loop.ready.pop_front();
     swapcontext(&loop.scheduler, &loop.running->context);
@@ -86,6 +96,8 @@ void run_host_loop(const subject& kernel, const shape& space, const arguments& g
 }
 
 const work_item& running_item() { return loop.running->item; }
+
+bool reference_keeps_barrier() { return schedule() == 0; }
 
 void* group_memory() { return loop.memory.data(); }
 

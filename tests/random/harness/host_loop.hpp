@@ -24,6 +24,9 @@ void run_host_loop(const subject& kernel, const shape& space, const arguments& g
 // The kernel that the loop is running calls these.
 
 const work_item& running_item();
+/// Whether the reference keeps a barrier that the device's kernel has lost. It does unless FALX_FUZZ_SCHEDULE is set to
+/// a number above 0, which also makes work-items take their turns in another order.
+bool reference_keeps_barrier();
 /// The running group's local memory, which has 64 KiB.
 void* group_memory();
 /// Waits until the whole team has called it, and returns the last value that each member passed.

@@ -171,6 +171,8 @@ inline u32 ballot(sycl::any_group g, bool x) {
   return sycl::reduce_over_group(g, x && lane < 32 ? 1U << lane : 0U, sycl::bit_or<u32>());
 }
 
+inline bool keeps_barrier() { return reference_keeps_barrier(); }
+
 /// A kernel calls this once at most.
 template <typename T> T& local_object(sycl::any_group) { return *static_cast<T*>(group_memory()); }
 
@@ -185,6 +187,9 @@ inline u32 ballot(sycl::sub_group g, bool x) {
   sycl::ext::oneapi::group_ballot(g, x).extract_bits(low);
   return low;
 }
+
+/// The tests of the checker put a barrier under this condition to take it out.
+constexpr bool keeps_barrier() { return false; }
 
 template <typename T, int D> T& local_object(sycl::group<D> g) {
   return *sycl::ext::oneapi::group_local_memory_for_overwrite<T>(g);
