@@ -145,6 +145,7 @@ TEST(hip_diagnosis, gives_the_remedy_for_a_runtime_that_finds_no_gpu) {
   EXPECT_THAT(told({{0x1201}, true}), HasSubstr("present: HIP does not take the gfx1201 GPU"));
   EXPECT_THAT(told({}, true), HasSubstr("modprobe amdgpu"));
   EXPECT_THAT(told({}, false, "0"), HasSubstr("absent: the HIP runtime finds no GPU"));
+  EXPECT_FALSE(hip::diagnose_missing_kfd({}).hardware_present);
   EXPECT_TRUE(hip::diagnose_library("no such file", {{0x90a}}).hardware_present);
   EXPECT_FALSE(hip::diagnose_library("no such file", {{0x803}}).hardware_present);
 }

@@ -20,9 +20,9 @@ check_library() {
   compgen -G "$1/lib/libamdhip64.so.*" >/dev/null || return 0
   local listing expected='hip +the HIP runtime finds no GPU: hipError(No|Invalid)Device$'
   [[ ! -e /dev/kfd ]] || expected='hip:0'
-  # conda-forge's build needs the C++ library that is beside it.
-  listing=$(LD_LIBRARY_PATH=$1/lib ROCM_PATH=$1 "$tool" ls 2>&1)
-  if ! grep -E "$expected" <<<"$listing" || ! grep -q host:0 <<<"$listing"; then
+  # conda-forge's build needs the C++ library that is beside it, and cannot share its LLVM with the tests' PoCL.
+  listing=$(OCL_ICD_VENDORS=$root/tests/hip LD_LIBRARY_PATH=$1/lib ROCM_PATH=$1 "$tool" ls 2>&1) || listing+=" (status $?)"
+  if ! grep -E "$expected" <<<"$listing" || [[ $listing == *"(status "* ]]; then
     printf 'With the library in %s, the listing lacks "%s":\n%s\n' "$1" "$expected" "$listing"
     exit 1
   fi

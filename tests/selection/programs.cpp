@@ -4,6 +4,8 @@
 
 #include <gmock/gmock.h>
 
+#include <dlfcn.h>
+#include <sys/auxv.h>
 #include <sys/file.h>
 
 #include <deque>
@@ -213,6 +215,17 @@ TEST(amd, rocm_path_comes_first_and_a_library_that_does_not_load_is_named) {
   const scratch_folder folder;
   folder.write("lib/libamdhip64.so.6", "damaged");
   EXPECT_THAT(run({FALX, "ls"}, {{"ROCM_PATH", folder.path}}).out, HasSubstr("libamdhip64.so.6: file too short"));
+}
+
+TEST(amd, a_library_that_is_merely_installed_is_not_loaded_without_the_kernels_driver) {
+  if (std::filesystem::exists("/dev/kfd") || std::filesystem::exists("/dev/dxg")) GTEST_SKIP() << "it has that driver";
+  // The dynamic linker's own option stands for the system's folders.
+  Dl_info linker{};
+  dladdr(reinterpret_cast<void*>(getauxval(AT_BASE)), &linker);
+  const outcome listed =
+      run({linker.dli_fname, "--library-path", STAND_IN_FOLDERS, FALX, "ls"}, amd_only({{"LD_LIBRARY_PATH", ""}}));
+  EXPECT_THAT(listed.out, AllOf(HasSubstr("there is no /dev/kfd"), HasSubstr("C0")));
+  EXPECT_EQ(listed.hip_calls, "");
 }
 
 TEST(amd, run_hands_out_cards_through_both_masks_and_keeps_the_vendors_apart) {

@@ -14,8 +14,6 @@
 namespace falx::backends::hip {
 namespace {
 
-constexpr const char* container_flags = "docker run --device /dev/kfd --device /dev/dri";
-
 bool exists(const std::string& path) { return access(path.c_str(), F_OK) == 0; }
 bool may_open(const std::string& path) { return access(path.c_str(), R_OK | W_OK) == 0; }
 
@@ -41,6 +39,11 @@ bool is_version(const char* text) {
   return std::sscanf(text, "%u.%u.%u%c", &parts[0], &parts[1], &parts[2], &rest) == 3;
 }
 
+bool has_usable_gpu(const system_facts& system) {
+  return std::ranges::any_of(system.processors,
+                             [](std::uint16_t processor) { return image::amdgcn_level{processor}.is_known(); });
+}
+
 } // namespace
 
 system_facts inspect_system(const std::string& root) {
@@ -60,9 +63,16 @@ system_facts inspect_system(const std::string& root) {
   return facts;
 }
 
+selection::driver_problem diagnose_missing_kfd(const system_facts& system) {
+  if (has_usable_gpu(system))
+    return {"there is no /dev/kfd",
+            "start the container with its GPUs (docker run --device /dev/kfd --device /dev/dri)", true};
+  return {"no driver for AMD GPUs (there is no /dev/kfd)",
+          "none is needed without an AMD GPU; with one, load the amdgpu kernel module and install ROCm"};
+}
+
 selection::driver_problem diagnose_library(std::string_view reason, const system_facts& system) {
-  const bool present = std::ranges::any_of(
-      system.processors, [](std::uint16_t processor) { return image::amdgcn_level{processor}.is_known(); });
+  const bool present = has_usable_gpu(system);
   if (reason.find("undefined symbol") != std::string_view::npos)
     return {fmt::format("this libamdhip64 is not one that Falx knows ({})", reason), "install ROCm 5, 6 or 7", present};
   return {fmt::format("no HIP runtime ({})", reason),
@@ -81,9 +91,7 @@ selection::driver_problem diagnose_start(const failed_start& start, const masks&
                    "join the group that owns that file (usually render or video) and log in again, or ask the job "
                    "scheduler for a GPU",
                    true);
-  if (present && !system.kfd_exists)
-    return problem("there is no /dev/kfd", fmt::format("start the container with its GPUs ({})", container_flags),
-                   true);
+  if (present && !system.kfd_exists) return diagnose_missing_kfd(system);
   if (start.version_override != nullptr && !is_version(start.version_override))
     return problem(
         fmt::format("ROCm refuses HSA_OVERRIDE_GFX_VERSION=\"{}\"", selection::excerpt(start.version_override)),

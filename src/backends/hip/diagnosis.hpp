@@ -19,6 +19,8 @@ struct system_facts {
 /// `root` is the folder that holds sys/ and dev/.
 system_facts inspect_system(const std::string& root);
 
+/// Explains a machine that has no /dev/kfd.
+selection::driver_problem diagnose_missing_kfd(const system_facts& system);
 /// Explains why libamdhip64 could not be loaded. `reason` is the dynamic linker's message.
 selection::driver_problem diagnose_library(std::string_view reason, const system_facts& system);
 

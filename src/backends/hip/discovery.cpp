@@ -68,6 +68,8 @@ discovery discover() {
   discovery found;
   try {
     start(found);
+  } catch (const no_kernel_driver&) {
+    found.description.problems.push_back(diagnose_missing_kfd(inspect_system("")));
   } catch (const support::library_error& error) {
     found.description.problems.push_back(diagnose_library(error.what(), inspect_system("")));
   } catch (const sycl::exception& error) {

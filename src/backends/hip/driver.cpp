@@ -20,12 +20,18 @@ constexpr const char* library_names[] = {"libamdhip64.so.7", "libamdhip64.so.6",
 /// Written only in a new child, which has one thread.
 bool is_forked_child = false;
 
+/// The second file is WSL's.
+bool has_kernel_driver() { return access("/dev/kfd", F_OK) == 0 || access("/dev/dxg", F_OK) == 0; }
+
 /// The empty one stands for the dynamic linker's own search.
 std::vector<std::string> library_folders() {
   std::vector<std::string> folders;
   if (const char* given = secure_getenv("ROCM_PATH"); given != nullptr && !selection::unquote(given).empty())
     for (const char* part : {"/lib/", "/lib64/"}) folders.push_back(std::string(selection::unquote(given)) + part);
-  folders.insert(folders.end(), {"", "/opt/rocm/lib/"});
+  if (has_kernel_driver())
+    folders.insert(folders.end(), {"", "/opt/rocm/lib/"});
+  else if (const char* path = secure_getenv("LD_LIBRARY_PATH"))
+    for (const std::string_view folder : selection::terms(path, ':')) folders.push_back(std::string(folder) + "/");
   return folders;
 }
 
@@ -62,6 +68,7 @@ support::shared_library open_library() {
   for (const std::string& folder : library_folders())
     for (const char* name : library_names)
       if (const auto found = open_if_present(folder, name)) return *found;
+  if (!has_kernel_driver()) throw no_kernel_driver();
   throw support::library_error(
       "libamdhip64.so.7, .6 or .5 is not under ROCM_PATH, on the library path or in /opt/rocm");
 }

@@ -11,8 +11,16 @@
 
 namespace falx::backends::hip {
 
+/// The machine has no driver for AMD GPUs, and the user has named no library.
+struct no_kernel_driver : support::library_error {
+  no_kernel_driver() : library_error("there is no /dev/kfd") {}
+};
+
 /// Opens the version that the process has loaded already, since streams cannot pass between two. Otherwise it opens the
 /// newest that it finds under ROCM_PATH, else where the dynamic linker looks, else under /opt/rocm.
+///
+/// Without the kernel's driver it looks only under ROCM_PATH and LD_LIBRARY_PATH. A library that is merely installed
+/// could give no GPU, and it brings an LLVM, which ends the process if an OpenCL driver shares it.
 support::shared_library open_library();
 
 struct api {
