@@ -72,6 +72,9 @@ public:
     const std::size_t count = extent_.size() == 0 ? 1 : extent_.size();
     steps_ = divide_up(count, items * device.compute_units * (device.is_cpu ? 8 : 32));
     if (device.is_cpu && steps_ > 1024) steps_ = 1024;
+    // A group's own reduction costs as much as a few steps, so a GPU takes up to 8 if the groups still fill it.
+    const std::size_t filling = divide_up(count, items * device.compute_units * 8);
+    if (steps_ < 8) steps_ = filling < 8 ? filling : 8;
     if (steps_ > 8) steps_ = divide_up(steps_, 8) * 8;
 
     return geometry_of<1>(divide_up(count, items * steps_) * items, items);
