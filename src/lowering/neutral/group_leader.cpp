@@ -1,7 +1,7 @@
 #include "lowering/neutral/group_leader.hpp"
 
 #include "lowering/editing.hpp"
-#include "lowering/neutral/local_memory.hpp"
+#include "lowering/neutral/steps.hpp"
 
 #include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/PostDominators.h>

@@ -1,7 +1,7 @@
 #include "lowering/neutral/group_variables.hpp"
 
 #include "lowering/editing.hpp"
-#include "lowering/neutral/local_memory.hpp"
+#include "lowering/neutral/steps.hpp"
 #include "lowering/pipeline.hpp"
 
 #include <llvm/ADT/SetVector.h>

@@ -45,6 +45,20 @@ void promise_no_side_effects(llvm::Function& function, llvm::MemoryEffects effec
   if (effects.doesNotAccessMemory()) function.addFnAttr(llvm::Attribute::Speculatable);
 }
 
+llvm::Constant* add_local_memory(llvm::Module& module, std::uint64_t bytes, std::uint64_t alignment, bool dynamic) {
+  llvm::LLVMContext& context = module.getContext();
+  llvm::GlobalVariable* memory = dynamic ? module.getNamedGlobal(dynamic_local_memory) : nullptr;
+  if (memory == nullptr) {
+    auto* type = llvm::ArrayType::get(llvm::Type::getInt8Ty(context), bytes);
+    memory = new llvm::GlobalVariable(
+        module, type, false, dynamic ? llvm::GlobalValue::ExternalLinkage : llvm::GlobalValue::InternalLinkage,
+        dynamic ? nullptr : llvm::UndefValue::get(type), dynamic ? dynamic_local_memory : "falx.local_memory", nullptr,
+        llvm::GlobalValue::NotThreadLocal, local_address_space);
+    memory->setAlignment(llvm::Align(alignment));
+  }
+  return llvm::ConstantExpr::getAddrSpaceCast(memory, llvm::PointerType::getUnqual(context));
+}
+
 llvm::BasicBlock* add_trap(llvm::Function& function) {
   llvm::IRBuilder<> out(llvm::BasicBlock::Create(function.getContext(), "", &function));
   out.CreateIntrinsic(llvm::Intrinsic::trap, {});

@@ -3,7 +3,6 @@
 #include "lowering/builtins.hpp"
 #include "lowering/editing.hpp"
 #include "lowering/marks.hpp"
-#include "lowering/neutral/local_memory.hpp"
 #include "lowering/neutral/steps.hpp"
 #include "lowering/transforms/item_arrays.hpp"
 

@@ -186,6 +186,10 @@ image::aspect_mask aspects_of(const llvm::Instruction& instruction);
 /// The type of the object of an atomic load, store, update or exchange.
 llvm::Type* atomic_type(const llvm::Instruction& instruction);
 
+/// Adds a block of local memory as target.hpp describes it, and returns a plain pointer to it. A module has at most one
+/// `dynamic` block, which is the launch's share.
+llvm::Constant* add_local_memory(llvm::Module& module, std::uint64_t bytes, std::uint64_t alignment, bool dynamic);
+
 /// Adds a block that traps, for the default of a switch whose cases are all that can happen.
 llvm::BasicBlock* add_trap(llvm::Function& function);
 void remove_unused(llvm::Module& module);
