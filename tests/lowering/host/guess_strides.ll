@@ -90,3 +90,18 @@ read:
   store float %x, ptr %p
   ret void
 }
+
+; This is how LLVM writes `3 * i` for a 32-bit index.
+; CHECK-LABEL: falx::tripled
+; CHECK: load <22 x float>
+define void @tripled(ptr %arguments) #90 {
+entry:
+  %p = load ptr, ptr %arguments
+  %id = call i64 @__falx_global_id(i32 0)
+  %raised = mul i64 %id, 12884901888
+  %index = ashr i64 %raised, 32
+  %at = getelementptr float, ptr %p, i64 %index
+  %x = load float, ptr %at
+  store float %x, ptr %p
+  ret void
+}

@@ -31,3 +31,19 @@ entry:
   store i16 %x, ptr %own
   ret void
 }
+
+; A small index into a table needs no vector of whole addresses.
+; CHECK-LABEL: falx::table
+; CHECK: ptrtoint ptr {{.*}} to i32
+; CHECK: masked.gather.v8i32
+define void @table(ptr %arguments) #90 {
+  %p = load ptr, ptr %arguments
+  %id = call i64 @__falx_global_id(i32 0)
+  %own = getelementptr i8, ptr %p, i64 %id
+  %byte = load i8, ptr %own
+  %index = zext i8 %byte to i64
+  %at = getelementptr i8, ptr %p, i64 %index
+  %x = load i8, ptr %at
+  store i8 %x, ptr %own
+  ret void
+}

@@ -30,6 +30,13 @@ def row_stores(k: Draft, context: Context) -> str:
 
 
 @makes(STATEMENTS, "rows", 2)
+def table_lookup(k: Draft, context: Context) -> str:
+    """Looks up a narrow element, in a table that need not start on a word."""
+    table = f"(reinterpret_cast<const {k.pick('u8', 's8', 'u16')}*>(a.bytes) + {k.pick('0', '3', 'a.u[2]')})"
+    return k.absorb(f"u32({table}[{k.pick('u8({})', '{} % 1024', '(s8({}) + 128)').format(k.value(context))}])")
+
+
+@makes(STATEMENTS, "rows", 2)
 def ragged_hash(k: Draft, _: Context) -> str:
     """Hashes a key whose place and length come from memory."""
     step = "hash = (hash ^ a.bytes[at]) * 0x100000001b3ul"

@@ -2,8 +2,8 @@
 
 #include "lowering/host/common/atomics.hpp"
 #include "lowering/host/common/body.hpp"
-#include "lowering/host/vector/gang.hpp"
-#include "lowering/host/vector/scattered.hpp"
+#include "lowering/host/vector/addresses.hpp"
+#include "lowering/host/vector/memory.hpp"
 
 #include <llvm/Transforms/Utils/LoopUtils.h>
 #include <llvm/Transforms/Utils/LowerAtomic.h>

@@ -23,6 +23,8 @@ namespace {
 constexpr double iterations_of_loop = 8;
 /// A gang stays in a loop until its last lane leaves, so about half of its lanes are active.
 constexpr double cost_of_divergence = 2;
+/// Scalar code mispredicts the end of such a loop, once for each work-item.
+constexpr double cost_of_misprediction = 40;
 constexpr double cost_of_division = 15;
 constexpr double cost_of_maths = 30;
 /// A longer loop keeps the processor busy without a second chain.
@@ -49,7 +51,11 @@ public:
       : m_body(body), m_known(known), m_target(target), m_width(target.register_bits / 32.0) {}
 
   bool prefers_scalar() const {
-    const double scalar = total([&](const Instruction& each) { return scalar_cost(each) * m_width; });
+    const double scalar = m_width * total([&](const Instruction& each) {
+                            const bool heads_ragged =
+                                each.isTerminator() && is_ragged(m_known.order().loop_headed_by(each.getParent()));
+                            return heads_ragged ? cost_of_misprediction / iterations_of_loop : scalar_cost(each);
+                          });
     return has_ragged_loop() &&
            total([&](const Instruction& each) {
              return vector_cost(each) * (is_ragged(loop_of(*each.getParent())) ? cost_of_divergence : 1);
@@ -121,7 +127,7 @@ private:
   }
 
   double vector_cost(const Instruction& each) const {
-    if (is_scattered(each)) return m_width * (m_target.full_masking ? 2 : 3);
+    if (is_scattered(each)) return m_width * (m_target.full_masking ? 1.5 : 3);
     if (each.isAtomic()) return 3 * m_width;
     if (runs_once(each)) return scalar_cost(each);
     const double registers = registers_for(each.getType());

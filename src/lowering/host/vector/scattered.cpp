@@ -1,5 +1,7 @@
 #include "lowering/host/vector/scattered.hpp"
 
+#include "lowering/host/vector/addresses.hpp"
+
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/Analysis/VectorUtils.h>
 
@@ -9,7 +11,6 @@ namespace {
 using values = builder::values;
 
 constexpr std::int64_t word_bytes = 4;
-constexpr unsigned repeated_steps = 5;
 
 /// One field, or several narrow ones that together fill 32 bits.
 struct word {
@@ -17,32 +18,6 @@ struct word {
   std::int64_t bytes;
   llvm::SmallVector<unsigned, 4> fields;
 };
-
-/// Whether the instruction has one operand that differs among the lanes, and is as cheap as part of an address.
-bool is_address_step(gang& g, const Instruction& step) {
-  const bool is_sum = step.getOpcode() == Instruction::Add || step.getOpcode() == Instruction::Or;
-  return (is_sum || llvm::isa<llvm::GetElementPtrInst, llvm::SExtInst, llvm::ZExtInst>(step)) &&
-         llvm::count_if(step.operands(), [&](const Value* each) { return !g.known.of(each).uniform(); }) == 1;
-}
-
-Value* in_lane(gang& g, Value* original, unsigned lane, unsigned steps_left) {
-  if (g.known.of(original).uniform()) return g.first(original);
-  auto* step = llvm::dyn_cast<Instruction>(original);
-  if (step == nullptr || steps_left == 0 || !is_address_step(g, *step))
-    return g.CreateExtractElement(g.lanes(original), lane);
-  Instruction* copy = step->clone();
-  for (llvm::Use& operand : copy->operands()) operand.set(in_lane(g, operand, lane, steps_left - 1));
-  return g.Insert(copy);
-}
-
-/// Whether the lanes differ only by a product, as where each has its own row. Other accesses then share the products.
-bool picks_row(gang& g, const Value* address) {
-  const auto* step = llvm::dyn_cast<Instruction>(address);
-  for (unsigned count = 0; count < repeated_steps && step != nullptr && is_address_step(g, *step); ++count)
-    step = llvm::dyn_cast<Instruction>(
-        *llvm::find_if(step->operands(), [&](const Value* each) { return !g.known.of(each).uniform(); }));
-  return step != nullptr && step->getOpcode() == Instruction::Mul;
-}
 
 /// Transposes the square of elements that the rows hold in each 16 bytes. Every shuffle is one instruction.
 values transpose_pieces(gang& g, values rows) {
@@ -216,11 +191,24 @@ private:
   }
 
   /// Reads the aligned words that hold the lanes' bytes, which cannot cross into another page.
-  Value* gather_narrow(Value* addresses, Type* element) {
-    Value* within = g.CreateAnd(g.CreatePtrToInt(addresses, g.wide(g.getInt32Ty())), 3);
-    Value* aligned = g.CreatePtrAdd(addresses, g.CreateNeg(within));
-    Value* words = g.CreateMaskedGather(within->getType(), aligned, llvm::Align(4), g.mask);
-    return g.CreateTrunc(g.CreateLShr(words, g.CreateShl(within, 3)), g.wide(element));
+  Value* gather_narrow(const word& part) {
+    Type* words = g.wide(g.getInt32Ty());
+    Value* within = nullptr;
+    Value* aligned = nullptr;
+    if (const auto table = as_table_lookup(g, m_place.address)) {
+      // Offsets of 32 bits take half as many instructions as whole addresses.
+      Value* start = g.add_bytes(table->start, part.offset);
+      Value* slack = g.CreateAnd(g.CreatePtrToInt(start, g.getInt32Ty()), 3);
+      Value* offsets = g.CreateAdd(table->offsets, g.splat(slack));
+      within = g.CreateAnd(offsets, 3);
+      aligned = g.CreatePtrAdd(g.CreatePtrAdd(start, g.CreateNeg(slack)), g.CreateSub(offsets, within));
+    } else {
+      Value* addresses = vector_of_addresses(part.offset);
+      within = g.CreateAnd(g.CreatePtrToInt(addresses, words), 3);
+      aligned = g.CreatePtrAdd(addresses, g.CreateNeg(within));
+    }
+    Value* loaded = g.CreateMaskedGather(words, aligned, llvm::Align(word_bytes), g.mask);
+    return g.CreateTrunc(g.CreateLShr(loaded, g.CreateShl(within, 3)), g.wide(type_of(part)));
   }
 
   values gather(const word& part) {
@@ -230,7 +218,7 @@ private:
       return {m_place.annotate(g.CreateMaskedGather(g.wide(element), addresses, m_place.alignment, g.mask))};
     if (is_enabled(g.settings, "widen-gathers") && m_place.alignment >= llvm::Align(part.bytes) &&
         !g.GetInsertBlock()->getParent()->hasFnAttribute(llvm::Attribute::SanitizeAddress))
-      return {gather_narrow(addresses, element)};
+      return {gather_narrow(part)};
     return g.each_lane(addresses, [&](llvm::ArrayRef<Value*> own) { return values{load(element, own[0])}; });
   }
 
@@ -258,11 +246,12 @@ private:
     return data != nullptr ? values{} : values{loaded};
   }
 
-  /// Scalar stores beat a loop. Scalar loads beat AVX2's gather only if their addresses are at hand.
+  /// Scalar stores beat a loop. Scalar loads beat AVX2's gather if they are narrow, or their addresses are at hand.
   bool is_worth_unrolling(const word& part) const {
     if (m_addresses == lane_addresses::rare || g.may_be_empty || !is_enabled(g.settings, "unroll-lanes")) return false;
     if (!m_data.empty()) return !g.target.full_masking || part.bytes < word_bytes;
-    return !g.target.full_masking && (m_addresses == lane_addresses::linear || picks_row(g, m_place.address));
+    return !g.target.full_masking &&
+           (part.bytes < word_bytes || m_addresses == lane_addresses::linear || picks_row(g, m_place.address));
   }
 
   void move_word(const word& part) {
@@ -286,8 +275,6 @@ private:
 values move_scattered(gang& g, const access& place, llvm::ArrayRef<Value*> data, lane_addresses addresses) {
   return scattered_transfer(g, place, data, addresses).emit();
 }
-
-Value* address_in_lane(gang& g, Value* address, unsigned lane) { return in_lane(g, address, lane, repeated_steps); }
 
 Value* convert_lanes(gang& g, Value* vector, Type* element) {
   Type* type = vector->getType()->getWithNewType(element);

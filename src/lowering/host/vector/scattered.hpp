@@ -22,10 +22,6 @@ inline constexpr std::int64_t piece_bytes = 16;
 /// are moved lane by lane in pieces, and transposed in registers. An inactive lane then uses scratch memory instead.
 builder::values move_scattered(gang& g, const access& place, llvm::ArrayRef<Value*> data, lane_addresses addresses);
 
-/// The address in one lane of a full gang, as a scalar. The last steps of its arithmetic are repeated on scalars, so
-/// that less has to be taken out of vectors, and so that LLVM can move that out of loops.
-Value* address_in_lane(gang& g, Value* address, unsigned lane);
-
 /// Reinterprets the lanes of a vector as another type of the same size.
 Value* convert_lanes(gang& g, Value* vector, Type* element);
 
