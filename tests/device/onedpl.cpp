@@ -33,7 +33,7 @@ DEVICE_TEST(onedpl, takes_host_containers_and_writes_only_what_it_selects) {
   EXPECT_EQ(keys, (numbers{4, 9, 2}));
 }
 
-DEVICE_TEST(onedpl, takes_parts_of_buffers_in_order_with_other_commands) {
+void check_parts_of_a_buffer(sycl::queue& q) {
   const dpl::execution::device_policy policy(q);
   sycl::buffer<int> data(6);
   q.submit(
@@ -47,6 +47,12 @@ DEVICE_TEST(onedpl, takes_parts_of_buffers_in_order_with_other_commands) {
   dpl::upper_bound(policy, dpl::begin(data), dpl::end(data), sought.begin(), sought.end(), places.begin());
   EXPECT_EQ(places, (numbers{0, 2, 6, 6}));
   EXPECT_THROW(std::reduce(policy, dpl::begin(data), dpl::end(data) + 1), sycl::exception);
+}
+
+DEVICE_TEST(onedpl, takes_parts_of_buffers_in_order_with_other_commands) {
+  check_parts_of_a_buffer(q);
+  sycl::queue in_order(q.get_context(), q.get_device(), sycl::property::queue::in_order{});
+  check_parts_of_a_buffer(in_order);
 }
 
 DEVICE_TEST(onedpl, sorts_through_a_zip_and_scatters_through_a_permutation) {
