@@ -34,7 +34,7 @@ def shared_counter(k: Draft, context: Context) -> str | None:
 @makes(STATEMENTS, "retries", 2)
 def critical_section(k: Draft, context: Context) -> str:
     """Takes a lock. This cannot deadlock: a work-item waits only for running ones, which never wait for it."""
-    k.traits.add("fences")
+    k.traits |= {"fences", "locks"}
     lock, tickets = (f"sycl::atomic_ref<u32, acq_rel, in_device>(a.cells->{name})" for name in ("lock", "tickets"))
     section = f"a.cells->locked += {k.value(context)};\n"
     if k.once("ticket lock", lambda: k.chance(0.3)):

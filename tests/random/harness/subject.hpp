@@ -25,6 +25,7 @@ enum trait : u8 {
   parts_sub_groups = 4, ///< The sub-groups of a group may reach different sub-group operations.
   uses_half = 8,
   fences = 16, ///< It has atomics that are not relaxed, or that have the system's scope.
+  locks = 32,  ///< Its work-items may wait for a lock that another of their sub-group holds.
 };
 
 /// One kernel to test. An OpenCL device runs only its first shape, the CPU its first three, and a GPU all of them.

@@ -54,6 +54,8 @@ std::string reason_to_skip(const subject& kernel, const sycl::device& device) {
       (lacks(device.get_info<info::device::atomic_memory_order_capabilities>(), seq_cst) ||
        lacks(device.get_info<info::device::atomic_memory_scope_capabilities>(), in_system)))
     return "the device lacks an order or scope of atomics";
+  if ((kernel.traits & locks) != 0 && device.get_backend() == sycl::backend::hip)
+    return "the lanes of a wavefront run in lockstep";
   if ((kernel.traits & parts_sub_groups) != 0 &&
       device.get_platform().get_info<info::platform::name>() == "Portable Computing Language")
     return "PoCL needs all sub-groups to reach the same operations";
