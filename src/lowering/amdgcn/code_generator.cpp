@@ -38,7 +38,8 @@ llvm::Expected<std::string> generate(const llvm::Module& module, image::amdgcn_l
   if (llvm::Error error = input.write_bitcode(module)) return error;
 
   // Private arrays must stay out of local memory, because a launch may ask for all that the source leaves. Machine CSE
-  // lets a branch and a select share an `s_and`, which LLVM 22 then deletes as if only the branch used it.
+  // lets a branch and a select share an `s_and`, which LLVM 22 then deletes as if only the branch used it. Without that
+  // pass copies of 64-bit constants remain, which the peephole optimiser would cut down to 32 bits.
   const std::string words[] = {FALX_CLANG,
                                "--no-default-config",
                                fmt::format("--target={}", triple),
@@ -51,6 +52,7 @@ llvm::Expected<std::string> generate(const llvm::Module& module, image::amdgcn_l
                                "-Xclang=-disable-llvm-passes",
                                "-mllvm=-disable-promote-alloca-to-lds",
                                "-mllvm=-disable-machine-cse",
+                               "-mllvm=-disable-peephole",
                                input.path().str(),
                                "-o",
                                output.path().str()};

@@ -21,3 +21,19 @@ end:
   store volatile i32 %valid, ptr %out
   ret void
 }
+
+; Both halves of each bound are loaded, where `s_mov_b64` would drop the upper one.
+; CHECK-LABEL: <clamps>:
+; CHECK-NOT: s_mov_b64
+; CHECK: s_endpgm
+define void @clamps(ptr %args) #91 {
+  %out = load ptr, ptr %args
+  %x = load volatile double, ptr %out
+  %below = fcmp olt double %x, -1.0e9
+  %raised = select i1 %below, double -1.0e9, double %x
+  %above = fcmp ogt double %raised, 1.0e9
+  %clamped = select i1 %above, double 1.0e9, double %raised
+  %whole = fptosi double %clamped to i32
+  store i32 %whole, ptr %out
+  ret void
+}
