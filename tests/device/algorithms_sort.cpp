@@ -73,7 +73,7 @@ DEVICE_TEST(algorithms, merge_sort_and_merge_are_stable) {
 
 DEVICE_TEST(algorithms, count_past_32_bits) {
   const std::size_t count = (std::size_t{1} << 32) + 12345;
-  if (!q.get_device().is_gpu() || q.get_device().get_info<sycl::info::device::global_mem_size>() < 3 * count)
+  if (q.get_device().is_cpu() || q.get_device().get_info<sycl::info::device::global_mem_size>() < 3 * count)
     GTEST_SKIP() << "needs a GPU with 12 GiB of memory";
   const std::unique_ptr<signed char, std::function<void(void*)>> memory(sycl::malloc_device<signed char>(count, q),
                                                                         [&](void* block) { sycl::free(block, q); });

@@ -99,10 +99,10 @@ DEVICE_TEST(accessor, a_ranged_one_indexes_and_iterates_from_its_offset) {
       out[0] = part[0][1][0];
       out[1] = part[{0, 0, 1}];
       out[2] = *part.rbegin();
-      out[3] = part.get_multi_ptr<sycl::access::decorated::no>()[1];
+      out[3] = part.get_multi_ptr<sycl::access::decorated::no>()[18];
     });
   });
-  EXPECT_EQ(contents(seen), (numbers{22, 19, 23, 1}));
+  EXPECT_EQ(contents(seen), (numbers{22, 19, 23, 18}));
   const sycl::host_accessor column(cube, sycl::range(2, 1, 1), sycl::id(0, 2, 3));
   EXPECT_EQ(numbers(column.begin(), column.end()), (numbers{11, 23}));
 }

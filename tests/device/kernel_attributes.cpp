@@ -162,9 +162,10 @@ DEVICE_TEST(kernel_objects, run_without_their_function_object_only_if_that_holds
     return falx::test::throws(sycl::errc::feature_not_supported, "its function object", [&] { q.submit(launch); });
   };
   const sycl::nd_range<1> space(4, 4);
-  auto values = make_shared_vector<int>(q, 1);
+  auto values = make_shared_vector<int>(q, 4);
   const auto nothing = [] {};
-  q.parallel_for<class holds_pointer>(space, [out = values.data()](sycl::nd_item<1>) { *out = 1; });
+  q.parallel_for<class holds_pointer>(space,
+                                      [out = values.data()](sycl::nd_item<1> item) { out[item.get_global_id(0)] = 1; });
   q.single_task<class holds_byte>([byte = char{1}] { static_cast<void>(byte); });
   q.parallel_for<class holds_nothing>(space, [nothing](sycl::nd_item<1>) { nothing(); });
 

@@ -216,7 +216,10 @@ DEVICE_TEST(joint_matrix_apply, visits_each_element_once_and_pairs_equal_positio
     joint_matrix_apply(group, filled, [&](std::int8_t& x) { own[0] += x; });
     joint_matrix_apply(group, narrow, wide, [&](std::int8_t& x, bfloat16& y) { own[1] += x == y, y = -y; });
     joint_matrix_apply(group, wide, narrow, [&](bfloat16& y, std::int8_t& x) { own[2] += x == -y; });
-    for (int i = 0; i < 3; ++i) counts[i] = sycl::reduce_over_group(group, own[i], sycl::plus<>());
+    for (int i = 0; i < 3; ++i) {
+      const int sum = sycl::reduce_over_group(group, own[i], sycl::plus<>());
+      if (group.leader()) counts[i] = sum;
+    }
   });
   EXPECT_THAT(counts, testing::ElementsAre(3 * 16 * 8, 256, 256));
 }

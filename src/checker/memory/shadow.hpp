@@ -86,7 +86,7 @@ bool is_written(std::uintptr_t address, std::size_t bytes);
 void forget_records(std::uintptr_t address, std::size_t bytes);
 
 /// The cases of `follows` that need no clock.
-inline bool plainly_follows(const actor& now, record before) {
+[[gnu::always_inline]] inline bool plainly_follows(const actor& now, record before) {
   const context& made = context_of(before);
   return made.settled_for == now.agent || (made.agent == now.agent && made.earlier == 0 &&
                                            follows_in_group(now, static_cast<std::uint32_t>(before), made.epoch));

@@ -52,7 +52,7 @@ private:
     posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
     const char* const program = access(FALX_SYMBOLIZER, X_OK) == 0 ? FALX_SYMBOLIZER : "llvm-symbolizer";
     // It must not fetch debug information over the network, as DEBUGINFOD_URLS would make it.
-    const char* const arguments[] = {program, "--functions=short", "--no-debuginfod", nullptr};
+    const char* const arguments[] = {program, "--no-debuginfod", nullptr};
     if (pid_t child = 0; posix_spawnp(&child, program, &actions, nullptr, const_cast<char**>(arguments), environ) != 0)
       fmt::print(stderr, "falx: cannot run llvm-symbolizer, so the host's frames have no lines; put it on PATH\n");
     posix_spawn_file_actions_destroy(&actions);
@@ -82,11 +82,29 @@ symboliser line_finder;
 
 bool is_users(const frame& each) { return each.line != 0 && !support::is_library_file(each.file); }
 
+/// Drops a function's result, template arguments and parameters, which can fill a screen.
+std::string shortened(std::string_view function) {
+  std::string name;
+  unsigned depth = 0;
+  for (std::size_t i = 0; i != function.size(); ++i) {
+    const char letter = function[i];
+    const bool is_operator = name.ends_with("operator") || name.ends_with("operator<");
+    const bool opens = letter == '<' || (letter == '(' && !function.substr(i).starts_with("(anonymous"));
+    if (opens && (depth != 0 || !is_operator))
+      ++depth;
+    else if (depth == 0)
+      name += letter;
+    else if (letter == '>' || (letter == ')' && !function.substr(0, i).ends_with("anonymous namespace")))
+      --depth;
+  }
+  if (name.ends_with(" const")) name.resize(name.rfind(' '));
+  // An instance of a template is named with its result's type.
+  const bool has_own_space = name.find("operator ") != name.npos || name.find("(anonymous") != name.npos;
+  return has_own_space ? name : name.substr(name.rfind(' ') + 1);
+}
+
 std::vector<frame> worth_showing(std::vector<frame> all) {
-  // A template's arguments can fill a screen.
-  for (frame& each : all)
-    if (each.function.ends_with('>') && !each.function.starts_with("operator<"))
-      each.function.resize(std::min(each.function.find('<'), each.function.size()));
+  for (frame& each : all) each.function = shortened(each.function);
   const auto first = std::ranges::find_if(all, is_users);
   if (first == all.end()) return all;
   all.erase(std::remove_if(first, all.end(), std::not_fn(is_users)), all.end());

@@ -111,7 +111,7 @@ void record(sycl::handler& h, action what, unsigned* to, const unsigned* from) {
 }
 
 void run(const plan& planned) {
-  sycl::queue queues[queue_count] = {sycl::queue(sycl::property::queue::in_order())};
+  sycl::queue queues[queue_count] = {sycl::queue(sycl::property::queue::in_order()), sycl::queue(), sycl::queue()};
   unsigned* arrays[4];
   for (unsigned*& each : arrays) each = sycl::malloc_shared<unsigned>(3 * part_size, queues[0]);
   std::vector<sycl::event> events;

@@ -140,7 +140,8 @@ private:
   static constexpr use in_part(use whole) noexcept { return whole == use::write ? use::update : whole; }
 
   bool is_reachable(const void* memory) {
-    return queue().get_backend() == sycl::backend::host ||
+    const sycl::device device = queue().get_device(); // Under -fsanitize=sycl, the host device is as strict as a GPU.
+    return (device.get_backend() == sycl::backend::host && device.has(sycl::aspect::usm_system_allocations)) ||
            sycl::get_pointer_type(memory, queue().get_context()) != sycl::usm::alloc::unknown;
   }
 
