@@ -124,7 +124,7 @@ DEVICE_TEST(sp, misuse_says_what_to_do) {
 
 DEVICE_TEST(sp, counts_past_32_bits) {
   constexpr std::size_t count = (std::size_t{1} << 32) + 1001;
-  if (!q.get_device().is_gpu() || q.get_device().get_info<sycl::info::device::global_mem_size>() < 10 * count)
+  if (q.get_device().is_cpu() || q.get_device().get_info<sycl::info::device::global_mem_size>() < 10 * count)
     GTEST_SKIP() << "this needs a GPU with 40 GiB";
   for (const std::size_t ranks : {1, 3}) {
     use_ranks(q, ranks);
