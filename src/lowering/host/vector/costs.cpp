@@ -123,7 +123,10 @@ private:
   bool is_scattered(const Instruction& each) const {
     const Value* address = llvm::getLoadStorePointerOperand(&each);
     if (address == nullptr || llvm::isa<llvm::AllocaInst>(llvm::getUnderlyingObject(address))) return false;
-    return !m_known.of(address).linear || std::abs(m_known.of(address).stride) > 4 * longest_record;
+    // A stride that is out of line with the elements is a wrong guess, as for a pitch in bytes.
+    const shape steps = m_known.of(address);
+    return !steps.linear || std::abs(steps.stride) > 4 * longest_record ||
+           !llvm::isAligned(llvm::getLoadStoreAlignment(&each), std::abs(steps.stride));
   }
 
   double vector_cost(const Instruction& each) const {
