@@ -35,6 +35,9 @@ inline void __falx_checked_begin_items() noexcept {}
 inline void __falx_checked_next_item(std::size_t /*linear id*/) noexcept {}
 inline void __falx_checked_end_items() noexcept {}
 
+/// Lets kernels reach the buffer that holds this address without an accessor. Only the host calls it.
+void __falx_checked_lend(const void* address) noexcept;
+
 } // extern "C"
 
 namespace falx::detail {

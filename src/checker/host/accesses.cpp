@@ -223,3 +223,9 @@ FALX_HOST_HOOK void* __falx_checked_element(const void* element, std::size_t byt
   stray_element = {reinterpret_cast<std::uintptr_t>(element), is_in_range ? 0 : bytes};
   return const_cast<void*>(element);
 }
+
+FALX_HOST_HOOK void __falx_checked_lend(const void* address) noexcept {
+  const falx::checking::locked guard;
+  for (auto& [id, buffer] : falx::checking::buffer_memory)
+    if (buffer.holds(reinterpret_cast<std::uintptr_t>(address), 1)) buffer.is_lent = true;
+}

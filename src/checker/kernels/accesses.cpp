@@ -97,6 +97,11 @@ address_range unshared_range_at(std::uintptr_t address, const launch_state& laun
   cache.owner = nullptr;
   cache.valid = unshared_range_at(now.address, launch);
   if (cache.valid.bytes != 0) return false;
+  for (auto& [id, buffer] : buffer_memory) {
+    if (!buffer.is_lent || !buffer.holds(now.address, now.bytes)) continue;
+    std::tie(cache.valid, cache.owner) = std::pair(address_range{buffer.start, buffer.bytes}, &buffer);
+    return true;
+  }
   report_host_pointer(now);
   stop_unless_mapped(now.address);
   cache.valid = {__builtin_align_down(now.address, page_bytes), page_bytes};

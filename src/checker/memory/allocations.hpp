@@ -28,6 +28,8 @@ struct allocation {
   bool is_freed = false;
   /// It is shared by commands that only their stream keeps apart.
   bool is_scratch = false;
+  /// It is a buffer that kernels may reach without an accessor, as oneDPL's do.
+  bool is_lent = false;
   /// It began full of the poison pattern, and a read of a part that nothing has written is a fault.
   bool is_poisoned = false;
   /// Such a read has been found, and the bytes that it read have been set to zero.

@@ -3,6 +3,8 @@
 // oneDPL's algorithms accept buffers and host containers, but kernels need device memory. `device_ranges` makes the
 // ranges of one call accessible to kernels, and writes the results back.
 
+#include <sycl/detail/checks.hpp>
+
 #include <falx/algorithms/iterators.hpp>
 #include <falx/algorithms/pending.hpp>
 #include <oneapi/dpl/detail/iterators.hpp>
@@ -106,6 +108,7 @@ private:
     });
     if (!queue().is_in_order()) work_.wait();
     is_direct_ = false;
+    FALX_IF_CHECKED(__falx_checked_lend(address);)
     return const_cast<T*>(address) + position;
   }
 
