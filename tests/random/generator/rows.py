@@ -36,7 +36,7 @@ def table_lookup(k: Draft, context: Context) -> str:
     return k.absorb(f"u32({table}[{k.pick('u8({})', '{} % 1024', '(s8({}) + 128)').format(k.value(context))}])")
 
 
-@makes(STATEMENTS, "rows", 2)
+@makes(STATEMENTS, "rows", 4)
 def ragged_hash(k: Draft, _: Context) -> str:
     """Hashes a key whose place and length come from memory."""
     step = "hash = (hash ^ a.bytes[at]) * 0x100000001b3ul"
@@ -73,12 +73,13 @@ def uniform_division(k: Draft, context: Context) -> str:
     return k.absorb(f"fold({name}({dividend}) {k.pick('/', '%')} {divisor})")
 
 
-@makes(STATEMENTS, "maths", 1.5)
+@makes(STATEMENTS, "rows", 2)
+@makes(STATEMENTS, "maths", 3)
 def whole_power(k: Draft, context: Context) -> str | None:
     """The error that SYCL allows is too small to change the nearest whole number."""
     if not k.exact_reals:
         return None
-    exponent = k.pick(f"{k.number(2, 9)}.0", f"double({k.value(context)} % 8 + 1)")
+    exponent = k.pick(*[f"{k.number(2, 9)}.0"] * 2, f"double({k.value(context)} % 8 + 1)")
     return k.absorb(f"u32(s64(sycl::rint(sycl::pow(double({k.value(context)} % 19) - 9, {exponent}))))")
 
 

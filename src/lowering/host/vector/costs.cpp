@@ -66,6 +66,8 @@ public:
   bool prefers_two_registers(bool merges_groups) const {
     const auto any = [&](auto test) { return llvm::any_of(llvm::instructions(m_body), test); };
     if (has_ragged_loop() || any([&](const Instruction& each) { return is_scattered(each); })) return false;
+    if (any([&](const Instruction& each) { return carried_registers(each) > (m_target.full_masking ? 8 : 4); }))
+      return false;
     // Eight lanes fill only half a cache line. Merged groups need no further version, so even a small gain is free.
     if (merges_groups && !m_target.full_masking && m_body.getInstructionCount() <= longest_plain_kernel) return true;
     const double once = total([&](const Instruction& each) { return runs_once(each) ? scalar_cost(each) : 0; });
@@ -118,6 +120,16 @@ private:
   double registers_for(Type* type) const {
     if (!type->isSized()) return 1;
     return std::max(1.0, static_cast<double>(m_body.getDataLayout().getTypeSizeInBits(type)) / 32);
+  }
+
+  /// If the instruction ends a loop's header, the registers that the loop carries. Twice as many must leave room to
+  /// work.
+  double carried_registers(const Instruction& each) const {
+    double registers = 0;
+    if (each.isTerminator() && m_known.order().loop_headed_by(each.getParent()) != nullptr)
+      for (const llvm::PHINode& phi : each.getParent()->phis())
+        registers += m_known.of(&phi).linear ? 0 : registers_for(phi.getType());
+    return registers;
   }
 
   bool is_scattered(const Instruction& each) const {
