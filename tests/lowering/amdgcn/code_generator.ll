@@ -28,12 +28,18 @@ end:
 ; CHECK: s_endpgm
 define void @clamps(ptr %args) #91 {
   %out = load ptr, ptr %args
-  %x = load volatile double, ptr %out
+  %place = addrspacecast ptr %args to ptr addrspace(1)
+  %x = load volatile double, ptr addrspace(1) %place
+  %wanted = load i1, ptr addrspace(1) %place
+  br i1 %wanted, label %clamp, label %end
+clamp:
   %below = fcmp olt double %x, -1.0e9
   %raised = select i1 %below, double -1.0e9, double %x
   %above = fcmp ogt double %raised, 1.0e9
   %clamped = select i1 %above, double 1.0e9, double %raised
   %whole = fptosi double %clamped to i32
   store i32 %whole, ptr %out
+  br label %end
+end:
   ret void
 }
