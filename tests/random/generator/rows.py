@@ -39,7 +39,7 @@ def table_lookup(k: Draft, context: Context) -> str:
 @makes(STATEMENTS, "rows", 4)
 def ragged_hash(k: Draft, _: Context) -> str:
     """Hashes a key whose place and length come from memory."""
-    step = "hash = (hash ^ a.bytes[at]) * 0x100000001b3ul"
+    step = "hash = ((hash ^ a.bytes[at]) * 0x100000001b3ul + a.in[at]) * 0xff51afd7ed558ccdul ^ a.in[hash >> 54]"
     loop = f"for (u32 at = a.in[i] % 4096, end = at + a.in[i] % 19; at < end; ++at) {step};\n"
     return f"{{\nu64 hash = {k.variable()};\n{loop}{k.absorb('fold(hash)')}}}\n"
 
