@@ -32,6 +32,8 @@ lists them), optimises at -O2 unless told otherwise, and adds these:
   --rocm-path=FOLDER      Take the maths for AMD GPUs from this ROCm.
   -fsycl-id-queries-fit-in-int
                           Promise that no launch has 2^31 work-items or more.
+  -fsanitize=sycl         Run kernels on the CPU under a checker, which reports
+                          races, bad barriers and invalid accesses.
   -qmkl                   Link oneMath, from $ONEMATH_ROOT, in place of oneMKL.
   -fno-falx-vectorize     Run one work-item at a time on the CPU.
   -Rpass=falx, -Rpass-missed=falx
