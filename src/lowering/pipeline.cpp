@@ -1,7 +1,7 @@
 #include "lowering/pipeline.hpp"
 
 #include "lowering/slow_passes.hpp"
-#include "lowering/transforms/wrapping_indices.hpp"
+#include "lowering/wrapping_indices.hpp"
 
 #include <llvm/IR/DiagnosticHandler.h>
 #include <llvm/IR/DiagnosticInfo.h>

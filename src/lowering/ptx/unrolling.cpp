@@ -1,14 +1,11 @@
 #include "lowering/ptx/unrolling.hpp"
 
+#include "lowering/analysis/loop_facts.hpp"
 #include "lowering/ptx/instruction_size.hpp"
 #include "lowering/ptx/launch_constants.hpp"
 #include "lowering/ptx/matrices.hpp"
 
-#include <llvm/Analysis/AssumptionCache.h>
-#include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
-#include <llvm/Analysis/TargetLibraryInfo.h>
-#include <llvm/IR/Dominators.h>
 #include <llvm/Transforms/Utils/LoopUtils.h>
 
 namespace falx::lowering::ptx {
@@ -85,14 +82,8 @@ bool is_left_to_driver(const llvm::BasicBlock& latch) {
 }
 
 void request_unrolling(llvm::Function& function) {
-  llvm::DominatorTree dominators(function);
-  llvm::LoopInfo loops(dominators);
-  if (loops.empty()) return;
-  const llvm::TargetLibraryInfoImpl library_facts(function.getParent()->getTargetTriple());
-  llvm::TargetLibraryInfo library(library_facts);
-  llvm::AssumptionCache assumptions(function);
-  llvm::ScalarEvolution evolution(function, library, assumptions, dominators, loops);
-  for (llvm::Loop* loop : loops) consider(*loop, loops, evolution);
+  loop_facts facts(function);
+  for (llvm::Loop* loop : facts.loops) consider(*loop, facts.loops, facts.evolution);
 }
 
 } // namespace falx::lowering::ptx

@@ -51,6 +51,9 @@ struct job {
     const llvm::TimeTraceScope traced("Lower " + first.target->name());
     llvm::LLVMContext context;
     const auto module = read_kernels(neutral, slots, context);
+    for (llvm::GlobalVariable& variable : module->globals())
+      if (is_for_cpu() && variable.hasLocalLinkage() && variable.hasName())
+        variable.addAttribute(original_name_mark, variable.getName());
     lowered = lower(first.target->id, *module, settings);
     if (is_for_cpu()) host_bitcode = to_bitcode(*module);
   }

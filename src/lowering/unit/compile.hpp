@@ -15,6 +15,10 @@ struct source_module {
   targets::planned_parse parse;
 };
 
+/// An attribute of a variable in CPU code: its name in the neutral module. Each batch of kernels has a copy, and the
+/// copies must become one again, because a kernel may pass the variable's address to another.
+inline constexpr const char* original_name_mark = "falx.original-name";
+
 struct host_code {
   std::string bitcode;
   std::vector<std::string> functions; ///< The entries that the module defines.

@@ -41,12 +41,28 @@ void link_host_code(llvm::Linker& linker, llvm::Module& host, const host_code& c
   }
 }
 
+void merge_copies_of_variables(llvm::Module& host) {
+  llvm::StringMap<llvm::GlobalVariable*> firsts;
+  for (llvm::GlobalVariable& copy : llvm::make_early_inc_range(host.globals())) {
+    if (!copy.hasAttribute(original_name_mark)) continue;
+    const auto [entry, is_first] = firsts.try_emplace(copy.getAttribute(original_name_mark).getValueAsString(), &copy);
+    copy.setAttributes(copy.getAttributes().removeAttribute(host.getContext(), original_name_mark));
+    if (is_first) continue;
+    llvm::GlobalVariable& first = *entry->second;
+    first.setAlignment(
+        std::max(first.getPointerAlignment(host.getDataLayout()), copy.getPointerAlignment(host.getDataLayout())));
+    copy.replaceAllUsesWith(&first);
+    copy.eraseFromParent();
+  }
+}
+
 llvm::Constant* add_host_functions(llvm::Module& host, const compiled_unit& unit) {
   auto* pointer = llvm::PointerType::getUnqual(host.getContext());
   if (unit.host_function_count == 0) return llvm::ConstantPointerNull::get(pointer);
   std::vector<llvm::Constant*> functions;
   llvm::Linker linker(host);
   for (const host_code& code : unit.host) link_host_code(linker, host, code, functions);
+  merge_copies_of_variables(host);
   auto* array = llvm::ConstantArray::get(llvm::ArrayType::get(pointer, functions.size()), functions);
   return add_private(host, array, true, "falx.functions");
 }

@@ -17,10 +17,12 @@ unsigned stir(unsigned x, std::integer_sequence<unsigned, Step...> /*steps*/) {
 }
 
 template <unsigned Seed>
-bool is_right(sycl::queue& queue) {
+bool is_right(sycl::queue& queue, const unsigned** seen) {
   const auto compute = [](unsigned x) { return looked_up(x) + stir<Seed>(x, std::make_integer_sequence<unsigned, 700>()); };
   auto* results = sycl::malloc_shared<unsigned>(20, queue);
-  queue.parallel_for(20, [=](sycl::id<1> i) { results[i] = compute(i); }).wait();
+  queue.parallel_for(20, [=](sycl::id<1> i) {
+ results[i] = compute(i);
+ if (i == 0) *seen = table; }).wait();
   bool right = true;
   for (unsigned i = 0; i < 20; ++i) right &= results[i] == compute(i);
   sycl::free(results, queue);
@@ -31,5 +33,6 @@ bool is_right(sycl::queue& queue) {
 
 int main() {
   sycl::queue queue;
-  return is_right<1>(queue) && is_right<2>(queue) ? 0 : 1;
+  auto** seen = sycl::malloc_shared<const unsigned*>(2, queue);
+  return is_right<1>(queue, seen) && is_right<2>(queue, seen + 1) && seen[0] == seen[1] ? 0 : 1;
 }

@@ -1,6 +1,13 @@
 ; A very long kernel is cut into pieces, and gets no vector code for the launches that it is not written for.
 ; RUN: lower host host_levels=3 | check
 ; RUN: lower host host_levels=3 disabled=outline-pieces disabled=fewer-versions | check --check-prefix=OFF
+; It stays whole if it asks whether a pointer is private, or if its variables are large.
+; RUN: (cat "$(dirname "$test")/prelude.ll"; sed 's/;private//' "$test") | falx-lower host - host_levels=3 | check --check-prefix=WHOLE
+; RUN: (cat "$(dirname "$test")/prelude.ll"; sed 's/;large//' "$test") | falx-lower host - host_levels=3 | check --check-prefix=WHOLE
+
+; WHOLE-NOT: piece
+; WHOLE: define {{.*}}falx::long [AVX2 x8
+; WHOLE-NOT: piece
 
 ; OFF-NOT: piece
 ; OFF: define {{.*}}falx::long [AVX2 x8]"
@@ -31,6 +38,10 @@ loop:
   br i1 %more, label %loop, label %end, !llvm.loop !0
 end:
   store i32 %stirred, ptr %own
+  ;private %is = call i1 @__falx_is_private(ptr %p)
+  ;private store volatile i1 %is, ptr %p
+  ;large %array = alloca [600000 x i8]
+  ;large store volatile ptr %array, ptr %p
   ret void
 }
 

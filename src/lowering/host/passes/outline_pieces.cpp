@@ -15,10 +15,22 @@ namespace {
 
 /// In instructions.
 constexpr unsigned piece_length = 1500;
+/// Variables lose their lifetime markers, and so no longer share the stack's memory.
+constexpr std::uint64_t most_variable_bytes = 512 << 10;
 
-bool needs_host_features(Function& function) {
-  return llvm::any_of(instructions_of<llvm::CallInst>(function),
-                      [](const llvm::CallInst* call) { return call->hasFnAttr(host_features_mark); });
+/// Whether the call would mean something else in a function of its own.
+bool is_tied_to_function(const llvm::CallInst* call) {
+  return call->hasFnAttr(host_features_mark) || call->getIntrinsicID() == llvm::Intrinsic::stacksave ||
+         call->getIntrinsicID() == llvm::Intrinsic::addressofreturnaddress;
+}
+
+bool may_cut(Function& function) {
+  std::uint64_t bytes = 0;
+  for (const llvm::AllocaInst* variable : instructions_of<llvm::AllocaInst>(function)) {
+    if (!variable->isStaticAlloca()) return false;
+    bytes += *variable->getAllocationSize(function.getDataLayout());
+  }
+  return bytes <= most_variable_bytes && llvm::none_of(instructions_of<llvm::CallInst>(function), is_tied_to_function);
 }
 
 void split_long_blocks(Function& function) {
@@ -60,7 +72,7 @@ llvm::SmallVector<BasicBlock*> choose_starts(Function& function) {
 
 llvm::SmallVector<Function*> outline_pieces(Function& function) {
   llvm::SmallVector<Function*> pieces;
-  if (!is_very_long(function) || needs_host_features(function)) return pieces;
+  if (!is_very_long(function) || !may_cut(function)) return pieces;
   llvm::EliminateUnreachableBlocks(function);
   // The extractor would move a variable's markers to the call, and so start its life again on every path.
   for (llvm::LifetimeIntrinsic* marker : instructions_of<llvm::LifetimeIntrinsic>(function)) marker->eraseFromParent();

@@ -6,7 +6,8 @@
 // A piece is a block with all that it dominates, less the pieces within. It therefore has one entry. A piece starts
 // only outside loops, or in one that is at least as long as a piece, so that the call costs little beside the work.
 //
-// The function must have no convergent operations left, and its variables must be static.
+// The function must have no convergent operations left. It stays whole if it looks at its own stack frame, calls code
+// that needs other processor features, or has variables that are large or not static.
 
 #include "lowering/host/common/builder.hpp"
 

@@ -2,10 +2,10 @@
 
 #include "lowering/host/vector/costs.hpp"
 
+#include "lowering/host/common/normalise_flow.hpp"
 #include "lowering/host/maths/library.hpp"
 #include "lowering/host/maths/maths.hpp"
-#include "lowering/host/passes/constant_offsets.hpp"
-#include "lowering/host/passes/normalise_flow.hpp"
+#include "lowering/host/vector/constant_offsets.hpp"
 #include "lowering/host/vector/memory.hpp"
 #include "lowering/host/vector/vectorise.hpp"
 #include "lowering/steps.hpp"

@@ -1,16 +1,13 @@
 #include "lowering/host/vector/spin_loops.hpp"
 
 #include "lowering/analysis/accesses.hpp"
+#include "lowering/analysis/loop_facts.hpp"
 #include "lowering/builtins.hpp"
 #include "lowering/host/common/body.hpp"
 
 #include <llvm/ADT/DepthFirstIterator.h>
 #include <llvm/ADT/SetVector.h>
-#include <llvm/Analysis/AssumptionCache.h>
-#include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/PostDominators.h>
-#include <llvm/Analysis/ScalarEvolution.h>
-#include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/CycleInfo.h>
 #include <llvm/IR/Module.h>
@@ -148,10 +145,7 @@ private:
 
 class wait_finder {
 public:
-  explicit wait_finder(Function& body)
-      : m_dominators(body), m_post_dominators(body), m_loops(m_dominators),
-        m_library(body.getParent()->getTargetTriple()), m_library_view(m_library), m_assumptions(body),
-        m_evolution(body, m_library_view, m_assumptions, m_dominators, m_loops) {}
+  explicit wait_finder(Function& body) : m_facts(body), m_post_dominators(body) {}
 
   bool may_wait(const llvm::Cycle& cycle) {
     instruction_list code;
@@ -164,21 +158,21 @@ public:
 private:
   /// A loop that polls one address may have a bound only as a watchdog, which would take for ever to run out.
   bool has_useful_bound(const llvm::Loop& loop, const instruction_list& code) {
-    const unsigned most = m_evolution.getSmallConstantMaxTripCount(&loop);
+    const unsigned most = m_facts.evolution.getSmallConstantMaxTripCount(&loop);
     if (most != 0 && most <= most_polls) return true;
     const auto polls = [&](const Instruction* each) {
       return reads_from_others(*each) && !changes_each_round(*address_of(*each), loop);
     };
-    return !llvm::isa<llvm::SCEVCouldNotCompute>(m_evolution.getSymbolicMaxBackedgeTakenCount(&loop)) &&
+    return !llvm::isa<llvm::SCEVCouldNotCompute>(m_facts.evolution.getSymbolicMaxBackedgeTakenCount(&loop)) &&
            llvm::none_of(code, polls);
   }
 
   bool surely_ends(const llvm::Cycle& cycle, const instruction_list& code) {
-    const llvm::Loop* loop = m_loops.getLoopFor(cycle.getHeader());
+    const llvm::Loop* loop = m_facts.loops.getLoopFor(cycle.getHeader());
     if (!cycle.isReducible() || loop == nullptr) return false;
     return has_useful_bound(*loop, code) || llvm::any_of(code, [&](const Instruction* each) {
              const auto* swap = llvm::dyn_cast<llvm::AtomicCmpXchgInst>(each);
-             return swap != nullptr && retry_loop(*loop, *swap).repeats_only_after_change(m_dominators);
+             return swap != nullptr && retry_loop(*loop, *swap).repeats_only_after_change(m_facts.dominators);
            });
   }
 
@@ -218,13 +212,8 @@ private:
     return false;
   }
 
-  llvm::DominatorTree m_dominators;
+  loop_facts m_facts;
   llvm::PostDominatorTree m_post_dominators;
-  llvm::LoopInfo m_loops;
-  llvm::TargetLibraryInfoImpl m_library;
-  llvm::TargetLibraryInfo m_library_view;
-  llvm::AssumptionCache m_assumptions;
-  llvm::ScalarEvolution m_evolution;
 };
 
 } // namespace

@@ -1,4 +1,4 @@
-#include "lowering/host/passes/normalise_flow.hpp"
+#include "lowering/host/common/normalise_flow.hpp"
 
 #include "lowering/transforms/reducible.hpp"
 

@@ -1,4 +1,4 @@
-#include "lowering/host/passes/constant_offsets.hpp"
+#include "lowering/host/vector/constant_offsets.hpp"
 
 #include <llvm/IR/PatternMatch.h>
 

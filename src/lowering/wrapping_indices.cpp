@@ -1,4 +1,4 @@
-#include "lowering/transforms/wrapping_indices.hpp"
+#include "lowering/wrapping_indices.hpp"
 
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
