@@ -105,3 +105,25 @@ entry:
   store float %x, ptr %p
   ret void
 }
+
+; Nothing is known about the low bits of such an index, so clearing them is only a guess.
+; CHECK-LABEL: falx::not_aligned
+; CHECK: xor i64
+define void @not_aligned(ptr %arguments) #91 {
+entry:
+  %p = load ptr, ptr %arguments
+  %id = call i64 @__falx_local_id(i32 0)
+  %beyond = icmp ugt i64 %id, 1001
+  br i1 %beyond, label %edge, label %read
+edge:
+  store i8 0, ptr %p
+  br label %read
+read:
+  %index = phi i64 [8, %edge], [%id, %entry]
+  %block = and i64 %index, -8
+  %small = icmp ult i64 %block, 64
+  %x = zext i1 %small to i32
+  %at = getelementptr i32, ptr %p, i64 %id
+  store i32 %x, ptr %at
+  ret void
+}

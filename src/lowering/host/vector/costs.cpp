@@ -142,7 +142,7 @@ private:
   }
 
   double vector_cost(const Instruction& each) const {
-    if (is_scattered(each)) return m_width * (m_target.full_masking ? 1.5 : 3);
+    if (is_scattered(each)) return m_width * (m_target.full_masking && llvm::isa<llvm::LoadInst>(each) ? 1.5 : 3);
     if (each.isAtomic()) return 3 * m_width;
     if (runs_once(each)) return scalar_cost(each);
     const double registers = registers_for(each.getType());

@@ -145,11 +145,11 @@ private:
       return fields_of(
           m_place.annotate(g.CreateMaskedLoad(type, lowest, m_start_alignment, element_mask(part, g.mask))));
     };
-    // Without mask registers, spreading a mask over whole records costs more than the loads. And AMD's processors do
-    // not prefetch for such masked loads, which matters unless they read local memory.
+    // Spreading a mask over whole records costs more than the loads. And with AVX2, AMD's processors do not prefetch
+    // for masked loads, which matters unless they read local memory.
     const bool needs_prefetch = !is_local(m_place.address) && is_enabled(g.settings, "unmasked-loads");
     const bool mask_is_cheap =
-        g.target.full_masking || (length == 1 && !needs_prefetch && has_masked_access(g.target, part.element_bytes));
+        length == 1 && (g.target.full_masking || (!needs_prefetch && has_masked_access(g.target, part.element_bytes)));
     return mask_is_cheap ? masked() : g.choose(g.all(g.mask), whole, masked);
   }
 
@@ -173,7 +173,7 @@ private:
       if (g.mask != g.entry_mask)
         all = g.CreateSelect(g.mask, all, g.CreateAlignedLoad(all->getType(), lowest, m_start_alignment));
       whole();
-    } else if (has_gaps || (g.target.full_masking && g.mask != g.all_lanes())) {
+    } else if (has_gaps || (g.target.full_masking && record_length(part) == 1 && g.mask != g.all_lanes())) {
       masked();
     } else {
       g.choose(g.all(g.mask), whole, masked);

@@ -46,6 +46,8 @@ unsigned zero_bits(const Value* value, const shapes& known, llvm::SmallVector<co
   const auto* instruction = llvm::dyn_cast<Instruction>(value);
   if (const auto* constant = llvm::dyn_cast<llvm::ConstantInt>(value)) return constant->getValue().countr_zero();
   if (instruction == nullptr) return known.sources().zero_bits.lookup(value);
+  // The first lane of such a phi is whatever its vector holds there, and need not come from any incoming value.
+  if (const auto* phi = llvm::dyn_cast<llvm::PHINode>(value); phi != nullptr && known.is_observed(*phi)) return 0;
   if (llvm::is_contained(path, value)) return bits_of(value);
   if (path.size() == search_depth || !can_step(value) || value->getType()->isPointerTy()) return 0;
   path.push_back(value);
