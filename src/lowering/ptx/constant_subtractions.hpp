@@ -9,7 +9,9 @@ namespace falx::lowering::ptx {
 /// which cannot be rewritten, the module loses its launch constants instead.
 ///
 /// On sm_90, NVIDIA's compiler (CUDA 13.0, driver 580) computes `x - a` for `max(a - x, b)` and its like, if it learns
-/// late that `a` is constant. That happens with a 64-bit shift of a launch constant.
+/// late that `a` is constant. That happens with a 64-bit shift of a launch constant. It does the same
+/// where `x` is constant too, as in `max(size - 3, 0)`. So a sum or difference of such values that reaches a minimum or
+/// a maximum is complemented twice, which keeps the two instructions from being joined.
 void respell_constant_subtractions(listing& lines);
 
 } // namespace falx::lowering::ptx

@@ -16,3 +16,17 @@ define void @subtracts(ptr %args) #91 {
   store volatile i32 %difference, ptr %p
   ret void
 }
+
+; CHECK-LABEL: .entry clamps(
+; CHECK: not.b32 %sum, %r{{[0-9]+}}; sub.s32 %sum, %sum, -3; not.b32 [[LESS:%r[0-9]+]], %sum;
+; CHECK: max.s32 {{.*}}[[LESS]]
+define void @clamps(ptr %args) #91 {
+  %p = load ptr, ptr %args
+  %size = call i64 @__falx_local_size(i32 0)
+  %narrow = trunc i64 %size to i32
+  %less = add i32 %narrow, -3
+  %x = load volatile i32, ptr %p
+  %a = call i32 @llvm.smax.i32(i32 %less, i32 %x)
+  store volatile i32 %a, ptr %p
+  ret void
+}

@@ -51,6 +51,6 @@ def counted_loop(k: Draft, context: Context) -> str:
 def clamped_difference(k: Draft, context: Context) -> str:
     """A flag makes the arguments constants, and NVIDIA's compiler has been wrong about this use of a constant."""
     name = k.pick("s32", "u32")
-    difference = f"{name}(u32({from_arguments(k, 'u64')}) - {k.value(context)})"
+    difference = f"{name}(u32({from_arguments(k, 'u64')}) - {k.pick(k.value(context), '3u', from_arguments(k, 'u32'))})"
     clamped = k.absorb(f"u32(std::{k.pick('min', 'max')}<{name}>({difference}, {k.value(context)}))")
     return f"if ({from_arguments(k, 'u32')} % 7 != 0) {clamped}"
