@@ -95,6 +95,21 @@ DEVICE_TEST(hierarchical, private_memory_may_be_a_member_and_group_variables_may
   check_groups(q, with_large_array, [](int, int i) { return items - 1 - i; });
 }
 
+DEVICE_TEST(hierarchical, helpers_and_captures_are_private_memory_and_a_loop_may_swap_variables) {
+  const auto read_private = [](const int& value) {
+    const auto cast =
+        sycl::address_space_cast<sycl::access::address_space::private_space, sycl::access::decorated::no>(&value);
+    return cast.get() != nullptr ? *cast : -1;
+  };
+  const auto body = [read_private, captured = 2](sycl::group<1> g, int* out) {
+    int x = read_private(out[0] + 1);
+    int y = read_private(captured);
+    for (std::size_t round = 0; round < g.get_group_range(0); ++round, std::swap(x, y))
+      each_item(g, [&](int i) { out[i] = out[i] * 10 + x; });
+  };
+  check_groups(q, body, [](int, int) { return 12121; });
+}
+
 DEVICE_TEST(hierarchical, copies_and_local_accessors_work_at_group_scope) {
   auto data = make_shared_vector<int>(q, groups * items);
   std::iota(data.begin(), data.end(), 0);

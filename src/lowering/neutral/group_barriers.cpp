@@ -82,7 +82,8 @@ private:
     if (const auto* copy = llvm::dyn_cast<llvm::MemTransferInst>(&access))
       return {places_of(copy->getRawSource()), places_of(copy->getRawDest())};
     const places touched = places_of(access.getOperand(llvm::isa<llvm::StoreInst>(access) ? 1 : 0));
-    return llvm::isa<llvm::LoadInst>(access) ? accesses{touched, 0} : accesses{0, touched};
+    // Atomic loads count as writes, so that a later one in any thread sees a value that is no older.
+    return llvm::isa<llvm::LoadInst>(access) && !access.isAtomic() ? accesses{touched, 0} : accesses{0, touched};
   }
 
   places places_of(const llvm::Value* pointer) {

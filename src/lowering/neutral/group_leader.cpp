@@ -19,9 +19,17 @@ using llvm::BasicBlock;
 using llvm::Instruction;
 using block_set = llvm::SetVector<BasicBlock*>;
 
+/// The only private variables that the group scope accesses are the leader's own.
+bool may_read_private_variable(const llvm::LoadInst& load) {
+  llvm::SmallVector<const llvm::Value*> objects;
+  llvm::getUnderlyingObjects(load.getPointerOperand(), objects, nullptr, /*MaxLookup=*/UINT_MAX);
+  return llvm::any_of(objects, llvm::IsaPred<llvm::AllocaInst>);
+}
+
 /// Whether every thread may run it, and gets the same result from the same operands.
 bool is_repeatable(const Instruction& instruction) {
-  if (const auto* load = llvm::dyn_cast<llvm::LoadInst>(&instruction)) return load->isSimple();
+  if (const auto* load = llvm::dyn_cast<llvm::LoadInst>(&instruction))
+    return load->isSimple() && !may_read_private_variable(*load);
   return allocates_local_memory(instruction) ||
          (!instruction.mayReadOrWriteMemory() && !instruction.mayHaveSideEffects());
 }

@@ -1,11 +1,13 @@
 #include "lowering/neutral/group_variables.hpp"
 
+#include "lowering/builtins.hpp"
 #include "lowering/editing.hpp"
 #include "lowering/neutral/steps.hpp"
 #include "lowering/pipeline.hpp"
 
 #include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/CaptureTracking.h>
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/IntrinsicInst.h>
 
@@ -15,6 +17,7 @@ namespace {
 using builder = llvm::IRBuilder<>;
 
 constexpr std::uint64_t most_local_bytes = 48 * 1024;
+constexpr std::uint64_t strictest_local_alignment = 128;
 
 /// Whether the test holds for each use of an address within the variable, other than to compute another such address.
 bool all_uses(llvm::Value& variable, llvm::function_ref<bool(const llvm::Use&, const llvm::Instruction&)> test) {
@@ -50,6 +53,23 @@ bool may_replicate(llvm::AllocaInst& variable, const item_scopes& scopes) {
          });
 }
 
+/// Whether only the group scope can reach the variable, so that the leader may keep it to itself.
+bool is_leaders_own(llvm::AllocaInst& variable, const item_scopes& scopes) {
+  return all_uses(variable, [&](const llvm::Use& use, const llvm::Instruction& user) {
+    const auto* call = llvm::dyn_cast<llvm::CallInst>(&user);
+    const bool is_lent = call != nullptr && call->isArgOperand(&use) && call->doesNotCapture(use.getOperandNo());
+    return !scopes.contains(user) && (is_read(use) || is_write(use) || is_lent);
+  });
+}
+
+/// A variable or a capture counts as private memory wherever it ends up, as it does with one thread for each group.
+void answer_private_queries(llvm::Function& kernel) {
+  for (llvm::CallInst* call : instructions_of<llvm::CallInst>(kernel))
+    if (builtin_called(*call) == builtin::is_private &&
+        llvm::isa<llvm::AllocaInst, llvm::Argument>(llvm::getUnderlyingObject(call->getArgOperand(0))))
+      replace(*call, llvm::ConstantInt::getTrue(kernel.getContext()));
+}
+
 /// Runs SROA on the variables that may be replicated. A call keeps it from the others. That dissolves the closures of
 /// the item scopes, which shows how the variables that they captured are used, so it takes several rounds.
 void promote(llvm::Function& kernel, const item_scopes& scopes) {
@@ -66,6 +86,7 @@ void promote(llvm::Function& kernel, const item_scopes& scopes) {
     for (llvm::AllocaInst* variable : pinned) pins.push_back(out.CreateCall(pin, {variable}));
     passes.run(kernel, "sroa<preserve-cfg>");
     for (llvm::CallInst* call : pins) call->eraseFromParent();
+    answer_private_queries(kernel);
   } while (llvm::any_of(pinned, is_free));
 }
 
@@ -125,6 +146,8 @@ bool place_group_variables(const kernel& flattened, item_scopes& scopes) {
   std::uint64_t total = 0;
   for (llvm::AllocaInst* variable : instructions_of<llvm::AllocaInst>(function)) {
     if (scopes.private_variables.contains(variable)) continue;
+    if (is_leaders_own(*variable, scopes)) continue;
+    if (variable->getAlign() > strictest_local_alignment) return false;
     const std::uint64_t bytes = std::max<std::uint64_t>(bytes_of(*variable), 1);
     total += bytes;
     erase_lifetime_markers(*variable);

@@ -76,6 +76,40 @@ end:
   ret void
 }
 
+define void @poll(ptr %flag) {
+  call void @__falx_item_scope(i8 0)
+  %seen = load atomic i32, ptr %flag monotonic, align 4
+  ret void
+}
+
+; An array that no work-item sees needs no local memory, however large it is.
+; CHECK: define void @leaders_own(
+; CHECK: alloca [20000 x i32]
+define void @leaders_own(ptr %args) #0 {
+  %array = alloca [20000 x i32]
+  %scalar = alloca i32
+  %out = load ptr, ptr %args
+  call void @llvm.memcpy.p0.p0.i64(ptr %array, ptr %out, i64 80000, i1 false)
+  %index = load i32, ptr %out
+  %place = getelementptr i32, ptr %array, i32 %index
+  %chosen = load i32, ptr %place
+  store i32 %chosen, ptr %scalar
+  call void @copy(ptr %out, ptr %scalar)
+  ret void
+}
+
+; The work-items' atomic loads must not pass the leader's.
+; BARRIERS-LABEL: define void @polls(
+; BARRIERS: %leaders = load atomic
+; BARRIERS: call void @__falx_barrier()
+; BARRIERS: load atomic
+define void @polls(ptr %args) #0 {
+  %flag = load ptr, ptr %args
+  %leaders = load atomic i32, ptr %flag monotonic, align 4
+  call void @poll(ptr %flag)
+  ret void
+}
+
 define void @too_large(ptr %args) #0 {
   %array = alloca [20000 x i32]
   %out = load ptr, ptr %args

@@ -29,6 +29,7 @@
 #include "lowering/spirv/translator/passes/separate_casts.hpp"
 #include "lowering/spirv/translator/passes/space_queries.hpp"
 #include "lowering/spirv/translator/passes/split_integers.hpp"
+#include "lowering/spirv/translator/passes/swapped_phis.hpp"
 #include "lowering/spirv/translator/passes/zero_offset.hpp"
 #include "lowering/steps.hpp"
 #include "lowering/transforms/extensions.hpp"
@@ -97,6 +98,7 @@ rebuilt_kernel legalise(const kernel& source, const options& settings, pass_runn
   run_step(*module, settings, "constant-expressions", each_body(expand_constant_expressions));
   run_step(*module, settings, "freezes", each_body(remove_freezes));
   run_optimisation(*copy.function, settings, "id-ranges", assume_narrow_ids, dimensions);
+  run_step(*copy.function, settings, "swapped-phis", demote_swapped_phis);
   run_step(*copy.function, settings, "decoy-loop", add_decoy_loop);
 
   rebuilt_kernel result = rebuild(*copy.function, dimensions);
