@@ -59,7 +59,8 @@ std::string divide_by_constant(const image::patch_site& site, std::uint64_t divi
           ? fmt::format("mad.lo.s{} {}, %q, {:#x}, %n;", bits, site.destination, zero_extended(-magnitude, bits))
           : fmt::format("{}.s{} {}, %q;", negative ? "neg" : "mov", bits, site.destination);
   return fmt::format("{{ .reg .b{0} %n, %q, %t; mov.b{0} %n, {1}; {2} {3} }}", bits, operands.dividend,
-                     operands.is_signed ? signed_quotient(magnitude, bits) : unsigned_quotient(magnitude, bits), result);
+                     operands.is_signed ? signed_quotient(magnitude, bits) : unsigned_quotient(magnitude, bits),
+                     result);
 }
 
 } // namespace falx::backends::cuda

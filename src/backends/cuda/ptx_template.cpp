@@ -45,14 +45,15 @@ std::string ptx_template::fill(const launch_inputs* launch, const launch_constan
     const std::optional<std::uint64_t> value = constants.find(which);
     return value ? value : arguments.find(which);
   };
-  return apply_patches(m_text, m_sites, [&](const image::patch_site& site) { return replacement(site, launch, known); });
+  return apply_patches(m_text, m_sites,
+                       [&](const image::patch_site& site) { return replacement(site, launch, known); });
 } catch (const image::format_error& error) {
   fail(sycl::errc::build, "cannot fit a kernel's PTX to its launch: {}", error.what());
 }
 
 std::string ptx_template::replacement(const image::patch_site& site, const launch_inputs* launch,
                                       const image::value_reader& known) const {
-  const std::optional<std::uint64_t> value = site.has_formula()                         ? evaluate(site.computed.formula, known)
+  const std::optional<std::uint64_t> value = site.has_formula() ? evaluate(site.computed.formula, known)
                                              : site.kind == patch_kind::launch_constant ? known(site.value)
                                                                                         : std::nullopt;
   switch (site.kind) {
@@ -61,7 +62,8 @@ std::string ptx_template::replacement(const image::patch_site& site, const launc
   case patch_kind::stable_argument:
     return value ? constant_instruction(site.destination, site.computed.bits, *value) : site.placeholder;
   case patch_kind::division:
-    return value && enabled(support::optimisation::constant_divisors) ? divide_by_constant(site, *value) : site.placeholder;
+    return value && enabled(support::optimisation::constant_divisors) ? divide_by_constant(site, *value)
+                                                                      : site.placeholder;
   case patch_kind::launch_bounds:
     return launch != nullptr && m_takes_bounds ? bounds_directives(launch->shape) + site.placeholder : site.placeholder;
   case patch_kind::grid_dependency_wait:

@@ -33,7 +33,8 @@ public:
 
   /// PTX that is correct for any launch.
   std::string general() const { return fill(nullptr, {}); }
-  /// PTX that is correct for launches that match this one's constants and those arguments, and are covered by its bounds.
+  /// PTX that is correct for launches that match this one's constants and those arguments, and are covered by its
+  /// bounds.
   std::string specialised(const launch_inputs& launch, const launch_constants& arguments = {}) const {
     return fill(&launch, arguments);
   }

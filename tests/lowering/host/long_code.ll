@@ -2,8 +2,8 @@
 ; RUN: lower host host_levels=3 | check
 ; RUN: lower host host_levels=3 disabled=outline-pieces disabled=fewer-versions | check --check-prefix=OFF
 ; It stays whole if it asks whether a pointer is private, or if its variables are large.
-; RUN: (cat "$(dirname "$test")/prelude.ll"; sed 's/;private//' "$test") | falx-lower host - host_levels=3 | check --check-prefix=WHOLE
-; RUN: (cat "$(dirname "$test")/prelude.ll"; sed 's/;large//' "$test") | falx-lower host - host_levels=3 | check --check-prefix=WHOLE
+; RUN: test=<(sed 's/;private//' "$test") lower host host_levels=3 | check --check-prefix=WHOLE
+; RUN: test=<(sed 's/;large//' "$test") lower host host_levels=3 | check --check-prefix=WHOLE
 
 ; WHOLE-NOT: piece
 ; WHOLE: define {{.*}}falx::long [AVX2 x8
