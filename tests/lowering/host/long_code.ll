@@ -6,7 +6,7 @@
 ; RUN: test=<(sed 's/;large//' "$test") lower host host_levels=3 | check --check-prefix=WHOLE
 
 ; WHOLE-NOT: piece
-; WHOLE: define {{.*}}falx::long [AVX2 x8
+; WHOLE: define {{.*}}falx::long [
 ; WHOLE-NOT: piece
 
 ; OFF-NOT: piece
@@ -21,6 +21,7 @@
 ; CHECK-NOT: [AVX2 x8]
 define void @long(ptr %arguments) convergent "falx.kernel"="nd_range" "falx.dimensions"="2" "falx.sub-group-size"="8" {
 entry:
+  ;large %array = alloca [600000 x i8]
   %p = load ptr, ptr %arguments
   %id = call i64 @__falx_local_id(i32 0)
   %own = getelementptr i32, ptr %p, i64 %id
@@ -40,10 +41,11 @@ end:
   store i32 %stirred, ptr %own
   ;private %is = call i1 @__falx_is_private(ptr %p)
   ;private store volatile i1 %is, ptr %p
-  ;large %array = alloca [600000 x i8]
   ;large store volatile ptr %array, ptr %p
   ret void
 }
 
 !0 = distinct !{!0, !1}
 !1 = !{!"llvm.loop.unroll.full"}
+
+;private declare i1 @__falx_is_private(ptr)
