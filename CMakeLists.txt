@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.25)
 
 include(cmake/find_clang.cmake)
-project(Falx VERSION 0.1.0 DESCRIPTION "SYCL 2020 for CPUs, NVIDIA GPUs and OpenCL devices" LANGUAGES C CXX)
+project(Falx VERSION 0.2.0 DESCRIPTION "SYCL 2020 for CPUs, NVIDIA GPUs and OpenCL devices" LANGUAGES C CXX)
 
 if(NOT PROJECT_IS_TOP_LEVEL)
   include(cmake/as_subproject.cmake)
