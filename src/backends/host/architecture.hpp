@@ -25,7 +25,14 @@ processor_model identify_processor();
 std::uint32_t vector_bytes(image::host_level level);
 
 /// Call this in each iteration of a spin loop.
-inline void relax() noexcept { __builtin_ia32_pause(); }
+inline void relax() noexcept {
+#ifdef __aarch64__
+  // `yield` takes no time on a core with one thread, as most are. This takes about as long as x86's `pause`.
+  asm volatile("isb");
+#else
+  __builtin_ia32_pause();
+#endif
+}
 
 /// Makes earlier non-temporal stores visible before later stores.
 inline void order_streaming_stores() noexcept { __builtin_ia32_sfence(); }
