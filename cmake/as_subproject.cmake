@@ -1,4 +1,4 @@
-# Under add_subdirectory or FetchContent, Falx is built as an external project, since it needs Clang 22 and its own
+# Under add_subdirectory or FetchContent, Falx is built as an external project, since it needs Clang and its own
 # flags whatever compiler the parent uses. The parent gets the same targets as from find_package(Falx).
 
 include(ExternalProject)

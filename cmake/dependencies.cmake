@@ -1,16 +1,19 @@
 # The libraries that every part shares.
 
-if(NOT CMAKE_CXX_COMPILER_ID STREQUAL Clang OR NOT CMAKE_CXX_COMPILER_VERSION MATCHES "^22\\.")
-  message(FATAL_ERROR "Falx is built by Clang 22, and ${CMAKE_CXX_COMPILER} is not that. Unset CXX or set it to "
-                      "clang++-22, and configure a fresh build folder; or run ./dev demo, which installs Clang 22.")
+string(REGEX MATCH "^[0-9]+" clang_major "${CMAKE_CXX_COMPILER_VERSION}")
+if(NOT CMAKE_CXX_COMPILER_ID STREQUAL Clang OR NOT clang_major IN_LIST FALX_LLVM_VERSIONS)
+  list(JOIN FALX_LLVM_VERSIONS " or " versions)
+  message(FATAL_ERROR "Falx is built by Clang ${versions}, and ${CMAKE_CXX_COMPILER} is ${CMAKE_CXX_COMPILER_ID} "
+                      "${CMAKE_CXX_COMPILER_VERSION}. Unset CXX or set it to such a Clang, and configure a fresh build "
+                      "folder; or run ./dev demo, which installs one.")
 endif()
 
 cmake_path(GET CMAKE_CXX_COMPILER PARENT_PATH compiler_folder)
-find_program(FALX_CLANG NAMES clang++-22 clang++ HINTS "${compiler_folder}" REQUIRED
-             DOC "The Clang 22 that falx++ drives")
+find_program(FALX_CLANG NAMES clang++-${clang_major} clang++ NAMES_PER_DIR HINTS "${compiler_folder}" REQUIRED
+             DOC "The Clang that falx++ drives")
 file(REAL_PATH "${FALX_CLANG}" clang_file)
 cmake_path(GET clang_file PARENT_PATH FALX_LLVM_BIN)
-find_package(LLVM 22.1 REQUIRED CONFIG HINTS "${FALX_LLVM_BIN}/../lib/cmake/llvm")
+find_package(LLVM ${clang_major}.1 REQUIRED CONFIG HINTS "${FALX_LLVM_BIN}/../lib/cmake/llvm")
 find_package(Threads REQUIRED)
 find_package(fmt 9 REQUIRED)
 

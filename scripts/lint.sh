@@ -6,7 +6,9 @@ files=("$@")
 (($# > 0)) || mapfile -t files < <(git ls-files --cached --others --exclude-standard)
 status=0
 
-tool() { type -P "$1-22" || echo "$1"; }
+# shellcheck source=scripts/setup.sh
+source scripts/setup.sh
+tool() { type -P "$1-$preferred_llvm" || echo "$1"; }
 
 # check PATTERN COMMAND...: gives COMMAND the files whose names match.
 check() {

@@ -3,12 +3,17 @@
 
 deps=$PWD/.deps
 toolchain=$deps/toolchain
+preferred_llvm=$(sed -n 's/^set(FALX_LLVM_VERSIONS \([0-9]*\).*/\1/p' cmake/find_clang.cmake)
+llvm=${FALX_LLVM:-$preferred_llvm}
+# A version that is asked for by name comes from conda-forge, and has a toolchain of its own.
+[[ -z ${FALX_LLVM:-} ]] || toolchain=$deps/llvm-$llvm
 
 say() { printf '== %s\n' "$*" >&2; }
 
 # packages COLUMN PURPOSE...: prints that column of packages.tsv for the packages with those purposes.
 packages() {
-  awk -F '\t' -v column="$1" -v purposes=" ${*:2} " 'index(purposes, " " $1 " ") { print $column }' scripts/packages.tsv
+  awk -F '\t' -v column="$1" -v purposes=" ${*:2} " 'index(purposes, " " $1 " ") { print $column }' scripts/packages.tsv |
+    sed "s/{llvm}/$llvm/"
 }
 
 missing_debian_packages() {
@@ -64,12 +69,13 @@ set_up() {
   local missing from_conda
   mapfile -t missing < <(missing_debian_packages "$@")
   mapfile -t from_conda < <(packages 3 "$@")
-  if [[ ! -f $toolchain/.installed ]] && { ((${#missing[@]} == 0)) || install_from_debian "${missing[@]}"; }; then
+  if [[ -z ${FALX_LLVM:-} && ! -f $toolchain/.installed ]] && { ((${#missing[@]} == 0)) || install_from_debian "${missing[@]}"; }; then
     return
   fi
   if ! install_from_conda "$toolchain" "${from_conda[@]}"; then
+    [[ -z ${FALX_LLVM:-} ]] || refuse "LLVM $llvm could not be installed from conda-forge (that needs micromamba, mamba or conda)"
     cat >&2 <<END
-dev: could not install what Falx needs. On Debian 12, whose bookworm-security source has LLVM 22, run as root:
+dev: could not install what Falx needs. On Debian 12, whose bookworm-security source has LLVM $preferred_llvm, run as root:
     apt-get install ${missing[*]}
 Anywhere else, put micromamba, mamba or conda on PATH, and ./dev will install from conda-forge, without root:
     ${from_conda[*]}
