@@ -6,6 +6,7 @@
 #include "driver/process.hpp"
 #include "driver/rocm.hpp"
 #include "image/sections.hpp"
+#include "support/pages.hpp"
 
 #include <fmt/core.h>
 #include <llvm/Support/CommandLine.h>
@@ -112,7 +113,8 @@ int print_version(const plan& planned) {
 
 int main(int argc, char** argv) try {
   // Clang fills over 100 MiB with small objects. Huge pages for its heap save it many page faults and TLB misses.
-  setenv("GLIBC_TUNABLES", "glibc.malloc.hugetlb=1:glibc.malloc.top_pad=16777216", /*overwrite=*/0);
+  if (falx::support::has_small_huge_pages())
+    setenv("GLIBC_TUNABLES", "glibc.malloc.hugetlb=1:glibc.malloc.top_pad=16777216", /*overwrite=*/0);
   const surroundings where = look_around(argv[0]);
   const plan planned = make_plan(read_arguments(argc, argv), where);
   if (planned.wants_help) {

@@ -6,6 +6,8 @@
 namespace falx {
 
 /// A list that any thread may read without a lock while others add to it. Its elements never move.
+///
+/// A reader that acquires the head sees the older nodes too, since each swap continues the earlier ones' release.
 template <typename T> class growing_list {
   struct node {
     T value;

@@ -4,6 +4,7 @@ here=$(cd "$(dirname "$0")" && pwd)
 # shellcheck source=tests/support/scenarios.sh
 source "$here/../support/scenarios.sh"
 inputs=$here/inputs
+large_pages=$2/tests/large_pages.so
 
 # reports COMMAND...: the command must end with the checker's status. Its messages go to standard output.
 reports() {
@@ -18,6 +19,7 @@ each_fault_is_reported_and_its_twin_is_not() {
   for file in "$here"/cases/{work_items,commands,memory}.cpp; do includes+=(-include "$file"); done
   falx++ -std=c++20 "${FALX_TEST_LEVEL:--O0}" -fsanitize=sycl -ffalx-verify "${includes[@]}" "$here/cases/main.cpp" -o cases
   ./cases
+  LD_PRELOAD=$large_pages STAND_IN_PAGE_KIB=64 ./cases
 }
 
 a_report_is_the_same_in_every_run_and_obeys_its_settings() {

@@ -42,7 +42,7 @@ private:
   void issue_until(position point, std::unique_lock<std::mutex>& lock);
 
   std::atomic<position> m_added = 0;
-  std::atomic<position> m_issued = 0;
+  std::atomic<position> m_issued = 0; ///< A thread that acquires it sees what those commands did to their stream.
   std::mutex m_mutex;
   std::condition_variable m_arrived;
   std::condition_variable m_progressed;

@@ -2,8 +2,7 @@
 
 #include "backends/cuda/hints.hpp"
 #include "support/optimisations.hpp"
-
-#include <unistd.h>
+#include "support/pages.hpp"
 
 #include <algorithm>
 #include <cstring>
@@ -15,11 +14,6 @@ namespace {
 constexpr std::size_t largest_allocation = 1024;
 
 } // namespace
-
-std::size_t host_results::page_bytes() {
-  static const auto bytes = static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
-  return bytes;
-}
 
 bool host_results::wants(std::size_t bytes) const {
   return bytes <= largest_allocation && m_count < m_pages.size() && enabled(support::optimisation::host_results);
@@ -46,7 +40,7 @@ void host_results::remove(const void* start) {
 }
 
 host_results::page* host_results::find(const void* address) {
-  const void* const start = __builtin_align_down(address, page_bytes());
+  const void* const start = __builtin_align_down(address, support::system_page_bytes());
   if (start == nullptr) return nullptr;
   for (page& each : std::span(m_pages).first(m_ever_used))
     if (each.start == start) return &each;

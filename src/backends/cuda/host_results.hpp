@@ -22,10 +22,7 @@ namespace falx::backends::cuda {
 /// Any thread may call any member. A call that changes nothing takes no lock.
 class host_results {
 public:
-  /// Advice applies to whole pages of this size.
-  static std::size_t page_bytes();
-
-  /// Whether a new shared allocation should get a page to itself, and then be added.
+  /// Whether a new shared allocation should get a page to itself, and then be added. Advice applies to whole pages.
   bool wants(std::size_t bytes) const;
   void add(const void* start);
   /// These take any address.

@@ -2,6 +2,7 @@
 
 #include "backends/common/system.hpp"
 #include "backends/cuda/allocations.hpp"
+#include "support/pages.hpp"
 
 #include <utility>
 
@@ -38,7 +39,7 @@ void* allocate_block(memory_kind kind, std::size_t bytes) {
 
 void* memory::allocate(memory_kind kind, std::size_t bytes, std::size_t alignment) {
   kind = backing_of(kind);
-  const std::size_t own_page = kind == memory_kind::shared && m_results.wants(bytes) ? host_results::page_bytes() : 0;
+  const std::size_t own_page = kind == memory_kind::shared && m_results.wants(bytes) ? support::system_page_bytes() : 0;
   alignment = std::max(alignment, own_page);
   const std::size_t slack = alignment > driver_alignment ? alignment + own_page : 0;
   // Refuse these here: the driver would overcommit shared memory, and spend a long time failing to pin host memory.

@@ -24,6 +24,10 @@ struct runner {
 /// it, and the last one to finish its part completes it.
 ///
 /// A channel is never destroyed, and its numbering carries on from stream to stream, so a `position` is valid for ever.
+///
+/// `submitted_` publishes a command, and `progress_` its effects and that its room in the ring is free. Every atomic
+/// here must be sequentially consistent: a pusher and a sleeper each store one and then load another, and a load that
+/// only acquires could pass that store.
 class channel {
 public:
   channel(doorbell& bell, unsigned slots) : bell_(bell), slots_(slots), job_(slots) {}

@@ -9,7 +9,8 @@
 namespace falx::backends::host {
 namespace {
 
-constexpr std::uint32_t page_bytes = 4096;
+/// Threads share out a command in blocks of this size, which is well within a first-level cache.
+constexpr std::uint32_t block_bytes = 4096;
 /// A command of at least this size uses non-temporal stores, since it would only evict its own data from the caches.
 constexpr std::uint64_t streaming_bytes = 24 << 20;
 
@@ -45,13 +46,13 @@ void move_bytes(std::byte* to, const std::byte* from, std::size_t bytes, bool st
 
 copy_command::copy_command(const transfer& box) : box_(box) {
   units = box.extent[0] * box.extent[1] * box.extent[2];
-  granule = page_bytes;
+  granule = block_bytes;
   cost = &copy_cost;
 }
 
 void copy_command::run(std::uint64_t first, std::uint64_t last, std::byte* /*scratch*/) const noexcept {
   const auto [width, height, depth] = box_.extent;
-  const bool streaming = is_streamed(2 * units) && width >= page_bytes;
+  const bool streaming = is_streamed(2 * units) && width >= block_bytes;
   for (std::uint64_t row = first / width, column = first % width; first < last; ++row, column = 0) {
     const auto offset = [&](const auto& pitch) { return row / height * pitch[1] + row % height * pitch[0] + column; };
     const std::uint64_t bytes = std::min(width - column, last - first);
@@ -67,7 +68,7 @@ fill_command::fill_command(void* destination, std::span<const std::byte> pattern
       one_value_(enabled(support::optimisation::short_patterns) &&
                  std::ranges::all_of(pattern, [&](std::byte value) { return value == pattern.front(); })) {
   units = count;
-  granule = pattern_bytes_ < cache_line ? page_bytes : cache_line;
+  granule = pattern_bytes_ < cache_line ? block_bytes : cache_line;
   items_per_unit = static_cast<float>(pattern_bytes_);
   cost = &fill_cost;
 }
@@ -83,7 +84,7 @@ void fill_command::run(std::uint64_t first, std::uint64_t last, std::byte* /*scr
   // Double the pattern into a block that stays in the first-level cache, then copy that along.
   std::memcpy(start, payload, pattern_bytes_);
   std::size_t block = pattern_bytes_;
-  for (; block < page_bytes && 2 * block <= bytes; block *= 2) std::memcpy(start + block, start, block);
+  for (; block < block_bytes && 2 * block <= bytes; block *= 2) std::memcpy(start + block, start, block);
   for (std::size_t done = block; done < bytes; done += block)
     move_bytes(start + done, start, std::min(block, bytes - done), streaming);
   if (streaming) order_streaming_stores();

@@ -54,7 +54,8 @@ private:
 
   std::uint64_t drain(share& from, std::byte* scratch) const;
 
-  /// The command's number, whether it is open, and how many threads have joined.
+  /// The command's number, whether it is open, and how many threads have joined. Opening releases the members below,
+  /// and joining acquires them. Leaving does both, so the shares' counters need no order of their own.
   alignas(cache_line) std::atomic<std::uint64_t> entry_{0};
   clock::time_point started_;
   alignas(cache_line) const command* work_ = nullptr;

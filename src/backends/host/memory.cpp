@@ -11,6 +11,8 @@
 namespace falx::backends::host {
 namespace {
 
+/// `huge_page` is a multiple of every page size. Where huge pages are larger than that, the system uses them only for
+/// those that lie wholly within the array.
 bool wants_huge_pages(std::size_t bytes) { return bytes >= 2 * huge_page; }
 
 /// Arrays that all start on a huge page would compete for the same cache sets, so each starts a little further in.

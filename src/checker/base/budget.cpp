@@ -1,5 +1,6 @@
 #include "checker/base/budget.hpp"
 
+#include "support/pages.hpp"
 #include "support/text.hpp"
 
 #include <fmt/core.h>
@@ -70,7 +71,10 @@ void refund(std::size_t bytes) noexcept { memory_used -= bytes; }
 
 void* try_to_reserve(std::size_t bytes) noexcept {
   void* memory = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-  return memory != MAP_FAILED ? memory : nullptr;
+  if (memory == MAP_FAILED) return nullptr;
+  // Most of this is never touched, but a system may give huge pages unasked.
+  if (!support::has_small_huge_pages()) madvise(memory, bytes, MADV_NOHUGEPAGE);
+  return memory;
 }
 
 void* reserve(std::size_t bytes) noexcept {

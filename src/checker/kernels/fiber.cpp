@@ -4,9 +4,11 @@
 #include "checker/kernels/fiber.hpp"
 
 #include "checker/base/budget.hpp"
+#include "support/pages.hpp"
 
 #include <ucontext.h>
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <utility>
@@ -33,7 +35,7 @@ fiber& take_fiber(std::size_t stack_bytes) {
   std::vector<fiber*>& idle = idle_fibers[std::countr_zero(stack_bytes)];
   if (idle.empty()) {
     constexpr std::size_t usually_touched = 8 << 10;
-    charge(usually_touched);
+    charge(std::max(usually_touched, support::system_page_bytes()));
     return *new fiber{.stack = {reinterpret_cast<std::uintptr_t>(reserve(stack_bytes)), stack_bytes}};
   }
   fiber& taken = *idle.back();

@@ -1,15 +1,17 @@
 #include "checker/memory/allocations.hpp"
 
 #include "checker/base/budget.hpp"
+#include "support/pages.hpp"
 
 #include <fmt/core.h>
 #include <sys/mman.h>
-#include <unistd.h>
 
 #include <cstring>
 
 namespace falx::checking {
 namespace {
+
+using support::system_page_bytes;
 
 /// An allocation's gap is as large as itself, within these limits.
 constexpr std::size_t least_gap = 64 << 10;
@@ -21,8 +23,6 @@ constexpr std::array<unsigned char, 8> poison_pattern{0xD9, 0xB7, 0x9B, 0xCD, 0x
 [[clang::no_destroy]] std::map<std::uintptr_t, allocation> allocations;
 constinit std::uintptr_t next_address = 0;
 
-std::size_t system_page_bytes() { return static_cast<std::size_t>(sysconf(_SC_PAGESIZE)); }
-
 void reserve_arena() {
   constexpr std::size_t least_bytes = std::size_t{1} << 30;
   std::size_t bytes = std::size_t{1} << 45;
@@ -31,7 +31,7 @@ void reserve_arena() {
   if (memory == nullptr) memory = reserve(bytes);
   madvise(memory, bytes, MADV_DONTDUMP);
   next_address = reinterpret_cast<std::uintptr_t>(memory) + most_gap;
-  arena = {reinterpret_cast<std::uintptr_t>(memory), bytes};
+  arena.publish({reinterpret_cast<std::uintptr_t>(memory), bytes});
 }
 
 bool holds_poison(std::uintptr_t first, std::uintptr_t last, bool allows_zeros) {
@@ -53,14 +53,14 @@ std::string name_of(const allocation& owner) {
 } // namespace
 
 allocation& allocate(allocation::kind type, std::size_t bytes, std::size_t alignment) {
-  if (arena.bytes == 0) reserve_arena();
+  if (arena.bytes() == 0) reserve_arena();
   const std::size_t gap = std::clamp(bytes, least_gap, most_gap);
   const std::uintptr_t start = __builtin_align_up(next_address + gap, std::max(alignment, system_page_bytes()));
   next_address = start + bytes + gap;
   if (!arena.contains(next_address))
     stop(fmt::format("the program has allocated {} GiB in all, and the checker never reuses an address; run a smaller "
                      "problem, or raise `ulimit -v`",
-                     arena.bytes >> 30));
+                     arena.bytes() >> 30));
   charge(sizeof(allocation) + 4 * sizeof(void*));
   return allocations[start] = {type, start, bytes, bytes};
 }

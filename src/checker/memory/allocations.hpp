@@ -43,8 +43,27 @@ struct address_range {
   std::size_t bytes = 0;
 };
 
+/// A range that is set once, while other threads may be testing it. The size is released after the start, because the
+/// new size with the old start would cover the lowest addresses, where a program's own variables may lie.
+class published_range {
+public:
+  void publish(address_range range) {
+    m_start.store(range.start, std::memory_order_relaxed);
+    m_bytes.store(range.bytes, std::memory_order_release);
+  }
+  std::size_t bytes() const { return m_bytes.load(std::memory_order_acquire); }
+  bool contains(std::uintptr_t address) const {
+    const std::size_t size = bytes();
+    return address - m_start.load(std::memory_order_relaxed) < size;
+  }
+
+private:
+  std::atomic<std::uintptr_t> m_start = 0;
+  std::atomic<std::size_t> m_bytes = 0;
+};
+
 /// Empty until the first allocation. It may be read without the lock.
-inline constinit address_range arena;
+inline constinit published_range arena;
 /// Changes whenever an address stops being valid. It may be read without the lock.
 inline constinit std::atomic<std::uint32_t> arena_generation = 0;
 /// Each buffer's memory on the host, by the runtime's id of the buffer. It lies outside the arena.

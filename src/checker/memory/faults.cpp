@@ -1,10 +1,10 @@
 #include "checker/memory/faults.hpp"
 
 #include "checker/memory/shadow.hpp"
+#include "support/pages.hpp"
 
 #include <fmt/core.h>
 #include <sys/mman.h>
-#include <unistd.h>
 
 namespace falx::checking {
 namespace {
@@ -137,9 +137,9 @@ void report_device_pointer(const live_access& now, const allocation& owner) {
 }
 
 bool is_mapped(std::uintptr_t address) {
-  const auto system_page = static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
+  const std::uintptr_t start = __builtin_align_down(address, support::system_page_bytes());
   unsigned char is_resident = 0;
-  return mincore(reinterpret_cast<void*>(__builtin_align_down(address, system_page)), 1, &is_resident) == 0;
+  return mincore(reinterpret_cast<void*>(start), 1, &is_resident) == 0;
 }
 
 } // namespace falx::checking

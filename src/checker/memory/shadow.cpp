@@ -1,9 +1,9 @@
 #include "checker/memory/shadow.hpp"
 
 #include "checker/base/budget.hpp"
+#include "support/pages.hpp"
 
 #include <sys/mman.h>
-#include <unistd.h>
 
 namespace falx::checking {
 namespace {
@@ -62,8 +62,7 @@ void forget_in_page(std::uintptr_t address, std::size_t bytes) {
 
 /// Addresses of the arena are never used again, so their empty pages would pile up.
 void return_pages_to_system(std::uintptr_t address, std::size_t bytes) {
-  const auto system_page = static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
-  const std::size_t span = system_page / sizeof(page) * page_bytes;
+  const std::size_t span = support::system_page_bytes() / sizeof(page) * page_bytes;
   const std::uintptr_t end = __builtin_align_down(address + bytes, span);
   for (std::uintptr_t next = 0, first = __builtin_align_up(address, span); first < end; first = next) {
     next = std::min(end, __builtin_align_up(first + 1, region_bytes));

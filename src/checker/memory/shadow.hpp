@@ -66,7 +66,8 @@ inline constexpr unsigned region_bits = 30;
 inline constexpr unsigned address_bits = 48;
 inline constinit std::array<std::atomic<page*>, std::size_t{1} << (address_bits - region_bits)> regions{};
 
-/// Returns null if nothing near the address has been recorded. It needs no lock.
+/// Returns null if nothing near the address has been recorded. It needs no lock and no ordering, since a region
+/// is published as the zeros that the system gave.
 inline page* find_page(std::uintptr_t address) {
   page* const region = regions[(address >> region_bits) % regions.size()].load(std::memory_order_relaxed);
   return region != nullptr ? &region[address % (std::size_t{1} << region_bits) >> page_bits] : nullptr;

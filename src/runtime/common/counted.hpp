@@ -19,6 +19,8 @@ public:
     return std::exchange(spares.first, spares.first->m_next_spare);
   }
 
+  // Each owner releases its writes as it drops its reference, and the last one acquires them all. A count of 1 cannot
+  // rise meanwhile, since only an owner may retain.
   void retain() noexcept { m_references.fetch_add(1, std::memory_order_relaxed); }
 
   void release() noexcept {

@@ -40,7 +40,7 @@ private:
   const stream_priority m_priority;
   std::mutex m_opening;
   std::array<dispatcher*, most_streams> m_lent{};
-  std::atomic<std::size_t> m_count = 0;
+  std::atomic<std::size_t> m_count = 0; ///< Raising it releases the entry of `m_lent`.
   std::atomic<std::size_t> m_choices = 0;
 };
 

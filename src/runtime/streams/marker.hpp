@@ -47,7 +47,7 @@ public:
 
 private:
   timeline& m_progress;
-  std::atomic<bool> m_pending = true;
+  std::atomic<bool> m_pending = true; ///< Clearing it releases the next two.
   std::unique_ptr<backends::marker> m_driver;
   std::exception_ptr m_failure;
 };

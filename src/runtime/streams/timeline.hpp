@@ -7,6 +7,8 @@ namespace falx::detail {
 
 /// Counts a stream's commands. A command's position is its number in that count, from 1, so telling whether it has
 /// finished often needs no driver. Any thread may read it without a lock.
+///
+/// A thread that has waited for the driver releases `m_passed`, so one that acquires it sees the commands' effects too.
 class timeline {
 public:
   /// The position of the last command, which a thread may still be giving to the driver.
