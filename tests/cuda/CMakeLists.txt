@@ -8,7 +8,19 @@ target_include_directories(stand_in_cuda PRIVATE "${PROJECT_SOURCE_DIR}/tests")
 target_link_libraries(stand_in_cuda PRIVATE falx_internal)
 
 falx_add_unit_test(cuda_backend_tests SOURCES back_end.cpp launches.cpp versions.cpp switches.cpp waiting.cpp
-  LIBRARIES falx_backend_cuda stand_in_cuda)
+  wsl_and_jetson.cpp LIBRARIES falx_backend_cuda stand_in_cuda)
+
+# A driver in three parts, which the dynamic linker cannot find: each needs the next, and none has a search path.
+set(parts "${PROJECT_BINARY_DIR}/tests/driver_parts")
+foreach(part inner middle outer)
+  add_library(driver_part_${part} SHARED driver_part.cpp)
+  set_target_properties(driver_part_${part} PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${parts}" SKIP_BUILD_RPATH ON)
+  target_link_options(driver_part_${part} PRIVATE LINKER:--no-as-needed)
+endforeach()
+target_link_libraries(driver_part_middle PRIVATE driver_part_inner)
+target_link_libraries(driver_part_outer PRIVATE driver_part_middle)
+add_dependencies(cuda_backend_tests driver_part_outer)
+set_source_files_properties(wsl_and_jetson.cpp PROPERTIES COMPILE_DEFINITIONS FALX_DRIVER_PARTS="${parts}")
 
 falx_add_sycl_program(cuda_patched_kernels patched_kernels.cpp)
 target_compile_options(cuda_patched_kernels PRIVATE -fsycl-targets=nvptx64-nvidia-cuda -gline-tables-only)

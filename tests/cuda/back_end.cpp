@@ -86,21 +86,6 @@ TEST_F(cuda_back_end, a_captured_fill_or_copy_needs_no_memory_of_falxs_at_its_re
   EXPECT_EQ(std::memcmp(memory.get(), source.data(), room), 0);
 }
 
-TEST_F(cuda_back_end, pins_shared_memory_where_the_host_may_not_touch_managed_memory_during_a_kernel) {
-  const auto is_managed = [&] {
-    return allocate(gpu(), 64, memory_kind::shared) && calls_of("cuMemAllocManaged") != 0;
-  };
-  EXPECT_TRUE(is_managed());
-  setenv("STAND_IN_CUDA_WSL", "1", 1);
-  found = cuda::discover();
-  unsetenv("STAND_IN_CUDA_WSL");
-  EXPECT_FALSE(is_managed());
-  const auto memory = allocate(gpu(), 64, memory_kind::shared);
-  EXPECT_EQ(calls_of("cuMemHostAlloc"), 1);
-  EXPECT_NO_THROW(gpu().open_stream(0)->prefetch(memory.get(), 64));
-  EXPECT_NE(gpu().description().aspects & image::bit(sycl::aspect::usm_shared_allocations), 0U);
-}
-
 TEST_F(cuda_back_end, passes_on_the_advice_that_the_driver_knows) {
   const auto shared = allocate(gpu(), 64, memory_kind::shared);
   const auto stream = gpu().open_stream(0);

@@ -2,6 +2,7 @@
 
 #include <glob.h>
 #include <sys/sysinfo.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <fstream>
@@ -16,6 +17,8 @@ std::uint32_t number_in(const std::string& path) {
 }
 
 } // namespace
+
+bool exists(const std::string& path) { return access(path.c_str(), F_OK) == 0; }
 
 std::vector<std::string> paths_matching(const std::string& pattern) {
   glob_t found{};

@@ -8,6 +8,7 @@
 
 namespace falx::backends {
 
+bool exists(const std::string& path);
 std::vector<std::string> paths_matching(const std::string& pattern);
 
 /// Whether the PCI bus has a display controller or a processing accelerator of that vendor.

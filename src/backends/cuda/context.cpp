@@ -78,9 +78,11 @@ void refuse_after_fork() {
 bool can_access(CUdevice from, CUdevice to, bool atomics) {
   if (from == to) return true;
   int supported = 0;
-  FALX_CUDA(cuDeviceGetP2PAttribute, &supported,
-            atomics ? CU_DEVICE_P2P_ATTRIBUTE_NATIVE_ATOMIC_SUPPORTED : CU_DEVICE_P2P_ATTRIBUTE_ACCESS_SUPPORTED, from,
-            to);
+  const CUresult result = driver().cuDeviceGetP2PAttribute(
+      &supported, atomics ? CU_DEVICE_P2P_ATTRIBUTE_NATIVE_ATOMIC_SUPPORTED : CU_DEVICE_P2P_ATTRIBUTE_ACCESS_SUPPORTED,
+      from, to);
+  // A Jetson's driver has none of the calls for peers.
+  if (result != CUDA_ERROR_NOT_SUPPORTED) check(result, "cuDeviceGetP2PAttribute");
   return supported != 0;
 }
 

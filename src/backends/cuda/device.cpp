@@ -15,8 +15,8 @@ namespace {
 
 class cuda_device final : public device {
 public:
-  cuda_device(CUdevice handle, selection::device_description description)
-      : m_description(std::move(description)), m_gpu(handle, m_description) {}
+  cuda_device(CUdevice handle, selection::device_description description, managed_rules managed)
+      : m_description(std::move(description)), m_gpu(handle, m_description, managed) {}
 
   const selection::device_description& description() const override { return m_description; }
 
@@ -48,9 +48,7 @@ public:
 
   bool launches_cooperatively() override {
     refuse_after_fork();
-    int supported = 0;
-    FALX_CUDA(cuDeviceGetAttribute, &supported, CU_DEVICE_ATTRIBUTE_COOPERATIVE_LAUNCH, m_gpu.primary.device());
-    return supported != 0;
+    return attribute(m_gpu.primary.device(), CU_DEVICE_ATTRIBUTE_COOPERATIVE_LAUNCH) != 0;
   }
 
   std::unique_ptr<stream> open_stream(native_handle adopted) override {
@@ -106,15 +104,15 @@ public:
 private:
   selection::device_description m_description;
   gpu m_gpu;
-  memory m_memory{m_gpu.primary, m_description, m_gpu.results};
+  memory m_memory{m_gpu.primary, m_description, m_gpu.results, m_gpu.managed};
   cuda::interop m_interop{m_gpu.primary};
   std::unique_ptr<texture_units> m_textures = make_texture_units(m_gpu.primary);
 };
 
 } // namespace
 
-std::unique_ptr<device> make_device(CUdevice handle, selection::device_description description) {
-  return std::make_unique<cuda_device>(handle, std::move(description));
+std::unique_ptr<device> make_device(CUdevice handle, selection::device_description description, managed_rules managed) {
+  return std::make_unique<cuda_device>(handle, std::move(description), managed);
 }
 
 } // namespace falx::backends::cuda

@@ -8,30 +8,53 @@
 #include <unistd.h>
 
 namespace falx::backends::cuda {
+namespace {
+
+/// A Jetson has the last four, and with JetPack 6 or later some of the others too.
+constexpr const char* device_files[] = {"/dev/nvidiactl",  "/dev/nvidia-uvm",      "/dev/nvidia[0-9]*",    "/dev/nvmap",
+                                        "/dev/nvhost-gpu", "/dev/nvhost-ctrl-gpu", "/dev/nvgpu/igpu0/ctrl"};
+
+constexpr const char* wsl_remedy =
+    "install or update the NVIDIA driver in Windows, and install no Linux driver inside WSL, where it would hide that";
+constexpr const char* jetson_remedy =
+    "install JetPack's nvidia-l4t-cuda, or start the container with the GPU (docker run --runtime nvidia)";
+
+std::string missing_library_remedy(const system_facts& system) {
+  if (system.kind == system_kind::jetson) return jetson_remedy;
+  if (system.module_loaded)
+    return "install the driver's libcuda.so.1, or start the container with its GPUs (docker run --gpus all)";
+  const std::string condition = system.card_present ? "" : "none is needed without an NVIDIA GPU; with one, ";
+  if (system.kind == system_kind::wsl) return condition + wsl_remedy;
+  return condition + "install the NVIDIA driver" + (system.card_present ? "; the CUDA toolkit is not needed" : "");
+}
+
+} // namespace
 
 system_facts inspect_system(const std::string& root) {
-  system_facts facts;
-  facts.card_present = has_card_of(nvidia_vendor_id, root);
-  facts.module_loaded = access((root + "/proc/driver/nvidia/version").c_str(), F_OK) == 0;
-  for (const char* pattern : {"/dev/nvidiactl", "/dev/nvidia-uvm", "/dev/nvidia[0-9]*"})
+  system_facts facts{.kind = kind_of_system(root)};
+  facts.module_loaded = exists(root + "/proc/driver/nvidia/version");
+  for (const char* pattern : device_files)
     for (const std::string& file : paths_matching(root + pattern)) {
       facts.device_files_exist = true;
       if (facts.forbidden_file.empty() && access(file.c_str(), R_OK | W_OK) != 0) facts.forbidden_file = file;
     }
-  facts.card_present = facts.card_present || facts.device_files_exist;
+  // WSL shows every vendor's GPU alike, but Windows supplies this library only for NVIDIA's.
+  const bool is_in_windows = facts.kind == system_kind::wsl && exists(driver_folders(root).front() + "libcuda.so.1");
+  facts.card_present = facts.device_files_exist || is_in_windows || facts.kind == system_kind::jetson ||
+                       has_card_of(nvidia_vendor_id, root);
   return facts;
+}
+
+std::string newer_driver_remedy(system_kind kind) {
+  if (kind == system_kind::jetson) return "install JetPack 6, or NVIDIA's CUDA upgrade package for JetPack 5";
+  return fmt::format("install NVIDIA driver 515 (CUDA 11.7) or newer{}", kind == system_kind::wsl ? " in Windows" : "");
 }
 
 selection::driver_problem diagnose_library(std::string_view reason, const system_facts& system) {
   if (reason.find("undefined symbol") != std::string_view::npos)
-    return {fmt::format("the NVIDIA driver is too old ({})", reason), std::string(newer_driver_remedy),
+    return {fmt::format("the NVIDIA driver is too old ({})", reason), newer_driver_remedy(system.kind),
             system.card_present};
-  const char* remedy = "none is needed without an NVIDIA GPU; with one, install the NVIDIA driver";
-  if (system.module_loaded)
-    remedy = "install the driver's libcuda.so.1, or start the container with its GPUs (docker run --gpus all)";
-  else if (system.card_present)
-    remedy = "install the NVIDIA driver; the CUDA toolkit is not needed";
-  return {fmt::format("no NVIDIA driver ({})", reason), remedy, system.card_present};
+  return {fmt::format("no NVIDIA driver ({})", reason), missing_library_remedy(system), system.card_present};
 }
 
 selection::driver_problem diagnose_start(CUresult result, std::string_view description, const system_facts& system) {
@@ -55,6 +78,11 @@ selection::driver_problem diagnose_start(CUresult result, std::string_view descr
   if (!system.forbidden_file.empty())
     return problem(fmt::format("no permission to open {}", system.forbidden_file),
                    "join the group that owns that file (often video), or ask the job scheduler for a GPU", true);
+  if (system.kind == system_kind::wsl)
+    return problem("the NVIDIA driver reaches no GPU through WSL", wsl_remedy, false);
+  if (system.kind == system_kind::jetson)
+    return problem("the Jetson's driver did not start",
+                   system.device_files_exist ? "see what dmesg says" : jetson_remedy, true);
   if (system.card_present && !system.module_loaded)
     return problem("the NVIDIA kernel module is not loaded", "run `modprobe nvidia` as root, or reboot", true);
   if (system.card_present && !system.device_files_exist)

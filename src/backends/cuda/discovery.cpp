@@ -16,10 +16,13 @@ namespace falx::backends::cuda {
 namespace {
 
 void report_failure(const sycl::exception& error, discovery& found) {
-  found.description.problems.push_back({error.what(), "see what nvidia-smi and dmesg say", true});
+  const bool is_setting = error.code() == sycl::errc::invalid;
+  found.description.problems.push_back(
+      {error.what(), is_setting ? "correct or unset that variable" : "see what nvidia-smi and dmesg say", true});
 }
 
 void list_devices(discovery& found) {
+  const shared_backing backing = requested_backing();
   int version = 0;
   FALX_CUDA(cuDriverGetVersion, &version);
   const driver_release release{version / 1000, version % 1000 / 10};
@@ -30,8 +33,9 @@ void list_devices(discovery& found) {
   for (int ordinal = 0; ordinal < count; ++ordinal) try {
       CUdevice handle = 0;
       FALX_CUDA(cuDeviceGet, &handle, ordinal);
-      platform.devices.push_back(describe_device(handle, release));
-      devices.push_back(make_device(handle, platform.devices.back()));
+      const managed_rules managed(handle, backing);
+      platform.devices.push_back(describe_device(handle, release, managed));
+      devices.push_back(make_device(handle, platform.devices.back(), managed));
     } catch (const sycl::exception& error) {
       report_failure(error, found);
     }

@@ -70,6 +70,12 @@ std::string describe(CUresult result) {
   return fmt::format("{} ({})", name, text);
 }
 
+unsigned attribute(CUdevice device, CUdevice_attribute which) {
+  int value = 0;
+  FALX_CUDA(cuDeviceGetAttribute, &value, which, device);
+  return value;
+}
+
 void raise(CUresult result, std::string_view call, std::string_view details) {
   if (const std::string_view fault = fault_of(result); !fault.empty())
     fail(sycl::errc::kernel,

@@ -3,7 +3,7 @@
 // The NVIDIA driver's library, and what its failures mean.
 
 #include "backends/cuda/declarations.hpp"
-#include "support/shared_library.hpp"
+#include "backends/cuda/installation.hpp"
 
 #include <string>
 #include <string_view>
@@ -11,7 +11,7 @@
 namespace falx::backends::cuda {
 
 struct api {
-  support::shared_library library{"libcuda.so.1"};
+  support::shared_library library = open_driver();
 #define FALX_MEMBER(name, ...) FALX_REQUIRED_SYMBOL(name)
   FALX_CUDA_FUNCTIONS(FALX_MEMBER)
 #undef FALX_MEMBER
@@ -41,6 +41,8 @@ inline void check(CUresult result, std::string_view call) {
   if (result != CUDA_SUCCESS) [[unlikely]]
     raise(result, call);
 }
+
+unsigned attribute(CUdevice device, CUdevice_attribute which);
 
 inline CUdeviceptr address_of(const void* pointer) { return reinterpret_cast<CUdeviceptr>(pointer); }
 

@@ -14,19 +14,20 @@
 namespace falx::backends::cuda {
 namespace {
 
-unsigned attribute(CUdevice device, CUdevice_attribute which) {
+/// Returns 0 if the driver does not tell. A GPU must not be lost for a figure that only describes it.
+unsigned optional_attribute(CUdevice device, CUdevice_attribute which) {
   int value = 0;
-  FALX_CUDA(cuDeviceGetAttribute, &value, which, device);
-  return value;
+  return driver().cuDeviceGetAttribute(&value, which, device) == CUDA_SUCCESS ? value : 0;
 }
 
-image::aspect_mask aspects_of(CUdevice device) {
+image::aspect_mask aspects_of(CUdevice device, const managed_rules& managed) {
   using enum sycl::aspect;
   image::aspect_mask mask = warp_gpu_aspects;
   const auto add = [&](sycl::aspect aspect, bool present) { mask |= present ? image::bit(aspect) : 0; };
   add(ext_oneapi_mipmap_anisotropy, true);
-  add(usm_atomic_shared_allocations, attribute(device, CU_DEVICE_ATTRIBUTE_CONCURRENT_MANAGED_ACCESS) != 0);
-  add(usm_atomic_host_allocations, attribute(device, CU_DEVICE_ATTRIBUTE_HOST_NATIVE_ATOMIC_SUPPORTED) != 0);
+  const bool has_host_atomics = attribute(device, CU_DEVICE_ATTRIBUTE_HOST_NATIVE_ATOMIC_SUPPORTED) != 0;
+  add(usm_atomic_shared_allocations, managed.backs_shared_memory ? managed.is_concurrent : has_host_atomics);
+  add(usm_atomic_host_allocations, has_host_atomics);
   add(usm_system_allocations, attribute(device, CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS) != 0);
   return mask;
 }
@@ -57,7 +58,9 @@ void locate(CUdevice device, selection::device_description& result) {
   FALX_CUDA(cuDeviceGetUuid_v2, &uuid, device);
   result.uuid = std::to_array(uuid.bytes);
   char address[32] = {};
-  FALX_CUDA(cuDeviceGetPCIBusId, address, sizeof address - 1, device);
+  if (driver().cuDeviceGetPCIBusId(address, sizeof address - 1, device) != CUDA_SUCCESS) return;
+  // A Jetson's GPU that is on no PCI bus has zeros, which Linux may have given to a bridge.
+  if (result.integrated && address == std::string_view("0000:00:00.0")) return;
   result.pci_address = support::lower_case(address);
   result.numa_node = numa_node_of(result.pci_address);
 }
@@ -66,11 +69,11 @@ void describe_hardware(CUdevice device, const driver_release& release, selection
   selection::hardware_details& hardware = result.hardware;
   // The driver gives the vendor's ID in the lower half.
   hardware.device_id = std::pair(release.major, release.minor) >= std::pair(12, 8)
-                           ? attribute(device, CU_DEVICE_ATTRIBUTE_GPU_PCI_DEVICE_ID) >> 16
+                           ? optional_attribute(device, CU_DEVICE_ATTRIBUTE_GPU_PCI_DEVICE_ID) >> 16
                            : pci_device_id_of(result.pci_address);
-  const std::uint64_t kilohertz = attribute(device, CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE);
+  const std::uint64_t kilohertz = optional_attribute(device, CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE);
   hardware.memory_clock_mhz = kilohertz / 1000;
-  hardware.memory_bus_bits = attribute(device, CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH);
+  hardware.memory_bus_bits = optional_attribute(device, CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH);
   // Data moves on both edges of the clock that the driver reports.
   hardware.memory_bytes_per_second = 2 * kilohertz * 1000 * hardware.memory_bus_bits / 8;
   result.aspects |= aspects_for(hardware);
@@ -80,7 +83,7 @@ std::string reason_against(CUdevice device, const selection::device_description&
   if (facts.level < image::ptx_oldest_level)
     return fmt::format("the GPU is too old: it has compute capability {}, and Falx needs 7.0", facts.version);
   if (facts.isa_version < image::ptx_oldest_isa_version)
-    return fmt::format("the driver ({}) is too old: {}", facts.driver_version, newer_driver_remedy);
+    return fmt::format("the driver ({}) is too old: {}", facts.driver_version, newer_driver_remedy(kind_of_system("")));
   if (attribute(device, CU_DEVICE_ATTRIBUTE_COMPUTE_MODE) == CU_COMPUTEMODE_PROHIBITED)
     return "its compute mode is \"prohibited\": an administrator can change that with nvidia-smi";
   return {};
@@ -95,7 +98,8 @@ std::uint32_t driver_release::isa_version() const {
   return (major - 4) * 10 + (major == 12 && minor >= 6 ? minor - 1 : minor);
 }
 
-selection::device_description describe_device(CUdevice device, const driver_release& release) {
+selection::device_description describe_device(CUdevice device, const driver_release& release,
+                                              const managed_rules& managed) {
   char name[256] = {};
   FALX_CUDA(cuDeviceGetName, name, sizeof name - 1, device);
   std::size_t memory_bytes = 0;
@@ -113,7 +117,7 @@ selection::device_description describe_device(CUdevice device, const driver_rele
                                        .memory_bytes = memory_bytes,
                                        .compute_units = attribute(device, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT),
                                        .clock_mhz = attribute(device, CU_DEVICE_ATTRIBUTE_CLOCK_RATE) / 1000,
-                                       .aspects = aspects_of(device),
+                                       .aspects = aspects_of(device, managed),
                                        .limits = limits_of(device, memory_bytes, release.isa_version()),
                                        .target = &image::ptx_target,
                                        .level = major * 10 + minor,

@@ -2,7 +2,7 @@
 
 // What the driver reports about a GPU.
 
-#include "backends/cuda/declarations.hpp"
+#include "backends/cuda/managed_rules.hpp"
 #include "selection/device_description.hpp"
 
 namespace falx::backends::cuda {
@@ -20,6 +20,7 @@ struct driver_release {
 };
 
 /// Opens no context.
-selection::device_description describe_device(CUdevice device, const driver_release& release);
+selection::device_description describe_device(CUdevice device, const driver_release& release,
+                                              const managed_rules& managed);
 
 } // namespace falx::backends::cuda

@@ -39,7 +39,8 @@ void* allocate_block(memory_kind kind, std::size_t bytes) {
 
 void* memory::allocate(memory_kind kind, std::size_t bytes, std::size_t alignment) {
   kind = backing_of(kind);
-  const std::size_t own_page = kind == memory_kind::shared && m_results.wants(bytes) ? support::system_page_bytes() : 0;
+  const bool takes_advice = kind == memory_kind::shared && m_managed.is_concurrent;
+  const std::size_t own_page = takes_advice && m_results.wants(bytes) ? support::system_page_bytes() : 0;
   alignment = std::max(alignment, own_page);
   const std::size_t slack = alignment > driver_alignment ? alignment + own_page : 0;
   // Refuse these here: the driver would overcommit shared memory, and spend a long time failing to pin host memory.
@@ -73,11 +74,8 @@ void memory::release(memory_kind kind, void* pointer) {
     FALX_CUDA(cuMemFree_v2, address_of(taken.start));
 }
 
-// Without concurrent managed access, as under WSL 2, the host faults on all managed memory while any kernel runs.
-// SYCL forbids only touching what that kernel uses, so shared memory is pinned host memory there.
 memory_kind memory::backing_of(memory_kind kind) const {
-  const bool concurrent = (m_description.aspects & image::bit(sycl::aspect::usm_atomic_shared_allocations)) != 0;
-  return kind == memory_kind::shared && !concurrent ? memory_kind::host : kind;
+  return kind == memory_kind::shared && !m_managed.backs_shared_memory ? memory_kind::host : kind;
 }
 
 // A pointer to where one allocation starts and another ends could belong to either, which rules out a kernel's noalias
@@ -90,8 +88,10 @@ std::uint64_t memory::reserve_gap(std::uint64_t bytes) {
 }
 
 std::uint64_t memory::capacity(memory_kind kind) const {
-  return (kind == memory_kind::host ? 0 : m_description.memory_bytes) +
-         (kind == memory_kind::device ? 0 : host_memory_bytes());
+  if (kind == memory_kind::host) return host_memory_bytes();
+  // Managed memory can spill from the GPU only by page faults, and only if the host has memory of its own.
+  const bool spills = kind == memory_kind::shared && m_managed.is_concurrent && !m_description.integrated;
+  return m_description.memory_bytes + (spills ? host_memory_bytes() : 0);
 }
 
 memory::block memory::take_block_of(void* pointer) {

@@ -3,6 +3,7 @@
 #include "backends/backend.hpp"
 #include "backends/cuda/context.hpp"
 #include "backends/cuda/host_results.hpp"
+#include "backends/cuda/managed_rules.hpp"
 
 #include <map>
 #include <mutex>
@@ -12,9 +13,9 @@ namespace falx::backends::cuda {
 /// Allocates one GPU's device, host and shared memory, as `device::allocate` and `device::release` specify.
 class memory {
 public:
-  /// All three must outlive it.
-  memory(context& where, const selection::device_description& facts, host_results& results)
-      : m_context(where), m_description(facts), m_results(results) {}
+  /// The first three must outlive it.
+  memory(context& where, const selection::device_description& facts, host_results& results, managed_rules managed)
+      : m_context(where), m_description(facts), m_results(results), m_managed(managed) {}
 
   void* allocate(memory_kind kind, std::size_t bytes, std::size_t alignment);
   void release(memory_kind kind, void* pointer);
@@ -34,6 +35,7 @@ private:
   context& m_context;
   const selection::device_description& m_description;
   host_results& m_results;
+  managed_rules m_managed;
   std::mutex m_blocks_mutex;
   std::map<void*, block> m_blocks; ///< By the pointer that the caller got.
   std::atomic<std::uint64_t> m_gap_bytes = 0;

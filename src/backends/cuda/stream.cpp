@@ -72,10 +72,12 @@ public:
   }
 
   void prefetch(const void* memory, std::uint64_t bytes) override {
+    if (!m_gpu.managed.is_concurrent) return;
     in_order([this, memory, bytes] { prefetch_to(m_gpu.primary.device(), memory, bytes, m_stream); });
   }
 
   void advise(const void* memory, std::uint64_t bytes, int advice) override {
+    if (!m_gpu.managed.is_concurrent) return;
     in_order([this, memory, bytes, advice] {
       m_gpu.results.leave_alone(memory);
       advise_for(m_gpu.primary.device(), memory, bytes, advice);
@@ -204,7 +206,7 @@ private:
   /// Prefetches a reduction's variable while the kernel runs. The host has usually touched it last, and a page fault on
   /// it would add 0.1 ms to the kernel's end.
   void fetch_meanwhile(const void* result) {
-    if (m_gpu.results.is_on_host(result) || place_of(result) != place::managed) return;
+    if (!m_gpu.managed.is_concurrent || m_gpu.results.is_on_host(result) || place_of(result) != place::managed) return;
     if (m_side_stream == nullptr) m_side_stream = make_stream();
     prefetch_to(m_gpu.primary.device(), result, 1, m_side_stream.get());
   }

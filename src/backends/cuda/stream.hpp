@@ -7,6 +7,7 @@
 #include "backends/cuda/host_results.hpp"
 #include "backends/cuda/interim_store.hpp"
 #include "backends/cuda/load_gate.hpp"
+#include "backends/cuda/managed_rules.hpp"
 #include "backends/cuda/pending_versions.hpp"
 #include "backends/cuda/staging.hpp"
 
@@ -14,9 +15,11 @@ namespace falx::backends::cuda {
 
 /// What the streams of one GPU share.
 struct gpu {
-  gpu(CUdevice device, const selection::device_description& facts) : description(facts), primary(device) {}
+  gpu(CUdevice device, const selection::device_description& facts, managed_rules rules)
+      : description(facts), managed(rules), primary(device) {}
 
   const selection::device_description& description;
+  const managed_rules managed;
   context primary;
   event_clock<calls> clock;
   load_gate loads;

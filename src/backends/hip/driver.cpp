@@ -1,15 +1,15 @@
 #include "backends/hip/driver.hpp"
 
+#include "backends/common/libraries.hpp"
+#include "backends/common/system.hpp"
 #include "errors/fail.hpp"
 #include "selection/text.hpp"
 
 #include <dlfcn.h>
 #include <pthread.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <cstdlib>
-#include <optional>
 #include <vector>
 
 namespace falx::backends::hip {
@@ -21,7 +21,7 @@ constexpr const char* library_names[] = {"libamdhip64.so.7", "libamdhip64.so.6",
 bool is_forked_child = false;
 
 /// The second file is WSL's.
-bool has_kernel_driver() { return access("/dev/kfd", F_OK) == 0 || access("/dev/dxg", F_OK) == 0; }
+bool has_kernel_driver() { return exists("/dev/kfd") || exists("/dev/dxg"); }
 
 /// The empty one stands for the dynamic linker's own search.
 std::vector<std::string> library_folders() {
@@ -33,16 +33,6 @@ std::vector<std::string> library_folders() {
   else if (const char* path = secure_getenv("LD_LIBRARY_PATH"))
     for (const std::string_view folder : selection::terms(path, ':')) folders.push_back(std::string(folder) + "/");
   return folders;
-}
-
-/// Throws for a library that is there but does not load, as when it lacks one of its own.
-std::optional<support::shared_library> open_if_present(const std::string& folder, const std::string& name) try {
-  if (!folder.empty() && access((folder + name).c_str(), F_OK) != 0) return {};
-  return support::shared_library((folder + name).c_str());
-} catch (const support::library_error& error) {
-  // The message starts with the bare name only if the search found no file. The rest of it may be translated.
-  if (folder.empty() && std::string_view(error.what()).starts_with(name + ":")) return {};
-  throw;
 }
 
 sycl::errc code_of(hipError_t result) {

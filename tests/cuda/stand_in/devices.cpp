@@ -35,12 +35,15 @@ std::vector<CUctx_st> visible_gpus() {
   return gpus;
 }
 
+int usual_level() { return this_machine() == machine::orin ? 87 : this_machine() == machine::thor ? 110 : 90; }
+
 CUctx_st& context_of(CUdevice device) { return the_state().visible.at(device); }
 
 } // namespace
 
 CUresult cuInit(unsigned /*flags*/) {
   ENTER(nothing);
+  read_machine();
   if (!the_state().started) std::atexit([] { the_state().shut_down = true; });
   if (!the_state().started) the_state().visible = visible_gpus();
   the_state().started = !the_state().visible.empty();
@@ -98,7 +101,7 @@ CUresult cuDeviceGetUuid_v2(CUuuid* uuid, CUdevice device) {
 
 CUresult cuDeviceGetPCIBusId(char* address, int room, CUdevice device) {
   ENTER(start);
-  std::snprintf(address, room, "0000:%02X:00.0", 0x10 + context_of(device).gpu);
+  std::snprintf(address, room, "0000:%02X:00.0", this_machine() == machine::orin ? 0 : 0x10 + context_of(device).gpu);
   return CUDA_SUCCESS;
 }
 
@@ -121,7 +124,9 @@ static int texture_limit(unsigned which) {
 
 CUresult cuDeviceGetAttribute(int* value, CUdevice_attribute which, CUdevice /*device*/) {
   ENTER(start);
-  const int level = static_cast<int>(setting("STAND_IN_CUDA_LEVEL", 90));
+  const int level = static_cast<int>(setting("STAND_IN_CUDA_LEVEL", usual_level()));
+  if (which == CU_DEVICE_ATTRIBUTE_GPU_PCI_DEVICE_ID && this_machine() == machine::orin)
+    return CUDA_ERROR_NOT_SUPPORTED;
   switch (which) {
   case CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK:
   case CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X:
@@ -139,7 +144,10 @@ CUresult cuDeviceGetAttribute(int* value, CUdevice_attribute which, CUdevice /*d
   case CU_DEVICE_ATTRIBUTE_GPU_PCI_DEVICE_ID: *value = 0x2330'10de; break;
   case CU_DEVICE_ATTRIBUTE_COOPERATIVE_LAUNCH:
   case CU_DEVICE_ATTRIBUTE_ECC_ENABLED: *value = 1; break;
-  case CU_DEVICE_ATTRIBUTE_CONCURRENT_MANAGED_ACCESS: *value = setting("STAND_IN_CUDA_WSL", 0) == 0; break;
+  case CU_DEVICE_ATTRIBUTE_CONCURRENT_MANAGED_ACCESS: *value = has_concurrent_managed_access(); break;
+  case CU_DEVICE_ATTRIBUTE_INTEGRATED: *value = is_integrated(); break;
+  case CU_DEVICE_ATTRIBUTE_HOST_NATIVE_ATOMIC_SUPPORTED:
+  case CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS: *value = this_machine() == machine::thor; break;
   default: *value = texture_limit(which);
   }
   return CUDA_SUCCESS;
@@ -147,6 +155,7 @@ CUresult cuDeviceGetAttribute(int* value, CUdevice_attribute which, CUdevice /*d
 
 CUresult cuDeviceGetP2PAttribute(int* value, CUdevice_P2PAttribute which, CUdevice from, CUdevice to) {
   ENTER(start);
+  if (is_integrated()) return CUDA_ERROR_NOT_SUPPORTED;
   *value = which == CU_DEVICE_P2P_ATTRIBUTE_ACCESS_SUPPORTED;
   return from != to ? CUDA_SUCCESS : CUDA_ERROR_INVALID_DEVICE;
 }
@@ -191,6 +200,7 @@ CUresult cuCtxSynchronize() {
 
 CUresult cuCtxEnablePeerAccess(CUcontext peer, unsigned /*flags*/) {
   ENTER(context);
+  if (is_integrated()) return CUDA_ERROR_NOT_SUPPORTED;
   if (std::ranges::count(current_context->peers, peer) != 0) return CUDA_ERROR_PEER_ACCESS_ALREADY_ENABLED;
   current_context->peers.push_back(peer);
   log("peer " + std::to_string(current_context->gpu) + " " + std::to_string(peer->gpu));

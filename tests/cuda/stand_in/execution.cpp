@@ -64,6 +64,7 @@ CUresult run(const CUlaunchConfig& request, CUfunction function, void** paramete
     return CUDA_ERROR_INVALID_VALUE;
   if (size_x * size_y * size_z > function->max_threads) return CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES;
   log("launch " + std::string(function->symbol));
+  if (stream != the_state().captured) start_kernel_in(stream);
   if (function->symbol == "falx_fill") return run_fill(parameters, std::uint64_t{blocks_x} * size_x, stream);
   const launch shape{.blocks = {blocks_x, blocks_y, blocks_z},
                      .block_size = {size_x, size_y, size_z},
@@ -243,6 +244,7 @@ CUresult cuStreamCreateWithPriority(CUstream* stream, unsigned /*flags*/, int pr
 
 CUresult cuStreamDestroy_v2(CUstream stream) {
   ENTER_RELEASE();
+  forget_order_of(stream);
   delete stream;
   --the_state().live.streams;
   return outcome;
@@ -270,18 +272,22 @@ CUresult cuStreamIsCapturing(CUstream stream, CUstreamCaptureStatus* status) {
 CUresult cuStreamQuery(CUstream stream) {
   ENTER_UNLOCKED(context);
   if (stream == the_state().captured) return CUDA_ERROR_INVALID_VALUE;
-  return is_busy(stream) ? CUDA_ERROR_NOT_READY : CUDA_SUCCESS;
+  if (is_busy(stream)) return CUDA_ERROR_NOT_READY;
+  learn_end_of(stream);
+  return CUDA_SUCCESS;
 }
 
 CUresult cuStreamSynchronize(CUstream stream) {
   ENTER_UNLOCKED(context);
   if (stream == the_state().captured) return CUDA_ERROR_INVALID_VALUE;
   if (is_busy(stream)) wait_for_kernel();
+  learn_end_of(stream);
   return CUDA_SUCCESS;
 }
 
 CUresult cuStreamWaitEvent(CUstream stream, CUevent event, unsigned /*flags*/) {
   ENTER_UNLOCKED(context);
+  order_after(stream, event, true);
   if (!is_pending(event)) return CUDA_SUCCESS;
   const std::scoped_lock lock(the_state().mutex);
   if (the_state().kernel_runs) the_state().busy.push_back(stream);
@@ -297,6 +303,7 @@ CUresult cuEventCreate(CUevent* event, unsigned flags) {
 
 CUresult cuEventDestroy_v2(CUevent event) {
   ENTER_RELEASE();
+  forget_order_of(event);
   delete event;
   --the_state().live.events;
   return outcome;
@@ -304,6 +311,7 @@ CUresult cuEventDestroy_v2(CUevent event) {
 
 CUresult cuEventRecord(CUevent event, CUstream stream) {
   ENTER_UNLOCKED(context);
+  order_after(event, stream, false);
   event->behind_kernel = is_busy(stream);
   event->time = std::chrono::steady_clock::now();
   return CUDA_SUCCESS;
@@ -311,12 +319,15 @@ CUresult cuEventRecord(CUevent event, CUstream stream) {
 
 CUresult cuEventQuery(CUevent event) {
   ENTER_UNLOCKED(context);
-  return is_pending(event) ? CUDA_ERROR_NOT_READY : CUDA_SUCCESS;
+  if (is_pending(event)) return CUDA_ERROR_NOT_READY;
+  learn_end_of(event);
+  return CUDA_SUCCESS;
 }
 
 CUresult cuEventSynchronize(CUevent event) {
   ENTER_UNLOCKED(context);
   if (is_pending(event)) wait_for_kernel();
+  learn_end_of(event);
   return CUDA_SUCCESS;
 }
 

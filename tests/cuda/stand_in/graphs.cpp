@@ -48,7 +48,7 @@ void run(const CUgraph_st& graph) {
   };
   for (std::size_t left = done.size(); left != 0; --left) {
     const CUgraphNode_st& next = *std::find_if(graph.nodes.rbegin(), graph.nodes.rend(), is_ready);
-    if (next.effect) next.effect();
+    if (next.effect) run_on_gpu(next.effect);
     done[next.index] = true;
   }
 }
@@ -68,7 +68,7 @@ CUgraph end_capture() {
 
 CUresult stand_in_cuda::in_stream(CUstream stream, const std::function<void()>& effect) {
   if (stream != the_state().captured) {
-    effect();
+    run_on_gpu(effect);
     return CUDA_SUCCESS;
   }
   const std::scoped_lock lock(the_state().mutex);
@@ -184,6 +184,7 @@ CUresult cuGraphExecDestroy(CUgraphExec executable) {
 CUresult cuGraphLaunch(CUgraphExec executable, CUstream stream) {
   ENTER(context);
   prolong_if_asked(stream);
+  start_kernel_in(stream);
   run(*executable);
   return CUDA_SUCCESS;
 }

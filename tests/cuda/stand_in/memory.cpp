@@ -15,13 +15,24 @@ constexpr std::align_val_t alignment{256};
 
 std::byte* bytes_at(CUdeviceptr address) { return reinterpret_cast<std::byte*>(address); }
 
+bool can_pin(std::size_t bytes) {
+  const long mib = setting("STAND_IN_CUDA_PINNED_MIB", this_machine() == machine::wsl ? 1 << 10 : 0);
+  return mib == 0 || the_state().pinned_bytes + bytes <= static_cast<std::uint64_t>(mib) << 20;
+}
+
 CUresult allocate(CUdeviceptr* address, std::size_t bytes, CUmemorytype type, bool managed) {
   if (bytes == 0) return CUDA_ERROR_INVALID_VALUE;
-  const bool on_device = type == CU_MEMORYTYPE_DEVICE && !managed;
+  const bool is_pinned = type == CU_MEMORYTYPE_HOST;
+  const bool is_guarded = managed && !has_concurrent_managed_access();
+  // An integrated GPU has the same memory as the host.
+  const bool on_device = is_pinned ? is_integrated() : !managed || is_guarded;
+  if (is_pinned && !can_pin(bytes)) return CUDA_ERROR_OUT_OF_MEMORY;
   if (on_device && bytes > memory_bytes() - current_context->used_bytes) return CUDA_ERROR_OUT_OF_MEMORY;
-  *address = reinterpret_cast<CUdeviceptr>(operator new(bytes, alignment, std::nothrow));
+  *address =
+      reinterpret_cast<CUdeviceptr>(is_guarded ? map_guarded(bytes) : operator new(bytes, alignment, std::nothrow));
   if (*address == 0) return CUDA_ERROR_OUT_OF_MEMORY;
   if (on_device) current_context->used_bytes += bytes;
+  if (is_pinned) the_state().pinned_bytes += bytes;
   the_state().allocations[*address] = {bytes, type, managed, on_device ? current_context : nullptr};
   ++the_state().live.allocations;
   return CUDA_SUCCESS;
@@ -31,9 +42,10 @@ CUresult release(CUdeviceptr address, CUmemorytype type, CUresult outcome) {
   const auto found = the_state().allocations.find(address);
   if (found == the_state().allocations.end() || found->second.type != type) return CUDA_ERROR_INVALID_VALUE;
   if (found->second.owner != nullptr) found->second.owner->used_bytes -= found->second.bytes;
+  if (type == CU_MEMORYTYPE_HOST) the_state().pinned_bytes -= found->second.bytes;
   the_state().allocations.erase(found);
   --the_state().live.allocations;
-  operator delete(bytes_at(address), alignment);
+  if (!unmap_guarded(bytes_at(address))) operator delete(bytes_at(address), alignment);
   return outcome;
 }
 
@@ -144,12 +156,14 @@ CUresult cuMemsetD32Async(CUdeviceptr address, unsigned word, std::size_t count,
 
 CUresult cuMemPrefetchAsync(CUdeviceptr address, std::size_t bytes, CUdevice /*device*/, CUstream /*stream*/) {
   ENTER(context);
+  if (!has_concurrent_managed_access()) return CUDA_ERROR_INVALID_DEVICE;
   const allocation* found = allocation_holding(address, bytes);
   return found != nullptr && found->managed ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
 }
 
 CUresult cuMemAdvise(CUdeviceptr address, std::size_t bytes, CUmem_advise advice, CUdevice /*device*/) {
   ENTER(context);
+  if (!has_concurrent_managed_access()) return CUDA_ERROR_INVALID_DEVICE;
   const allocation* found = allocation_holding(address, bytes);
   if (found == nullptr || !found->managed) return CUDA_ERROR_INVALID_VALUE;
   note_argument(static_cast<int>(advice));

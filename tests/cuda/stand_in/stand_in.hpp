@@ -6,7 +6,8 @@
 //   STAND_IN_CUDA_LEVEL=75      Their compute capability (default 90).
 //   STAND_IN_CUDA_VERSION=11040 The driver's (default 13000).
 //   STAND_IN_CUDA_MIB=64        Each GPU's memory (default 80 GiB).
-//   STAND_IN_CUDA_WSL=1         They lack concurrent managed access.
+//   STAND_IN_CUDA_MACHINE=wsl   As under WSL 2, or on the Jetsons `orin` and `thor`. See machine.hpp.
+//   STAND_IN_CUDA_PINNED_MIB=8  The most pinned memory (default: 1 GiB under WSL 2, and no limit elsewhere).
 //   STAND_IN_CUDA_PTX=FOLDER    Each module that is loaded is written there.
 //   STAND_IN_CUDA_COMPILE_MS=20 Each compile takes so much processor time (default 0). Machine code is refused.
 //   STAND_IN_CUDA_FAIL=RULE     CALL[@N][=CODE]: every call of that name fails, or only the Nth. `*` is any call.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "backends/cuda/declarations.hpp"
+#include "machine.hpp"
 #include "stand_in.hpp"
 #include "stand_in_common/driver_state.hpp"
 #include "stand_in_common/interference.hpp"
@@ -34,6 +35,7 @@ struct state : stand_in::driver_state {
 
   alignas(falx::support::false_sharing_bytes) std::vector<CUctx_st> visible; ///< By CUdevice.
   std::map<CUdeviceptr, allocation> allocations;
+  std::uint64_t pinned_bytes = 0;
   live_objects live;
   unsigned kernel_registers = 32;
   std::set<std::string> texts; ///< Symbols and PTX, kept for good so that the journal can point to them.
