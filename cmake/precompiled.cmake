@@ -15,4 +15,6 @@ function(falx_use_header_set name set)
 endfunction()
 
 falx_add_header_set(standard falx_internal)
+falx_add_header_set(backend falx_internal)
+falx_add_header_set(runtime falx_internal)
 falx_add_header_set(llvm falx_llvm)

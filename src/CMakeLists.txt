@@ -5,7 +5,7 @@ set_target_properties(falx PROPERTIES
   VERSION ${PROJECT_VERSION} SOVERSION 1 LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib" LINK_DEPENDS "${exports}")
 target_compile_definitions(falx PRIVATE FALX_VERSION="${PROJECT_VERSION}")
 target_link_libraries(falx PRIVATE falx_internal)
-falx_use_header_set(falx standard)
+falx_use_header_set(falx runtime)
 # It is never unloaded, since its threads outlive a plugin that is closed.
 target_link_options(falx PRIVATE LINKER:--gc-sections,--as-needed,-z,nodelete "LINKER:--version-script=${exports}")
 

@@ -15,7 +15,7 @@ function(falx_add_backend name)
   list(FILTER sources EXCLUDE REGEX "/descriptor\\.cpp$")
   add_library(falx_backend_${name} STATIC ${sources})
   target_link_libraries(falx_backend_${name} PUBLIC falx_backend_common ${ARGN})
-  falx_use_header_set(falx_backend_${name} standard)
+  falx_use_header_set(falx_backend_${name} backend)
   target_link_libraries(falx_backends PUBLIC falx_backend_${name})
 endfunction()
 
