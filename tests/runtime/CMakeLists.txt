@@ -18,7 +18,7 @@ if(NOT FALX_SANITIZE)
 endif()
 
 falx_add_sycl_program(runtime_process process.cpp drivers.cpp graphs.cpp growth.cpp stalls.cpp sub_buffers.cpp
-  hip.cpp intel_gpus.cpp switches.cpp textures.cpp threads.cpp)
+  hip.cpp intel_gpus.cpp switches.cpp textures.cpp threads.cpp wsl_and_jetson.cpp)
 target_compile_options(runtime_process PRIVATE -fsycl-targets=all,hip:gfx90a)
 falx_use_header_set(runtime_process device_test)
 target_include_directories(runtime_process PRIVATE "${PROJECT_SOURCE_DIR}/src")

@@ -109,6 +109,13 @@ TEST(programs, a_broken_driver_leaves_the_other_devices_working) {
   EXPECT_THAT(listed.out, AllOf(HasSubstr("MISMATCH"), HasSubstr("remedy:")));
 }
 
+TEST(programs, a_jetsons_gpu_is_chosen_and_claimed_without_a_pci_address) {
+  const variable_map jetson{{"STAND_IN_CUDA_MACHINE", "orin"}, {"STAND_IN_CUDA_GPUS", "1"}, {"STAND_IN_OPENCL", "cpu"}};
+  EXPECT_THAT(run({FALX, "ls"}, jetson).out, AllOf(HasSubstr("cuda:0"), Not(HasSubstr("0000:"))));
+  EXPECT_THAT(run({FALX, "explain"}, jetson).out, HasSubstr("chosen: an integrated GPU"));
+  EXPECT_EQ(run({FALX, "run", "--", PROBE, "queue"}, jetson).out, "N0\n");
+}
+
 TEST(programs, a_vendors_mask_is_reported_and_not_applied_again) {
   const scratch_folder folder;
   const outcome ran = run({PROBE, "request=cuda:1"}, {{"CUDA_VISIBLE_DEVICES", "1,3"}, {"FALX_EXPLAIN", "1"}});

@@ -29,7 +29,7 @@ struct managed_state {
 [[clang::no_destroy]] managed_state managed;
 constinit std::atomic<machine> current = machine::usual;
 
-void change(const std::function<void()>& edit) {
+void change(const auto& edit) {
   if (has_concurrent_managed_access()) return;
   const std::scoped_lock lock(the_state().mutex);
   edit();
