@@ -226,9 +226,15 @@ private:
   void add_libraries(const surroundings& where) {
     m_plan.linked_file = m_output;
     // Objects that Falx 0.1.0 compiled call libmvec.
-    m_plan.libraries = {"-L" + where.library_directory, "-Xlinker", "-rpath", "-Xlinker",  where.library_directory,
-                        "-Wl,--push-state,--as-needed", "-lfalx",   "-lmvec", "-lpthread", "-Wl,--pop-state"};
-    if (m_sanitizers.checks_sycl()) llvm::append_range(m_plan.libraries, checker_link_flags());
+    m_plan.libraries = {"-L" + where.library_directory, "-Xlinker", "-rpath", "-Xlinker",       where.library_directory,
+                        "-Wl,--push-state,--as-needed", "-lfalx",   "-lmvec", "-Wl,--pop-state"};
+    if (m_sanitizers.checks_sycl()) {
+      // The checker intercepts libpthread's functions, so it must come before that library.
+      std::erase(m_plan.arguments, "-lpthread");
+      llvm::append_range(m_plan.libraries, checker_link_flags());
+    }
+    // The headers call these two, which glibc kept apart until 2.34.
+    m_plan.libraries.emplace_back("-Wl,--push-state,--as-needed,-lpthread,-ldl,--pop-state");
     if (m_wants_mkl) llvm::append_range(m_plan.libraries, onemath_link_flags(where.onemath));
     // Intel's C compiler links C++'s libraries too when it is given -fsycl.
     if (where.is_c_compiler && m_announces_sycl) m_plan.libraries.insert(m_plan.libraries.end(), {"-lstdc++", "-lm"});

@@ -1,8 +1,7 @@
 // The runtime's memory grows in proportion to the work that is pending. bench/falx/growth.cpp does the same for time.
 
 #include "scenario.hpp"
-
-#include <malloc.h>
+#include "support/heap.hpp"
 
 #include <numeric>
 
@@ -11,7 +10,7 @@ namespace {
 constexpr int many = 2000;
 
 long heap_bytes() {
-  const auto heap = mallinfo2();
+  const auto heap = falx::test::heap_figures();
   return static_cast<long>(heap.uordblks + heap.hblkhd);
 }
 

@@ -1,9 +1,9 @@
 // How the runtime behaves in the program's process: exit, fork, dlclose, allocations and the trace.
 
 #include "scenario.hpp"
+#include "support/heap.hpp"
 
 #include <dlfcn.h>
-#include <malloc.h>
 
 #include <atomic>
 
@@ -122,7 +122,7 @@ TEST(launches, in_a_chain_of_events_keep_no_history) {
     const auto chain = [&] {
       for (int i = 0; i < 20000; ++i)
         last = q.submit([&](sycl::handler& h) { h.depends_on(last), only_read.get_access(h, sycl::read_only); });
-      return mallinfo2().uordblks;
+      return static_cast<std::size_t>(falx::test::heap_figures().uordblks);
     };
     const std::size_t first = chain();
     std::cerr << (chain() < first + 65536 ? "flat" : "growing");

@@ -2,6 +2,7 @@
 
 #include "checker/memory/allocations.hpp"
 #include "checker/memory/atomics.hpp"
+#include "support/thread_id.hpp"
 
 #include <pthread.h>
 #include <unistd.h>
@@ -56,7 +57,7 @@ bool may_use_any_memory(std::uint32_t number) { return agents[number].type != ag
 actor& this_actor() {
   if (own_actor == nullptr) {
     start_main_actor();
-    own_actor = !sees_threads || gettid() == getpid() ? &main_actor : &foreign_actor;
+    own_actor = !sees_threads || support::is_main_thread() ? &main_actor : &foreign_actor;
   }
   if (own_actor != &foreign_actor) return *own_actor;
   for (const actor* each : live_actors) {
@@ -104,7 +105,7 @@ vector_clock end_acting(actor& who) {
   if (!sees_threads) return release_here();
   own_actor = nullptr;
   // Without a thread to run it on, a host task runs on the one that submitted it.
-  if (gettid() != getpid()) forget(own_stack.start, own_stack.bytes);
+  if (!support::is_main_thread()) forget(own_stack.start, own_stack.bytes);
   who.known.raise(key_of(who.agent), end_of_time);
   std::erase(live_actors, &who);
   if (agents[who.agent].type == agent::kind::thread) outstanding_agents.push_back(who.agent);

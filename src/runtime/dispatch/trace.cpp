@@ -4,6 +4,7 @@
 #include "runtime/commands/graph_segment.hpp"
 #include "runtime/common/clock.hpp"
 #include "support/text.hpp"
+#include "support/thread_id.hpp"
 
 #include <nlohmann/json.hpp>
 
@@ -150,7 +151,8 @@ void add(const stream& where, const command& what, marker_ptr start, marker_ptr 
 }
 
 void add_host_task(std::uint64_t start, std::uint64_t end) noexcept {
-  with_file([&](trace_file& open) { open.write_span("host task", "host_task", 0, gettid(), start, end, 0); });
+  with_file(
+      [&](trace_file& open) { open.write_span("host task", "host_task", 0, support::thread_id(), start, end, 0); });
 }
 
 void flush() noexcept {

@@ -5,6 +5,7 @@
 #include "runtime/scheduler/device_state.hpp"
 #include "runtime/streams/task_locks.hpp"
 #include "runtime/streams/workers.hpp"
+#include "support/thread_id.hpp"
 
 #include <pthread.h>
 #include <unistd.h>
@@ -66,7 +67,7 @@ void watch_process() {
   [[maybe_unused]] static const int once = pthread_atfork(before_fork, after_fork_in_parent, after_fork_in_child);
   if (exiting()) return;
   std::atexit(before_drivers_stop);
-  if (gettid() == getpid()) {
+  if (support::is_main_thread()) {
     thread_local main_thread_guard guard;
   }
 }
