@@ -17,6 +17,7 @@ include(cmake/precompiled.cmake)
 
 falx_add_folders(src)
 include(cmake/installing.cmake)
+include(cmake/packages.cmake)
 
 if(FALX_BUILD_TESTS)
   enable_testing()

@@ -22,6 +22,9 @@ if(FALX_SANITIZE)
   add_link_options(-fsanitize=${FALX_SANITIZE})
 endif()
 
+# An installed file goes into the compiler's package, unless its rule names another component. See packages.cmake.
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME compiler)
+
 set(FALX_RESOURCE_DIR lib/falx)
 set(FALX_BUILD_RESOURCE_DIR "${PROJECT_BINARY_DIR}/${FALX_RESOURCE_DIR}")
 file(MAKE_DIRECTORY "${FALX_BUILD_RESOURCE_DIR}")

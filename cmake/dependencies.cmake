@@ -17,6 +17,17 @@ find_package(LLVM ${clang_major}.1 REQUIRED CONFIG HINTS "${FALX_LLVM_BIN}/../li
 find_package(Threads REQUIRED)
 find_package(fmt 9 REQUIRED)
 
+# FALX_LLVM_PROGRAMS is where an installed Falx finds LLVM's programs. It is absolute, or relative to Falx's prefix.
+option(FALX_BESIDE_LLVM "Falx will be installed in LLVM's own prefix, and may move with it" OFF)
+set(FALX_LLVM_PROGRAMS "${FALX_LLVM_BIN}")
+if(FALX_BESIDE_LLVM)
+  set(FALX_LLVM_PROGRAMS bin)
+  file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+  foreach(program clang clang++ llvm-symbolizer)
+    file(CREATE_LINK "${FALX_LLVM_BIN}/${program}" "${PROJECT_BINARY_DIR}/bin/${program}" SYMBOLIC)
+  endforeach()
+endif()
+
 # fmt is linked statically, so that built programs do not depend on it. Its out-of-line half is compiled once here,
 # which is far quicker than compiling it in every file.
 if(fmt_VERSION_MAJOR EQUAL 9)
@@ -29,7 +40,7 @@ endif()
 # The include paths and libraries that all of Falx's own source uses.
 add_library(falx_internal INTERFACE)
 target_include_directories(falx_internal INTERFACE "${PROJECT_SOURCE_DIR}/include" "${PROJECT_SOURCE_DIR}/src")
-target_link_libraries(falx_internal INTERFACE falx_fmt Threads::Threads)
+target_link_libraries(falx_internal INTERFACE falx_fmt Threads::Threads ${CMAKE_DL_LIBS})
 
 # The parts of the compiler link this. They spend their time inside LLVM, so -O1 loses no speed and builds sooner.
 add_library(falx_llvm INTERFACE)

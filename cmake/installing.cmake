@@ -1,4 +1,4 @@
-# Installs the files that belong to no single source folder, and configures the .deb and the tarball.
+# Installs the files that belong to no single source folder.
 # Every file finds the others by relative paths, so an installation can be moved.
 
 include(CMakePackageConfigHelpers)
@@ -23,7 +23,8 @@ add_custom_target(falx_product ALL)
 add_dependencies(falx_product falx_compiler)
 falx_depend_on_folder(falx_product "${PROJECT_SOURCE_DIR}/src")
 
-install(TARGETS falx LIBRARY DESTINATION lib)
+install(TARGETS falx LIBRARY DESTINATION lib COMPONENT runtime NAMELINK_COMPONENT compiler)
+install(DIRECTORY cmake/package/notices/ DESTINATION share/doc/falx COMPONENT runtime)
 install(DIRECTORY include DESTINATION ${FALX_RESOURCE_DIR})
 
 # Generate the CMake and pkg-config packages in the build folder, so that it can be used as an installation too.
@@ -50,17 +51,3 @@ foreach(name IntelSYCL AdaptiveCpp hipSYCL ComputeCpp MKL)
   configure_file(cmake/compat/ConfigVersion.cmake "${compat}/lib/cmake/${name}/${lower}-config-version.cmake" COPYONLY)
 endforeach()
 install(DIRECTORY "${compat}" DESTINATION ${FALX_RESOURCE_DIR})
-
-set(CPACK_GENERATOR TGZ DEB)
-set(CPACK_PACKAGE_NAME falx)
-set(CPACK_PACKAGE_FILE_NAME "falx-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR}")
-set(CPACK_PACKAGE_CONTACT "The Falx project")
-set(CPACK_PACKAGE_DESCRIPTION "Falx builds unmodified SYCL code with Clang 22, and runs it on the best device at hand.")
-set(CPACK_STRIP_FILES ON)
-set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
-set(CPACK_DEBIAN_PACKAGE_SECTION devel)
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "clang-22, libllvm22, libc6, libstdc++6")
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libhwloc15, ocl-icd-libopencl1")
-set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
-set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
-include(CPack)

@@ -16,7 +16,12 @@ if(NOT TARGET Falx::falx)
     IMPORTED_LOCATION "${Falx_PREFIX}/lib/libfalx.so"
     IMPORTED_SONAME libfalx.so.1
     INTERFACE_INCLUDE_DIRECTORIES "${Falx_PREFIX}/lib/falx/include"
+    INTERFACE_LINK_LIBRARIES "pthread;dl" # The headers call these, which glibc kept apart until 2.34.
     INTERFACE_COMPILE_FEATURES cxx_std_17)
+  # A conda environment has a libstdc++ of its own, which the system's compiler must link in place of its older one.
+  if(EXISTS "${Falx_PREFIX}/lib/libstdc++.so")
+    set_target_properties(Falx::falx PROPERTIES INTERFACE_LINK_DIRECTORIES "${Falx_PREFIX}/lib")
+  endif()
   add_executable(Falx::compiler IMPORTED GLOBAL)
   set_target_properties(Falx::compiler PROPERTIES IMPORTED_LOCATION "${Falx_PREFIX}/bin/falx++")
 endif()

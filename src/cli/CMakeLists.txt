@@ -17,6 +17,6 @@ set_target_properties(falx_tool PROPERTIES OUTPUT_NAME falx RUNTIME_OUTPUT_DIREC
 add_custom_command(TARGET falx_tool POST_BUILD
   COMMAND "${CMAKE_COMMAND}" -E create_symlink falx "${PROJECT_BINARY_DIR}/bin/sycl-ls" VERBATIM)
 
-install(TARGETS falx_tool DESTINATION bin)
-install(FILES "${PROJECT_BINARY_DIR}/bin/sycl-ls" DESTINATION bin)
-install(FILES falx.1 sycl-ls.1 DESTINATION share/man/man1)
+install(TARGETS falx_tool DESTINATION bin COMPONENT runtime)
+install(FILES "${PROJECT_BINARY_DIR}/bin/sycl-ls" DESTINATION bin COMPONENT runtime)
+install(FILES falx.1 sycl-ls.1 DESTINATION share/man/man1 COMPONENT runtime)

@@ -16,8 +16,9 @@ endforeach()
 
 add_executable(falx++ main.cpp process.cpp)
 target_compile_definitions(falx++ PRIVATE
-  FALX_CLANG="${FALX_LLVM_BIN}/clang++" FALX_RESOURCE_DIR="${FALX_RESOURCE_DIR}" FALX_VERSION="${PROJECT_VERSION}")
+  FALX_CLANG="${FALX_LLVM_PROGRAMS}/clang++" FALX_RESOURCE_DIR="${FALX_RESOURCE_DIR}" FALX_VERSION="${PROJECT_VERSION}")
 target_link_libraries(falx++ PRIVATE falx_driver)
+target_link_options(falx++ PRIVATE LINKER:--gc-sections)
 set_target_properties(falx++ PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 add_dependencies(falx_compiler falx++)
 install(TARGETS falx++ DESTINATION bin)

@@ -18,6 +18,7 @@ struct surroundings {
   bool is_c_compiler = false;
   std::string onemath{};                  ///< The folder that oneMath is installed in, if it is.
   std::vector<std::string> rocm_places{}; ///< Where to look for ROCm's device libraries, unless a flag says.
+  std::string clang{};                    ///< The program that falx++ runs.
 };
 
 struct plan {

@@ -15,6 +15,7 @@
 #include <llvm/Support/Path.h>
 
 #include <cstdlib>
+#include <filesystem>
 
 namespace {
 
@@ -67,7 +68,8 @@ surroundings look_around(const char* own_name) {
           targets != nullptr ? targets : "",
           llvm::is_contained({"icx", "clang"}, llvm::sys::path::filename(own_name)),
           find_onemath(onemath != nullptr ? onemath : "", prefix),
-          rocm_places(prefix)};
+          rocm_places(prefix),
+          std::filesystem::path(prefix) / FALX_CLANG}; // That path is absolute, or relative to the prefix.
 }
 
 /// Whether the name of the bitcode section occurs anywhere in the file. This cheap test saves most links from starting
@@ -83,7 +85,7 @@ int finish_kernels(const plan& first_link, const surroundings& where, const redi
   int status = run(where.resource_directory + "/falx-lower", {{"finish", first_link.linked_file, object.path()}});
   std::uint64_t size = 0;
   if (status == 0 && !fs::file_size(object.path(), size) && size > 0)
-    status = run(FALX_CLANG, {first_link.arguments, {"-w", "-Xlinker", object.path()}, first_link.libraries}, streams);
+    status = run(where.clang, {first_link.arguments, {"-w", "-Xlinker", object.path()}, first_link.libraries}, streams);
   if (status != 0) static_cast<void>(fs::remove(first_link.linked_file));
   return status;
 }
@@ -96,15 +98,15 @@ int build(const plan& planned, const surroundings& where) {
     source.emplace("txt").write(read_file("-"));
     streams.input = source->path();
   }
-  const int status = run(FALX_CLANG, {planned.arguments, planned.libraries}, streams);
+  const int status = run(where.clang, {planned.arguments, planned.libraries}, streams);
   return status == 0 && may_hold_bitcode(planned.linked_file) ? finish_kernels(planned, where, streams) : status;
 }
 
 /// Prints Falx's version and Clang's in one write. With two, a reader such as `head -1` could close the pipe between
 /// them, and Clang would fail.
-int print_version(const plan& planned) {
+int print_version(const plan& planned, const surroundings& where) {
   const temporary_file clangs("txt");
-  const int status = run(FALX_CLANG, {planned.arguments}, {.output = clangs.path()});
+  const int status = run(where.clang, {planned.arguments}, {.output = clangs.path()});
   fmt::print("falx++ {}\n{}", FALX_VERSION, read_file(clangs.path()));
   return status;
 }
@@ -122,7 +124,7 @@ int main(int argc, char** argv) try {
     return 0;
   }
   for (const std::string& warning : planned.warnings) fmt::print(stderr, "falx++: warning: {}\n", warning);
-  return planned.wants_version ? print_version(planned) : build(planned, where);
+  return planned.wants_version ? print_version(planned, where) : build(planned, where);
 } catch (const usage_error& error) {
   fmt::print(stderr, "falx++: error: {}\n", error.what());
   return 1;

@@ -1,1 +1,1 @@
-falx_add_part(falx_support ${CMAKE_DL_LIBS})
+falx_add_part(falx_support)

@@ -1,5 +1,5 @@
 set(script "${CMAKE_CURRENT_SOURCE_DIR}/check.sh")
-foreach(case tarball library find_package pkg_config other_names onemath no_onemath onedpl deb subproject git_clone)
+foreach(case tarball library find_package pkg_config other_names onemath no_onemath onedpl deb glibc subproject git_clone)
   add_test(NAME installing_${case} COMMAND "${script}" ${case} "${PROJECT_SOURCE_DIR}" "${PROJECT_BINARY_DIR}")
   set_tests_properties(installing_${case} PROPERTIES SKIP_RETURN_CODE 77 LABELS installing)
 endforeach()

@@ -1,35 +1,18 @@
 #!/usr/bin/env bash
-# check.sh CASE SOURCE BUILD: uses Falx as someone who installed it would.
+# check.sh CASE SOURCE BUILD: uses Falx as someone who installed it would. It works in FALX_TEST_FOLDER, or else in BUILD.
 set -euo pipefail
 
 source_folder=$2 build_folder=$3
-here=$source_folder/tests/installing
-work=$build_folder/tests/installing/$1
-moved="$build_folder/tests/installing/tarball/moved to here"
-rm -rf "$work"
+# shellcheck source=tests/installing/common.sh
+source "$source_folder/tests/installing/common.sh"
+all_work=${FALX_TEST_FOLDER:-$build_folder/tests/installing}
+work=$all_work/$1
+moved="$all_work/tarball/moved to here"
+# The clone's build is kept, because it takes many minutes.
+[[ $1 == git_clone ]] || rm -rf "$work"
 mkdir -p "$work"
 cd "$work"
 export FALX_TARGETS=host:baseline FALX_DEVICE=host
-
-# shellcheck source=tests/support/verdicts.sh
-source "$source_folder/tests/support/verdicts.sh"
-
-# expect_none WHAT FOUND: fails unless FOUND is empty.
-expect_none() { [[ -z $2 ]] || fail "$1: $2"; }
-
-# expect_right PROGRAM PREFIX: the program must print the right sum, using the libfalx installed at PREFIX.
-expect_right() {
-  [[ $("$1") == 328350 ]] || fail "$1 gave the wrong sum"
-  local library
-  library=$(ldd "$1" | sed -n 's/.*libfalx.so.1 => \(.*\) (0x.*/\1/p')
-  [[ $library -ef $2/lib/libfalx.so.1 ]] || fail "$1 uses $library"
-}
-
-# build_project PROJECT [CMAKE OPTION...]
-build_project() {
-  cmake -S "$here/$1" -B build "${@:2}"
-  cmake --build build --parallel "$(nproc)"
-}
 
 make_package() { cpack --config "$build_folder/CPackConfig.cmake" -G "$1" -B .; }
 
@@ -37,11 +20,13 @@ case_tarball() {
   make_package TGZ
   mkdir "$moved"
   tar -xf falx-*.tar.gz --strip-components 1 -C "$moved"
-  expect_none "files that name the checkout" "$(grep -rlF --exclude '*.bc' -e "$source_folder/" -e "$build_folder/" "$moved")"
+  expect_none "files that name the checkout" "$(grep -rlF -e "$source_folder/" -e "$build_folder/" "$moved")"
   expect_none "links that are absolute or broken" "$(find "$moved" -lname '/*' -o -xtype l)"
   expect_none "names of other implementations" \
     "$(find "$moved" -path '*/lib/falx' -prune -o -regextype egrep \
       -iregex '.*/(icpx|clang\+\+|acpp|syclcc|libsycl.*|sycl\.hpp|IntelSYCL|AdaptiveCpp|hipSYCL|ComputeCpp)' -print)"
+  expect_no_maths_library "$moved"
+  grep -q 'glibc 2\.[0-9]* or later' "$moved/README.txt" || fail "the tarball does not say what it needs"
   local command
   for command in falx falx++ sycl-ls; do
     "$moved/bin/$command" --version
@@ -50,6 +35,8 @@ case_tarball() {
   "$moved/bin/falx" test host --timeout 200
   diff -r --exclude CMakeLists.txt "$source_folder/src/checks" "$moved/lib/falx/checks"
 }
+
+case_tarball_example() { use_compiler "$moved"; }
 
 case_library() {
   local library=$moved/lib/libfalx.so
@@ -94,13 +81,6 @@ case_other_names() {
   mapfile -t objects < <(find build/CMakeFiles/app.dir -name '*.o')
   g++ "${objects[@]}" -lsycl -o by_name
   LD_LIBRARY_PATH=$moved/lib/falx/compat/lib expect_right ./by_name "$moved"
-}
-
-# expect_refusal TEXT COMMAND...: the command must fail, and say TEXT.
-expect_refusal() {
-  local said
-  if said=$("${@:2}" 2>&1); then fail "this should fail: ${*:2}"; fi
-  [[ $(tr -s ' \n' ' ' <<<"$said") == *"$1"* ]] || fail "expected '$1' in: $said"
 }
 
 # expect_output TEXT PROGRAM
@@ -173,10 +153,33 @@ case_onedpl() {
 case_deb() {
   command -v dpkg-deb >/dev/null || skip "dpkg-deb is not installed"
   make_package DEB
-  [[ $(dpkg-deb --field falx_*.deb Depends) == *clang-22* ]] || fail "the package does not depend on Clang"
+  [[ $(dpkg-deb --field falx_*.deb Depends) == *falx-runtime*clang-* ]] || fail "the compiler lacks a dependency"
+  [[ ! $(dpkg-deb --field falx-runtime_*.deb Depends) =~ clang|llvm ]] || fail "the runtime depends on LLVM"
+  dpkg-deb --extract falx-runtime_*.deb root
+  [[ -f root/usr/lib/libfalx.so.1 && ! -e root/usr/bin/falx++ ]] || fail "the runtime has the wrong files"
+  root/usr/bin/falx ls
   dpkg-deb --extract falx_*.deb root
+  expect_no_maths_library root
   build_project project -G Ninja "-DCMAKE_PREFIX_PATH=$work/root/usr"
   expect_right build/app root/usr
+}
+
+# It follows case_deb, and installs its packages where only this process sees them.
+case_deb_installed() {
+  ((EUID == 0)) || skip "installing a .deb needs root"
+  unshare --mount "$here/deb.sh" "$all_work/deb"
+}
+
+case_glibc() {
+  local objects
+  mapfile -t objects < <(find "$build_folder/src" "$build_folder/tests/device" -name '*.o')
+  "$here/glibc.sh" names "${objects[@]}"
+
+  printf '#include <unistd.h>\nint main() { return gettid(); }\n' >late.cpp
+  g++ -c late.cpp 2>/dev/null || skip "this glibc is too old to give a file that must fail"
+  g++ late.o -o late
+  expect_refusal "late.o calls gettid" "$here/glibc.sh" names late.o
+  expect_refusal "late needs GLIBC_2.30" "$here/glibc.sh" versions late
 }
 
 case_subproject() {
@@ -192,6 +195,7 @@ case_git_clone() {
   build_project project -G Ninja -DCMAKE_CXX_COMPILER=g++ "-DFALX_GIT_URL=file://$source_folder" \
     "-DFALX_GIT_TAG=$(git -C "$source_folder" rev-parse HEAD)"
   expect_right build/app build/_deps/falx-build/build
+  use_compiler build/_deps/falx-build/build
 }
 
 "case_$1"

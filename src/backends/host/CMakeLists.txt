@@ -7,4 +7,3 @@ target_compile_definitions(falx_backend_host PRIVATE FALX_VERSION="${PROJECT_VER
 find_library(FALX_SLEEF libsleef.so.3 REQUIRED DOC "SLEEF's shared library, version 3.5.1 or later")
 set_source_files_properties(maths.cpp PROPERTIES
   COMPILE_DEFINITIONS "FALX_SLEEF_FILE=\"${FALX_SLEEF}\"" OBJECT_DEPENDS "${FALX_SLEEF}")
-install(FILES "${PROJECT_SOURCE_DIR}/cmake/package/SLEEF-LICENSE.txt" DESTINATION share/doc/falx)

@@ -6,9 +6,12 @@ find_file(FALX_PTX_MATHS NAMES libdevice.10.bc nvptx64--.bc REQUIRED
   DOC "NVIDIA's libdevice.10.bc, or libclc's nvptx64--.bc")
 message(STATUS "Maths on NVIDIA GPUs comes from ${FALX_PTX_MATHS}")
 
+# It is linked to and never copied, since NVIDIA's file may not be passed on by itself. No package holds the link, so the
+# compiler in a package looks for a library on the user's machine.
 set(library "${FALX_BUILD_RESOURCE_DIR}/ptx-maths.bc")
-configure_file("${FALX_PTX_MATHS}" "${library}" COPYONLY NO_SOURCE_PERMISSIONS)
-install(FILES "${library}" DESTINATION ${FALX_RESOURCE_DIR})
+file(REAL_PATH "${FALX_PTX_MATHS}" chosen)
+file(CREATE_LINK "${chosen}" "${library}" SYMBOLIC)
+install(FILES "${library}" DESTINATION ${FALX_RESOURCE_DIR} COMPONENT this_machine)
 
 falx_add_builtins(ptx print.cpp -fno-builtin)
 falx_add_builtins(libclc libclc.cpp)

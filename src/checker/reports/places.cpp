@@ -20,6 +20,13 @@
 namespace falx::checking {
 namespace {
 
+/// The llvm-symbolizer of Falx's own LLVM. Its path is absolute, or relative to Falx's prefix.
+std::string own_symboliser() {
+  Dl_info library{};
+  if (dladdr(reinterpret_cast<void*>(own_symboliser), &library) == 0) return "";
+  return std::filesystem::path(library.dli_fname).parent_path() / ".." / FALX_SYMBOLIZER;
+}
+
 /// A running llvm-symbolizer. It ends when the program does, since its input then closes.
 class symboliser {
 public:
@@ -50,7 +57,8 @@ private:
     posix_spawn_file_actions_adddup2(&actions, ends[1], STDIN_FILENO);
     posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
     posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
-    const char* const program = access(FALX_SYMBOLIZER, X_OK) == 0 ? FALX_SYMBOLIZER : "llvm-symbolizer";
+    const std::string own = own_symboliser();
+    const char* const program = access(own.c_str(), X_OK) == 0 ? own.c_str() : "llvm-symbolizer";
     // It must not fetch debug information over the network, as DEBUGINFOD_URLS would make it.
     const char* const arguments[] = {program, "--no-debuginfod", nullptr};
     if (pid_t child = 0; posix_spawnp(&child, program, &actions, nullptr, const_cast<char**>(arguments), environ) != 0)

@@ -9,8 +9,15 @@
 #include <llvm/Support/Endian.h>
 #include <llvm/Support/Program.h>
 
+#include <filesystem>
+
 namespace falx::lowering::amdgcn {
 namespace {
+
+/// Clang's path is absolute, or relative to Falx's prefix.
+std::string find_clang(const options& settings) {
+  return std::filesystem::path(settings.resource_directory) / "../.." / FALX_CLANG;
+}
 
 std::string explain(llvm::StringRef errors, image::amdgcn_level level) {
   llvm::StringRef cause = (errors.contains("error: ") ? errors.split("error: ").second : errors).split('\n').first;
@@ -40,7 +47,7 @@ llvm::Expected<std::string> generate(const llvm::Module& module, image::amdgcn_l
   // Private arrays must stay out of local memory, because a launch may ask for all that the source leaves. Machine CSE
   // lets a branch and a select share an `s_and`, which LLVM 22 then deletes as if only the branch used it. Without that
   // pass copies of 64-bit constants remain, which the peephole optimiser would cut down to 32 bits.
-  const std::string words[] = {FALX_CLANG,
+  const std::string words[] = {find_clang(settings),
                                "--no-default-config",
                                fmt::format("--target={}", triple),
                                "-mcpu=" + level.target_id(),
@@ -57,7 +64,7 @@ llvm::Expected<std::string> generate(const llvm::Module& module, image::amdgcn_l
                                "-o",
                                output.path().str()};
   std::string ending;
-  const int status = llvm::sys::ExecuteAndWait(FALX_CLANG, llvm::to_vector_of<llvm::StringRef>(words), std::nullopt,
+  const int status = llvm::sys::ExecuteAndWait(words[0], llvm::to_vector_of<llvm::StringRef>(words), std::nullopt,
                                                {"", "", errors.path()}, 0, 0, &ending);
   if (status == 0) return output.take();
   const std::string messages = errors.take();

@@ -1,9 +1,9 @@
 #include "lowering/ptx/machine_code.hpp"
 
 #include "image/ptx_abi.hpp"
+#include "lowering/ptx/toolkit.hpp"
 #include "lowering/scratch_file.hpp"
 
-#include <llvm/Support/Process.h>
 #include <llvm/Support/Program.h>
 
 namespace falx::lowering::ptx {
@@ -13,16 +13,6 @@ namespace {
 // 0.6 s in it at most, and the largest file, which has 16 batches, 10 s.
 constexpr std::size_t budget_bytes = 300'000;
 constexpr std::size_t bytes_per_start = 10'000;
-
-/// Looks in the toolkit that CUDA_HOME or CUDA_PATH names, then on PATH, and then where the toolkit installs itself.
-std::optional<std::string> find_assembler() {
-  for (const char* variable : {"CUDA_HOME", "CUDA_PATH"})
-    if (const std::optional<std::string> root = llvm::sys::Process::GetEnv(variable); root && !root->empty())
-      if (auto found = llvm::sys::findProgramByName("ptxas", {*root + "/bin"})) return *found;
-  if (auto found = llvm::sys::findProgramByName("ptxas")) return *found;
-  if (auto found = llvm::sys::findProgramByName("ptxas", {"/usr/local/cuda/bin"})) return *found;
-  return {};
-}
 
 /// Returns nothing if that fails.
 std::optional<std::string> assemble(const std::string& assembler, const std::string& text, const image::code& code) {

@@ -2,6 +2,7 @@
 
 #include "lowering/editing.hpp"
 #include "lowering/ptx/common.hpp"
+#include "lowering/ptx/toolkit.hpp"
 #include "lowering/transforms/libraries.hpp"
 #include "lowering/transforms/maths_calls.hpp"
 
@@ -119,7 +120,7 @@ private:
   }
 
   llvm::Module& library() {
-    if (m_library == nullptr) m_library = open_library(m_module, m_settings, "ptx-maths.bc");
+    if (m_library == nullptr) m_library = open_library(m_module, find_maths_library(m_settings));
     return *m_library;
   }
 

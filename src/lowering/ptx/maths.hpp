@@ -10,7 +10,7 @@ namespace falx::lowering::ptx {
 /// Turns the maths that the GPU has no instruction for into calls of the maths library, and links that in. A `float`
 /// call with the `afn` flag uses the GPU's approximate instructions instead. Afterwards no maths function is undefined.
 ///
-/// The library is NVIDIA's libdevice or LLVM's libclc, whichever Falx was built with. Where libclc misses SYCL's
+/// The library is NVIDIA's libdevice or LLVM's libclc, whichever `find_maths_library` finds. Where libclc misses SYCL's
 /// bounds, the kernel calls the correction in src/builtins/ptx/libclc.cpp.
 void lower_maths(llvm::Module& module, const options& settings);
 
