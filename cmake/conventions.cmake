@@ -13,7 +13,8 @@ set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -Werror -fPIC -ffunction-sections -fdata-sections)
 
-# Instrumented code cannot be loaded into Clang, so a sanitized build takes its falx++ from a plain one.
+# Instrumented code cannot be loaded into Clang, nor can another architecture's. So a sanitized build, and a cross build,
+# take their falx++ from a plain one.
 set(FALX_SANITIZE "" CACHE STRING "Sanitizers for the runtime and its tests, as -fsanitize= lists them")
 set(FALX_PLAIN_BUILD "${PROJECT_BINARY_DIR}" CACHE PATH "The build folder whose falx++ compiles SYCL programs")
 mark_as_advanced(FALX_PLAIN_BUILD)
@@ -61,7 +62,7 @@ function(falx_compile_as_sycl name)
   set_target_properties(${name} PROPERTIES CXX_COMPILER_LAUNCHER "${launcher}" CXX_LINKER_LAUNCHER "${launcher}")
   target_include_directories(${name} PRIVATE "${PROJECT_SOURCE_DIR}/include")
   target_link_libraries(${name} PRIVATE falx)
-  if(NOT FALX_SANITIZE)
+  if(FALX_PLAIN_BUILD STREQUAL PROJECT_BINARY_DIR)
     add_dependencies(${name} falx_compiler)
   endif()
   set(plugin "${FALX_PLAIN_BUILD}/${FALX_RESOURCE_DIR}/falx-plugin.so")

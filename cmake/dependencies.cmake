@@ -13,7 +13,9 @@ find_program(FALX_CLANG NAMES clang++-${clang_major} clang++ NAMES_PER_DIR HINTS
              DOC "The Clang that falx++ drives")
 file(REAL_PATH "${FALX_CLANG}" clang_file)
 cmake_path(GET clang_file PARENT_PATH FALX_LLVM_BIN)
-find_package(LLVM ${clang_major}.1 REQUIRED CONFIG HINTS "${FALX_LLVM_BIN}/../lib/cmake/llvm")
+if(FALX_BUILD_COMPILER)
+  find_package(LLVM ${clang_major}.1 REQUIRED CONFIG HINTS "${FALX_LLVM_BIN}/../lib/cmake/llvm")
+endif()
 find_package(Threads REQUIRED)
 find_package(fmt 9 REQUIRED)
 

@@ -13,7 +13,7 @@ say() { printf '== %s\n' "$*" >&2; }
 # packages COLUMN PURPOSE...: prints that column of packages.tsv for the packages with those purposes.
 packages() {
   awk -F '\t' -v column="$1" -v purposes=" ${*:2} " 'index(purposes, " " $1 " ") { print $column }' scripts/packages.tsv |
-    sed "s/{llvm}/$llvm/"
+    sed "s/{llvm}/$llvm/g"
 }
 
 missing_debian_packages() {
@@ -36,15 +36,19 @@ install_from_debian() {
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends "$@" >/dev/null
 }
 
+# not_yet_in FOLDER: passes on the lines of standard input that name packages which the folder lacks.
+not_yet_in() { grep -vxFf <(cat "$1/.installed" 2>/dev/null) || true; }
+
 # unpack_from_debian FOLDER PACKAGE...: puts the packages' files in the folder, unless it has them, and installs nothing.
 unpack_from_debian() {
   local package
-  [[ ! -d $1/usr ]] || return 0
+  [[ $(printf '%s\n' "${@:2}" | not_yet_in "$1") ]] || return 0
   command -v apt-get >/dev/null || return 1
   say "Unpacking from Debian into $1: ${*:2}"
   mkdir -p "$1"
   (cd "$1" && apt-get download -qq "${@:2}" 2>/dev/null) || return 1
   for package in "$1"/*.deb; do dpkg -x "$package" "$1" && rm "$package" || return 1; done
+  printf '%s\n' "${@:2}" >>"$1/.installed"
 }
 
 conda_client() { type -P micromamba || type -P mamba || type -P conda || type -P "${MAMBA_EXE:-${CONDA_EXE:-}}"; }

@@ -12,4 +12,10 @@ target_link_options(falx PRIVATE LINKER:--gc-sections,--as-needed,-z,nodelete "L
 # All that falx++ needs in order to compile.
 add_custom_target(falx_compiler)
 
-falx_add_folders(.)
+if(FALX_BUILD_COMPILER)
+  falx_add_folders(.)
+else()
+  foreach(folder backends checker errors image runtime selection support)
+    falx_add_folders(${folder})
+  endforeach()
+endif()

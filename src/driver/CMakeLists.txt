@@ -1,4 +1,4 @@
-find_program(FALX_TABLEGEN llvm-tblgen HINTS "${LLVM_TOOLS_BINARY_DIR}" NO_DEFAULT_PATH REQUIRED)
+find_program(FALX_TABLEGEN llvm-tblgen HINTS "${FALX_LLVM_BIN}" "${LLVM_TOOLS_BINARY_DIR}" NO_DEFAULT_PATH REQUIRED)
 list(TRANSFORM LLVM_INCLUDE_DIRS PREPEND -I OUTPUT_VARIABLE tablegen_includes)
 add_custom_command(OUTPUT flags.inc DEPENDS flags.td VERBATIM
   COMMAND "${FALX_TABLEGEN}" -gen-opt-parser-defs ${tablegen_includes} "${CMAKE_CURRENT_SOURCE_DIR}/flags.td" -o flags.inc)
@@ -6,11 +6,11 @@ add_custom_target(falx_driver_flags DEPENDS flags.inc)
 
 # Clang's table of options and the few parts of LLVM that falx++ needs are linked statically. falx++ starts once for
 # every source file, and the shared libLLVM and libclang-cpp are slow to load.
-add_library(falx_driver STATIC arguments.cpp command_line.cpp onemath.cpp rocm.cpp sanitizers.cpp targets.cpp)
+add_library(falx_driver STATIC arguments.cpp command_line.cpp onemath.cpp rocm.cpp sanitizers.cpp targets.cpp triple.cpp)
 add_dependencies(falx_driver falx_driver_flags)
 target_include_directories(falx_driver SYSTEM PUBLIC ${LLVM_INCLUDE_DIRS} PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/..")
 target_link_libraries(falx_driver PUBLIC falx_targets)
-foreach(library clangOptions LLVMOption LLVMSupport LLVMDemangle)
+foreach(library clangOptions LLVMBinaryFormat LLVMTargetParser LLVMOption LLVMSupport LLVMDemangle)
   target_link_libraries(falx_driver PUBLIC "${LLVM_LIBRARY_DIR}/lib${library}.a")
 endforeach()
 

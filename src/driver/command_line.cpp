@@ -4,6 +4,7 @@
 #include "driver/onemath.hpp"
 #include "driver/rocm.hpp"
 #include "driver/sanitizers.hpp"
+#include "driver/triple.hpp"
 #include "lowering/optimisations.hpp"
 
 #include <clang/Options/Options.h>
@@ -49,6 +50,7 @@ public:
         take_clang_argument(given);
     if (!m_targets.named && !m_targets.without_host)
       m_targets.add(where.default_targets, "FALX_TARGETS", m_plan.warnings);
+    choose_host(where);
     add_architectures();
     if (m_sanitizers.checks_sycl()) m_targets = checked_targets();
     add_rocm(where);
@@ -111,6 +113,9 @@ private:
     case OPT_help: m_plan.wants_help |= given.words[0] == "--help"; break; // -help prints Clang's own list.
     case OPT__version: m_plan.wants_version = true; break;
     case OPT_o: m_output = given.values[0]; break;
+    case OPT_target: m_triple = given.values[0]; break;
+    case OPT__sysroot_EQ: m_sysroot = given.values[0]; break;
+    case OPT_L: m_library_folders.push_back(given.values[0]); break;
     case OPT_x: m_language = given.values[0]; break;
     case OPT_E: m_prints_text = true; break;
     case OPT_M:
@@ -174,6 +179,18 @@ private:
     throw usage_error(fmt::format("unknown model '{}' in -fp-model; use precise, fast or strict", model.str()));
   }
 
+  /// Under a C compiler's name, falx++ may be given any triple, for code that has nothing to do with SYCL.
+  void choose_host(const surroundings& where) {
+    if (const image::host_architecture* named = architecture_of(m_triple))
+      m_host = named;
+    else if (!m_triple.empty() && (!where.is_c_compiler || m_announces_sycl))
+      throw usage_error(describe_unsupported(m_triple));
+    m_targets.fit_to(*m_host, m_plan.warnings);
+  }
+
+  bool is_cross() const { return m_host != &image::own_architecture; }
+  bool is_for_x86() const { return m_host->name == "x86_64"; }
+
   /// Adds the GPU architectures without counting them as named targets: `--offload-arch=sm_90` alone narrows the PTX
   /// to that GPU, and the other targets are still built.
   void add_architectures() {
@@ -194,12 +211,15 @@ private:
     const std::string plugin = where.resource_directory + "/falx-plugin.so";
     std::vector<std::string> own{"--start-no-unused-arguments",
                                  "-O2",
-                                 "-fexcess-precision=16",
                                  "-D__FALX__=1",
                                  "-isystem",
                                  where.resource_directory + "/include",
                                  "-fplugin=" + plugin,
                                  "-fpass-plugin=" + plugin};
+    // Arithmetic on `half` rounds at each step, as on a GPU. AArch64's always does, and Clang refuses the flag there.
+    if (is_for_x86()) own.emplace_back("-fexcess-precision=16");
+    // GNU's linker takes only one architecture.
+    if (is_cross()) own.emplace_back("-fuse-ld=lld");
     if (where.is_c_compiler) own.emplace_back("--driver-mode=gcc");
     // Code written for DPC++ tests this macro to learn whether it may include <sycl/sycl.hpp>.
     if (m_announces_sycl) own.emplace_back("-DSYCL_LANGUAGE_VERSION=202012L");
@@ -225,9 +245,14 @@ private:
 
   void add_libraries(const surroundings& where) {
     m_plan.linked_file = m_output;
+    const std::string folder =
+        is_cross() ? find_cross_library(*m_host, {where.library_directory, m_sysroot, m_library_folders})
+                   : where.library_directory;
+    m_plan.libraries = {"-L" + folder, "-Xlinker", "-rpath", "-Xlinker", folder, "-Wl,--push-state,--as-needed",
+                        "-lfalx"};
     // Objects that Falx 0.1.0 compiled call libmvec.
-    m_plan.libraries = {"-L" + where.library_directory, "-Xlinker", "-rpath", "-Xlinker",       where.library_directory,
-                        "-Wl,--push-state,--as-needed", "-lfalx",   "-lmvec", "-Wl,--pop-state"};
+    if (is_for_x86()) m_plan.libraries.emplace_back("-lmvec");
+    m_plan.libraries.emplace_back("-Wl,--pop-state");
     if (m_sanitizers.checks_sycl()) {
       // The checker intercepts libpthread's functions, so it must come before that library.
       std::erase(m_plan.arguments, "-lpthread");
@@ -246,6 +271,10 @@ private:
   std::vector<std::string> m_architectures;
   std::vector<std::string> m_rocm_places;
   std::vector<std::string> m_options; ///< For the plugin.
+  std::vector<std::string> m_library_folders;
+  std::string m_triple;
+  std::string m_sysroot;
+  const image::host_architecture* m_host = &image::own_architecture;
   std::string m_output = "a.out";
   std::string m_language = "none";
   bool m_announces_sycl = false;

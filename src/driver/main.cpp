@@ -31,6 +31,8 @@ lists them), optimises at -O2 unless told otherwise, and adds these:
                           hip, hip:gfxNNN, opencl, or DPC++'s and AdaptiveCpp's
                           names for them. CPU code is built too, unless the list
                           has no-host. Default: $FALX_TARGETS, or all but hip.
+  --target=TRIPLE         Build for another host: aarch64-linux-gnu or
+                          x86_64-linux-gnu.
   --rocm-path=FOLDER      Take the maths for AMD GPUs from this ROCm.
   -fsycl-id-queries-fit-in-int
                           Promise that no launch has 2^31 work-items or more.

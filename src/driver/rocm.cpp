@@ -22,7 +22,7 @@ std::string find_rocm_libraries(std::span<const std::string> places) {
     llvm::SmallString<128> root;
     if (fs::real_path(place.trim(" \t\r\n\"'"), root, /*expand_tilde=*/true)) continue;
     for (const char* folder : {"", "/amdgcn/bitcode", "/lib/amdgcn/bitcode", "/lib64/amdgcn/bitcode",
-                               "/lib/x86_64-linux-gnu/amdgcn/bitcode"})
+                               "/lib/x86_64-linux-gnu/amdgcn/bitcode", "/lib/aarch64-linux-gnu/amdgcn/bitcode"})
       if (fs::exists(root + folder + "/ocml.bc")) return (root + folder).str();
   }
   return "";

@@ -64,6 +64,19 @@ void target_set::add(std::string_view list, std::string_view origin, std::vector
   }
 }
 
+void target_set::fit_to(const image::host_architecture& host, std::vector<std::string>& warnings) {
+  if (!requests.contains(image::target::host)) return;
+  std::vector<unsigned>& levels = requests[image::target::host].levels;
+  const auto is_own = [&](unsigned level) { return llvm::is_contained(host.levels, image::host_level{level}); };
+  const auto foreign = llvm::find_if_not(levels, is_own);
+  if (foreign == levels.end()) return;
+  const std::string name = image::host_target.level_name(*foreign);
+  std::erase_if(levels, std::not_fn(is_own));
+  if (llvm::any_of(levels, [&](unsigned level) { return image::host_level{level} != host.levels.front(); })) return;
+  levels.clear();
+  warnings.push_back(fmt::format("{} has no level 'host:{}': building its own levels instead", host.name, name));
+}
+
 std::vector<std::string> target_set::plugin_options() const {
   targets::requests all = requests;
   if (!named) add_defaults(all);

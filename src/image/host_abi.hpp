@@ -9,7 +9,8 @@ namespace falx::image {
 
 /// The `level` of CPU code. A kernel that has any CPU code has `baseline`.
 enum class host_level : std::uint32_t {
-  baseline = 1, ///< x86-64
+  baseline = 1, ///< Scalar code for any x86-64 or AArch64 processor
+  neon = 2,     ///< Vector code for any AArch64 processor
   avx2 = 3,     ///< x86-64-v3
   avx512 = 4,   ///< x86-64-v4
 };

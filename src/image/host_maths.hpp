@@ -2,12 +2,15 @@
 
 // The maths functions that libfalx gives to kernels' CPU code. Built programs depend on all of it.
 //
-// Each is exported as `__falx_maths_NAME_FORM`, with C's calling convention. The forms are f1, f8 and f16 for that many
-// floats, and d1, d4 and d8 for doubles. Those of 256 bits need AVX2, and those of 512 bits AVX-512.
+// Each is exported as `__falx_maths_NAME_FORM`, with C's calling convention. On x86-64 the forms are f1, f8 and f16 for
+// that many floats, and d1, d4 and d8 for doubles. Those of 256 bits need AVX2, and those of 512 bits AVX-512. On
+// AArch64 they are f1, f4, d1 and d2. They do not promise that architecture's vector calling convention, which saves
+// more registers, because only some builds of SLEEF follow it.
 // A unit whose code calls any must first call `__falx_register_maths(unit)`, from a constructor of priority 0.
 //
 // A lane's result depends on its own arguments alone. It is the same in every form, on every processor where
-// `__falx_maths_is_fused()` returns nonzero: those of level x86-64-v3 and up. It is within SYCL's bound, except that:
+// `__falx_maths_is_fused()` returns nonzero: those of level x86-64-v3 and up, and all of AArch64. It is within SYCL's
+// bound, except that:
 // - `exp` and `pow` may overflow just short of the largest number;
 // - `sinh` and `cosh` overflow early, above 88 for a float and 709 for a double;
 // - `asinh`, `acosh`, `log1p` and `lgamma` may overflow above the square root of the largest number;

@@ -9,6 +9,7 @@ namespace {
 std::string level_name(std::uint32_t level) {
   switch (static_cast<host_level>(level)) {
   case host_level::baseline: return "baseline";
+  case host_level::neon: return "neon";
   case host_level::avx2: return "avx2";
   case host_level::avx512: return "avx512";
   }

@@ -80,7 +80,8 @@ std::string restore_constraints(llvm::StringRef constraints, llvm::StringRef let
   return llvm::join(restored, ",");
 }
 
-/// On x86, braces and bars choose between assembler syntaxes, and Clang escapes them. On a GPU they are plain text.
+/// On x86, braces and bars choose between assembler syntaxes, and Clang escapes them. On a GPU they are plain text,
+/// as they are on AArch64.
 std::string restore_text(llvm::StringRef text) {
   std::string restored;
   for (std::size_t i = 0; i < text.size(); ++i) {

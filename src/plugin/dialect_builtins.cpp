@@ -49,6 +49,9 @@ private:
 void enable_builtins(clang::CompilerInstance& compiler, const targets::variant& variant) {
   const targets::dialect& dialect = variant.target->dialect;
   if (dialect.triple.empty()) return;
+  // AArch64 warns of operands that are narrower than its own registers, which this parse's assembly does not use.
+  compiler.getDiagnostics().setSeverityForGroup(clang::diag::Flavor::WarningOrError, "asm-operand-widths",
+                                                clang::diag::Severity::Ignored);
   // The target keeps a pointer to its options, so they live as long as the process.
   static std::map<std::string_view, clang::TargetOptions> kept;
   clang::TargetOptions& options = kept[dialect.triple] = {};

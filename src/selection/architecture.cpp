@@ -1,6 +1,7 @@
 #include "selection/architecture.hpp"
 
 #include "image/amdgcn_levels.hpp"
+#include "image/host_architectures.hpp"
 #include "selection/vendors.hpp"
 
 namespace falx::selection {
@@ -54,7 +55,7 @@ architecture amd_gpu(image::amdgcn_level level) {
 } // namespace
 
 architecture architecture_of(const device_description& device) {
-  if (device.type == device_type::cpu) return architecture::x86_64;
+  if (device.type == device_type::cpu) return image::own_architecture.id;
   if (device.target == &image::ptx_target) return nvidia_gpu(device.level);
   if (device.target == &image::amdgcn_target) return amd_gpu(image::amdgcn_level::decode(device.level));
   if (device.vendor_id == intel_vendor_id) return intel_gpu(device.hardware.ip_version);

@@ -21,7 +21,7 @@ descriptor describe_spirv() {
           .default_levels = {0},
           .macros = [](unsigned /*level*/) { return macro_values{{"__SPIR__", "1"}, {"__SPIR64__", "1"}}; },
           .dialect = {.header = "sycl/detail/spirv/functions.hpp"},
-          .architectures = {only(architecture::unknown), only(architecture::x86_64),
+          .architectures = {only(architecture::unknown), only(architecture::x86_64), only(architecture::aarch64),
                             onwards_from(architecture::intel_gpu_bdw), onwards_from(architecture::amd_gpu_gfx700)}};
 }
 

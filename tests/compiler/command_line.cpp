@@ -46,6 +46,38 @@ TEST(command_line, other_compilers_names_for_targets_are_understood) {
             "host=1 host_named=1 host_levels=3 spirv=1 spirv_named=1");
 }
 
+TEST(command_line, the_hosts_triple_has_every_usual_spelling_and_decides_its_flags) {
+  const auto is_for_x86 = [](words flags) {
+    flags.insert(flags.end(), {"-c", "a.cpp"});
+    return std::ranges::count(plan_of(flags).arguments, "-fexcess-precision=16") != 0;
+  };
+  for (const char* triple : {"aarch64-linux-gnu", "arm64-linux-gnu", "aarch64-unknown-linux-gnu",
+                             "aarch64-conda-linux-gnu", "aarch64-redhat-linux"}) {
+    EXPECT_FALSE(is_for_x86({std::string("--target=") + triple})) << triple;
+    EXPECT_FALSE(is_for_x86({"--target=x86_64-linux-gnu", "-target", triple})) << triple;
+  }
+  EXPECT_TRUE(is_for_x86({"--target=amd64-pc-linux-gnu"}));
+  for (const std::string triple : {"riscv64-linux-gnu", "aarch64", "arm64-apple-darwin", "aarch64_be-linux-gnu",
+                                   "arm-linux-gnueabihf", "x86_64-linux-gnux32"})
+    EXPECT_THAT([&] { plan_of({"--target=" + triple}); }, refusal("unsupported host '" + triple + "'"));
+  EXPECT_THAT([] { plan_of({"--target=nvptx64-nvidia-cuda"}); }, refusal("name devices in -fsycl-targets"));
+}
+
+TEST(command_line, a_link_for_another_architecture_needs_its_libfalx) {
+  const std::string other = falx::image::own_architecture.name == "x86_64" ? "aarch64-linux-gnu" : "x86_64-linux-gnu";
+  EXPECT_THAT([&] { plan_of({"--target=" + other, "--sysroot=/none", "a.o"}); },
+              refusal("no libfalx for " + other + " to link with; install Falx for that architecture in /p/" + other));
+}
+
+TEST(command_line, one_list_of_levels_serves_both_architectures) {
+  const words both{"--target=aarch64-linux-gnu", "-fsycl-targets=host:avx2,host:neon"};
+  EXPECT_EQ(targets_of(both), "host=1 host_named=1 host_levels=2");
+  EXPECT_THAT(plan_of(both).warnings, IsEmpty());
+  const words foreign{"--target=aarch64-linux-gnu", "-fsycl-targets=host:baseline,host:avx2"};
+  EXPECT_EQ(targets_of(foreign), "host=1 host_named=1");
+  EXPECT_THAT(plan_of(foreign).warnings, ElementsAre(HasSubstr("aarch64 has no level 'host:avx2'")));
+}
+
 TEST(command_line, amd_gpus_have_every_usual_spelling) {
   const auto levels = [](std::initializer_list<unsigned> numbers) {
     std::string text = "amdgcn=1 amdgcn_named=1";

@@ -1,5 +1,6 @@
 #include "cpu/compiled_module.hpp"
 
+#include "image/host_architectures.hpp"
 #include "lowering/pipeline.hpp"
 #include "lowering/target.hpp"
 
@@ -14,7 +15,7 @@
 namespace falx::test {
 namespace {
 
-constexpr const char* triple = "x86_64-unknown-linux-gnu";
+const std::string triple = std::string(image::own_architecture.name) + "-unknown-linux-gnu";
 
 constexpr const char* declarations = R"(
 declare i64 @__falx_global_id(i32) #9
@@ -37,8 +38,12 @@ void check(LLVMErrorRef error) { llvm::cantFail(llvm::unwrap(error)); }
 
 std::vector<unsigned> levels_here() {
   std::vector<unsigned> levels;
+#ifdef __aarch64__
+  levels.push_back(static_cast<unsigned>(image::host_level::neon));
+#else
   if (__builtin_cpu_supports("x86-64-v3")) levels.push_back(static_cast<unsigned>(image::host_level::avx2));
   if (__builtin_cpu_supports("x86-64-v4")) levels.push_back(static_cast<unsigned>(image::host_level::avx512));
+#endif
   return levels;
 }
 
@@ -71,7 +76,7 @@ struct compiled_module::engine {
 compiled_module::compiled_module(const std::string& text, const std::string& passes) {
   llvm::LLVMContext context;
   llvm::SMDiagnostic problem;
-  const auto machine = lowering::make_machine(triple, "x86-64", "", 2);
+  const auto machine = lowering::make_machine(triple, "", "", 2);
   const std::string header = "target datalayout = \"" + machine->createDataLayout().getStringRepresentation() +
                              "\"\ntarget triple = \"" + triple + "\"\n";
   const auto module = llvm::parseAssemblyString(header + text + declarations, problem, context);
@@ -84,6 +89,10 @@ compiled_module::compiled_module(const std::string& text, const std::string& pas
   m_codes = lowered.kernels.at(0).codes;
   m_remark = lowered.diagnostics.at(0).text;
 
+#ifdef __aarch64__
+  // Outlined atomics are in a static library, where the JIT cannot find them.
+  for (llvm::Function& function : *module) function.addFnAttr("target-features", "+neon");
+#endif
   const std::string object = llvm::cantFail(lowering::emit(*module, *machine, lowering::output_kind::object));
   m_engine = std::make_unique<engine>();
   check(LLVMOrcCreateLLJIT(&m_engine->jit, nullptr));

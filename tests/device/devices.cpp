@@ -88,6 +88,14 @@ DEVICE_TEST(devices, answer_intels_queries_where_they_have_the_aspect) {
   EXPECT_FALSE(device.has(sycl::aspect::ext_intel_matrix));
 }
 
+#ifdef __aarch64__
+constexpr auto own_cpu = sycl::ext::oneapi::experimental::architecture::aarch64;
+constexpr auto other_cpu = sycl::ext::oneapi::experimental::architecture::x86_64;
+#else
+constexpr auto own_cpu = sycl::ext::oneapi::experimental::architecture::x86_64;
+constexpr auto other_cpu = sycl::ext::oneapi::experimental::architecture::aarch64;
+#endif
+
 DEVICE_TEST(devices, tell_kernels_their_architecture) {
   namespace syclex = sycl::ext::oneapi::experimental;
   using enum syclex::architecture;
@@ -97,17 +105,18 @@ DEVICE_TEST(devices, tell_kernels_their_architecture) {
   const sycl::device device = q.get_device();
   const syclex::architecture own = device.get_info<syclex::info::device::architecture>();
   const bool is_nvidia = device.ext_oneapi_architecture_is(nvidia_gpu);
-  EXPECT_EQ(device.ext_oneapi_architecture_is(x86_64), device.is_cpu());
+  EXPECT_EQ(device.ext_oneapi_architecture_is(own_cpu), device.is_cpu());
   EXPECT_EQ(is_nvidia, device.get_backend() == sycl::backend::ext_oneapi_cuda);
 
   auto taken = falx::test::make_shared_vector<int>(q, 3);
   q.single_task([out = taken.data()] {
-     syclex::if_architecture_is<intel_cpu_spr, x86_64>([&] { out[0] += 1; })
+     syclex::if_architecture_is<other_cpu>([&] { out[0] += 16; });
+     syclex::if_architecture_is<intel_cpu_spr, own_cpu>([&] { out[0] += 1; })
          .else_if_architecture_is_lt<nvidia_gpu_sm_80>([&] { out[0] += 2; })
          .else_if_architecture_is<nvidia_gpu>([&] { out[0] += 4; })
          .otherwise([&] { out[0] += 8; });
      syclex::if_architecture_is_between<nvidia_gpu_sm_80, nvidia_gpu_sm_90>([&] { out[1] = 1; });
-     syclex::if_architecture_is_gt<x86_64>([&] { out[2] += 1; }).else_if_architecture_is_le<x86_64>([&] {
+     syclex::if_architecture_is_gt<own_cpu>([&] { out[2] += 1; }).else_if_architecture_is_le<own_cpu>([&] {
        out[2] += 2;
      });
    }).wait_and_throw();
@@ -136,7 +145,7 @@ DEVICE_TEST(devices, need_only_the_aspects_of_their_own_architectures_branch) {
 
   const auto halve_on_cpus = [&] {
     q.single_task([=, data = values.data()] {
-       syclex::if_architecture_is<x86_64>([&] { halve(data[1]); });
+       syclex::if_architecture_is<own_cpu>([&] { halve(data[1]); });
      }).wait_and_throw();
   };
   if (device.is_cpu() && !device.has(sycl::aspect::fp16)) {

@@ -102,7 +102,8 @@ DEVICE_TEST(kernel_attributes, device_has_keeps_a_kernel_from_other_devices) {
 
 DEVICE_TEST(launch_queries, the_sub_group_size_is_the_number_of_work_items_that_run_in_step) {
   const sycl::device device = q.get_device();
-  const bool has_gangs = device.get_info<sycl::info::device::version>().starts_with("avx");
+  const std::string level = device.get_info<sycl::info::device::version>();
+  const bool has_gangs = level.starts_with("avx") || level == "neon";
   if (!has_gangs) GTEST_SKIP() << "only the CPU's vector code keeps plain accesses to global memory in step";
   const sycl::kernel kernel =
       sycl::get_kernel_bundle<repeated, sycl::bundle_state::executable>(q.get_context(), {device})

@@ -1,6 +1,7 @@
 // How the host back end sizes and splits the CPU, on described machines.
 
 #include "backends/discovery.hpp"
+#include "backends/host/arm_models.hpp"
 #include "backends/host/partition.hpp"
 
 #include <sycl/exception.hpp>
@@ -80,12 +81,29 @@ TEST(host_discovery, caps_the_level_and_names_a_level_that_is_misspelt) {
     return discover_at_level(setting).devices.at(0).at(0)->description().level;
   };
   EXPECT_EQ(level_of(" Baseline\n"), 1);
+#ifdef __aarch64__
+  EXPECT_EQ(level_of("NEON"), 2);
+  EXPECT_EQ(level_of(""), 2);
+  EXPECT_EQ(discover_at_level("avx2").description.problems.at(0).remedy, "set it to baseline or neon, or unset it");
+#else
   EXPECT_EQ(level_of("AVX2"), std::min(level_of(""), 3U));
   EXPECT_EQ(level_of("avx512"), level_of(""));
+  EXPECT_EQ(discover_at_level("neon").description.problems.at(0).remedy,
+            "set it to baseline, avx2 or avx512, or unset it");
+#endif
 
   const discovery refused = discover_at_level("avx3");
   EXPECT_TRUE(refused.devices.empty());
   EXPECT_EQ(refused.description.problems.at(0).what, "FALX_HOST_LEVEL is \"avx3\", which is no level");
+}
+
+TEST(host_discovery, names_an_arm_core_from_its_register) {
+  EXPECT_EQ(host::arm_model(0x410fd4f0).name, "Arm Neoverse V2");
+  EXPECT_EQ(host::arm_model(0x410fd4f0).vendor, "Arm");
+  EXPECT_EQ(host::arm_model(0x461f0010).name, "Fujitsu A64FX");
+  EXPECT_EQ(host::arm_model(0x611f0220).name, "Apple AArch64 core 0x022");
+  EXPECT_EQ(host::arm_model(0).name, "AArch64 processor");
+  EXPECT_EQ(host::arm_model(0).level, falx::image::host_level::neon);
 }
 
 /// Two sockets of two cores of two threads, numbered as Linux does: a core's threads are 4 apart.

@@ -1,6 +1,4 @@
-; What every test on IR starts with: the host's layout, and the built-ins of lowering/builtins.hpp.
-target datalayout = "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128"
-target triple = "x86_64-unknown-linux-gnu"
+; What every test on IR starts with, after its host's layout: the built-ins of lowering/builtins.hpp.
 
 declare i64 @__falx_global_id(i32) #99
 declare i64 @__falx_global_size(i32) #99

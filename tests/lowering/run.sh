@@ -5,12 +5,14 @@
 #   ; RUN: lower ptx show=hoist-loads disabled=hoist-loads | check --check-prefix=OFF
 #
 # `lower` is falx-lower on the test's IR, after prelude.ll and with the verifier after each step. `check` is FileCheck.
+# The IR is for x86-64, unless the line starts with `host=aarch64`.
 set -euo pipefail
+here=$(dirname "$0")
 test=$1
 PATH=$2:$3:$PATH
 
 # shellcheck disable=SC2317,SC2329 # The RUN lines call it.
-lower() { cat "$(dirname "$0")/prelude.ll" "$test" | falx-lower "$1" - verify=1 "${@:2}"; }
+lower() { cat "$here/${host:-x86_64}.ll" "$here/prelude.ll" "$test" | falx-lower "$1" - verify=1 "${@:2}"; }
 # shellcheck disable=SC2317,SC2329
 check() { FileCheck "$test" "$@"; }
 

@@ -1,6 +1,7 @@
 """Builds generated kernels into programs, and runs those."""
 
 import os
+import platform
 import re
 import resource
 import subprocess
@@ -12,9 +13,10 @@ from pathlib import Path
 from generator import program
 from generator.kernel import Kernel, generate
 
-LEVELS = ("baseline", "avx2", "avx512")
-DEFAULT_TARGETS = (*LEVELS, "opencl", "cuda")
-TARGETS = (*DEFAULT_TARGETS, "hip")
+LEVELS = ("baseline", "avx2", "avx512", "neon")
+OWN_LEVELS = ("baseline", "neon") if platform.machine() == "aarch64" else ("baseline", "avx2", "avx512")
+DEFAULT_TARGETS = (*OWN_LEVELS, "opencl", "cuda")
+TARGETS = (*LEVELS, "opencl", "cuda", "hip")
 PROGRAM_KERNELS = 25
 COMPILER_SECONDS = 120  # The limit on the compiler's processor time.
 # A kernel may require sizes that a target lacks. Falx warns of that too, and the harness skips the kernel there.
@@ -69,9 +71,16 @@ class Builder:
     """Keeps its files in a folder that the caller removes."""
 
     def __init__(
-        self, compiler: Path, targets: Sequence[str], extra_flags: Sequence[str], folder: Path, links: bool = True
+        self,
+        compiler: Path,
+        targets: Sequence[str],
+        extra_flags: Sequence[str],
+        folder: Path,
+        links: bool = True,
+        emulator: Sequence[str] = (),
     ) -> None:
         self.compiler, self.targets, self.extra_flags, self.folder = compiler, targets, extra_flags, folder
+        self.emulator = emulator
         header, harness = folder / "harness.hpp", folder / "harness.cpp"
         header.write_text(program.harness_text(program.HEADERS))
         harness.write_text(program.harness_text(program.SOURCES))
@@ -121,9 +130,8 @@ class Builder:
 
     def run(self, executable: Path, targets: Sequence[str]) -> list[Outcome]:
         environment = {"POCL_CACHE_DIR": str(self.folder / "pocl"), **os.environ}
-        done = subprocess.run(
-            [executable, *targets], capture_output=True, text=True, errors="replace", env=environment, check=False
-        )
+        command = [*self.emulator, str(executable), *targets]
+        done = subprocess.run(command, capture_output=True, text=True, errors="replace", env=environment, check=False)
         lines = [line.split("\t") for line in done.stdout.splitlines()]
         outcomes = [Outcome(line[0], line[1], int(line[2]), line[3]) for line in lines if len(line) == 4]
         if done.returncode != 0 and all(each.verdict != "FAILED" for each in outcomes):

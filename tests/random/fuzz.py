@@ -13,7 +13,7 @@ from pathlib import Path
 
 import checking
 import line_coverage
-from building import DEFAULT_TARGETS, LEVELS, TARGETS, Builder, Outcome, kernel_for, program_number
+from building import DEFAULT_TARGETS, OWN_LEVELS, TARGETS, Builder, Outcome, kernel_for, program_number
 from reducing import shrink, stand_alone_source
 
 HERE = Path(__file__).resolve().parent
@@ -36,7 +36,8 @@ def seed_list(text: str) -> list[int]:
 
 
 def target_list(text: str) -> list[str]:
-    names = {name for word in words_of(text) for name in {"host": LEVELS, "all": DEFAULT_TARGETS}.get(word, (word,))}
+    groups = {"host": OWN_LEVELS, "all": DEFAULT_TARGETS}
+    names = {name for word in words_of(text) for name in groups.get(word, (word,))}
     if not names or not names <= set(TARGETS):
         raise argparse.ArgumentTypeError(f"'{text}' is not a list of: all, host, {', '.join(TARGETS)}")
     return [each for each in TARGETS if each in names]
@@ -50,6 +51,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--jobs", type=int, default=len(os.sched_getaffinity(0)), help="programs to build and run at once")
     add("--flags", type=shlex.split, default="-ffalx-verify", help="more for falx++ (default: --flags=-ffalx-verify)")
     add("--compiler", type=Path, default=HERE.parent.parent / "build/bin/falx++", help="the falx++ to test")
+    add("--emulator", type=shlex.split, default=[], help="a command that runs the programs, if --flags has a --target")
     add("--keep", type=Path, metavar="FOLDER", help="keep the programs there, with libfalx and a script that runs them")
     add("--no-run", action="store_true", help="only build")
     add("--stop", action="store_true", help="stop at the first program that fails")
@@ -57,8 +59,8 @@ def parse_arguments() -> argparse.Namespace:
     add("--coverage", action="store_true", help="only compile, and report the lines of src/lowering that this runs")
     add("--checker", action="store_true", help="test -fsanitize=sycl, also with barriers and dependencies taken out")
     options = parser.parse_args()
-    if options.checker and (options.keep or options.reduce or options.coverage or options.no_run):
-        parser.error("--checker cannot be combined with --keep, --reduce, --coverage or --no-run")
+    if options.checker and (options.keep or options.reduce or options.coverage or options.no_run or options.emulator):
+        parser.error("--checker cannot be combined with --keep, --reduce, --coverage, --no-run or --emulator")
     if options.coverage and options.keep:
         parser.error("--coverage links no programs, so there are none to --keep")
     options.no_run |= options.coverage
@@ -125,7 +127,8 @@ def main() -> int:
     outcomes: list[Outcome] = []
     with tempfile.TemporaryDirectory(prefix="falx-fuzz-") as folder:
         os.environ["LLVM_PROFILE_FILE"] = f"{folder}/%m.profraw"
-        builder = Builder(options.compiler, options.targets, options.flags, Path(folder), links=not options.coverage)
+        links = not options.coverage
+        builder = Builder(options.compiler, options.targets, options.flags, Path(folder), links, options.emulator)
         workers = ThreadPoolExecutor(max(1, options.jobs))
         try:
             for found in workers.map(lambda seeds: check(builder, seeds, options), batches):

@@ -9,11 +9,11 @@ falx_register_test(runtime_replay unit)
 
 set(library "${CMAKE_CURRENT_BINARY_DIR}/library.so")
 add_custom_command(OUTPUT "${library}"
-  COMMAND "${FALX_PLAIN_BUILD}/bin/falx++" -fsycl-targets=native_cpu -shared -fPIC
+  COMMAND "${FALX_PLAIN_BUILD}/bin/falx++" -fsycl-targets=native_cpu -shared -fPIC ${FALX_CROSS_FLAGS}
           "${CMAKE_CURRENT_SOURCE_DIR}/library.cpp" -o "${library}"
   DEPENDS library.cpp falx "${FALX_PLAIN_BUILD}/${FALX_RESOURCE_DIR}/falx-plugin.so" VERBATIM)
 add_custom_target(runtime_library DEPENDS "${library}")
-if(NOT FALX_SANITIZE)
+if(FALX_PLAIN_BUILD STREQUAL PROJECT_BINARY_DIR)
   add_dependencies(runtime_library falx_compiler)
 endif()
 

@@ -81,7 +81,9 @@ TEST(falx_disable, turns_off_what_the_runtime_does_for_every_device) {
 }
 
 TEST(falx_disable, leaves_the_cpu_its_scalar_code) {
+#ifdef __x86_64__
   if (!__builtin_cpu_supports("avx2")) GTEST_SKIP() << "this processor runs only scalar code";
+#endif
   expect_switch("vector-code", [] {
     unsetenv("FALX_HOST_LEVEL");
     return queue_on(backend::host).get_device().get_info<sycl::info::device::version>() != "baseline";

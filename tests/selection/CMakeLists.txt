@@ -1,5 +1,9 @@
 find_package(rapidcheck REQUIRED)
-find_program(FALX_MPIRUN mpirun)
+if(CMAKE_CROSSCOMPILING)
+  set(FALX_MPIRUN NOTFOUND) # This machine's could not start the programs.
+else()
+  find_program(FALX_MPIRUN mpirun)
+endif()
 
 falx_add_unit_test(selection_rules SOURCES rules.cpp settings.cpp grammars.cpp tool.cpp new_backend.cpp
   LIBRARIES falx_cli falx_selection rapidcheck)

@@ -1,6 +1,6 @@
 #pragma once
 
-// Conversions between half and float. Baseline x86-64 has no instruction for them, so host code uses inline bit
+// Conversions between half and float. Baseline x86-64 has no instruction for them, so its host code uses inline bit
 // operations instead of a call to the compiler's runtime library.
 
 #include <sycl/detail/builtins.hpp>
@@ -32,13 +32,20 @@ constexpr std::uint16_t to_half_bits(float value) noexcept {
   return static_cast<std::uint16_t>(narrowed | (bits >> 16 & 0x8000));
 }
 
+#ifdef __aarch64__
+inline constexpr bool host_converts_half = true;
+#else
+inline constexpr bool host_converts_half = false;
+#endif
+
 constexpr float from_half(_Float16 value) noexcept {
-  if (__builtin_is_constant_evaluated() || __falx_is_device()) return static_cast<float>(value);
+  if (host_converts_half || __builtin_is_constant_evaluated() || __falx_is_device()) return static_cast<float>(value);
   return detail::from_half_bits(__builtin_bit_cast(std::uint16_t, value));
 }
 
 constexpr _Float16 to_half(float value) noexcept {
-  if (__builtin_is_constant_evaluated() || __falx_is_device()) return static_cast<_Float16>(value);
+  if (host_converts_half || __builtin_is_constant_evaluated() || __falx_is_device())
+    return static_cast<_Float16>(value);
   return __builtin_bit_cast(_Float16, detail::to_half_bits(value));
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-// The parts of the host back end that are specific to x86-64.
+// The parts of the host back end that are specific to an instruction set. x86_64.cpp and aarch64.cpp define them.
 
 #include "image/host_abi.hpp"
 
@@ -22,6 +22,9 @@ struct processor_model {
 
 processor_model identify_processor();
 
+/// Returns 0 if the system does not say.
+std::uint64_t largest_cache_bytes();
+
 std::uint32_t vector_bytes(image::host_level level);
 
 /// Call this in each iteration of a spin loop.
@@ -35,7 +38,7 @@ inline void relax() noexcept {
 }
 
 /// Makes earlier non-temporal stores visible before later stores.
-inline void order_streaming_stores() noexcept { __builtin_ia32_sfence(); }
+void order_streaming_stores() noexcept;
 
 /// Calls `function(argument)` on the stack that ends at `top`. Debuggers can unwind through it; exceptions must not.
 void call_on_stack(void* argument, void (*function)(void*), std::byte* top) noexcept;

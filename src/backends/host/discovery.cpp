@@ -2,6 +2,7 @@
 
 #include "backends/host/device.hpp"
 #include "backends/host/facts.hpp"
+#include "image/host_architectures.hpp"
 #include "support/text.hpp"
 
 #include <fmt/core.h>
@@ -12,14 +13,25 @@ namespace falx::backends::host {
 namespace {
 
 using image::host_level;
+using image::own_architecture;
+
+std::string name_of(host_level level) { return image::host_target.level_name(static_cast<std::uint32_t>(level)); }
 
 /// Returns nothing if the text names no level. An empty text sets no cap, so it gives the highest.
 std::optional<host_level> parse_level(std::string_view text) {
   const std::string name = support::lower_case(support::trim(text));
-  if (name.empty()) return host_level::avx512;
-  for (const host_level level : {host_level::baseline, host_level::avx2, host_level::avx512})
-    if (name == image::host_target.level_name(static_cast<std::uint32_t>(level))) return level;
+  if (name.empty()) return own_architecture.levels.back();
+  for (const host_level level : own_architecture.levels)
+    if (name == name_of(level)) return level;
   return std::nullopt;
+}
+
+/// Gives "baseline, avx2 or avx512".
+std::string list_levels() {
+  std::string list;
+  for (const host_level level : own_architecture.levels)
+    list += (list.empty() ? "" : level == own_architecture.levels.back() ? " or " : ", ") + name_of(level);
+  return list;
 }
 
 } // namespace
@@ -31,7 +43,7 @@ discovery discover() {
   if (!cap) {
     found.description.problems.push_back(
         {.what = fmt::format("FALX_HOST_LEVEL is \"{:.64}\", which is no level", setting),
-         .remedy = "set it to baseline, avx2 or avx512, or unset it"});
+         .remedy = fmt::format("set it to {}, or unset it", list_levels())});
     return found;
   }
 

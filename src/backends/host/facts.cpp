@@ -3,8 +3,6 @@
 #include "backends/host/architecture.hpp"
 #include "support/optimisations.hpp"
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <cstdlib>
 #include <fstream>
@@ -26,10 +24,6 @@ std::uint32_t clock_mhz() {
   for (std::string line; std::getline(file, line);)
     if (line.starts_with("cpu MHz")) return std::strtoul(&line[line.find(':') + 1], nullptr, 10);
   return 0;
-}
-
-std::uint64_t largest_cache_bytes() {
-  return std::max({sysconf(_SC_LEVEL3_CACHE_SIZE), sysconf(_SC_LEVEL2_CACHE_SIZE), 0L});
 }
 
 image::aspect_mask aspects() {

@@ -34,13 +34,30 @@ constexpr function functions[] = {FALX_HOST_MATHS(FALX_DESCRIBE)};
 #define FALX_ENUMERATE(name, arity, accuracy) name,
 enum class function_id : std::uint8_t { FALX_HOST_MATHS(FALX_ENUMERATE) };
 
+// FALX_FORMS(X, name) lists the forms of a function, each with SLEEF's name for its instruction set.
+// FALX_JUMP jumps to the address that is at its operand's offset in `addresses`.
+// clang-format off
+#ifdef __aarch64__
+#define FALX_FORMS(X, name) X(name, f1, purecfma) X(name, f4, advsimd) X(name, d1, purecfma) X(name, d2, advsimd)
+#define FALX_JUMP "adrp x16, falx_maths_addresses+%c0\n ldr x16, [x16, :lo12:falx_maths_addresses+%c0]\n br x16"
+constexpr image::host_level first_fused_level = image::host_level::baseline;
+#else
+#define FALX_FORMS(X, name)                                                                                            \
+  X(name, f1, purecfma) X(name, f8, avx2) X(name, f16, avx512f)                                                        \
+  X(name, d1, purecfma) X(name, d4, avx2) X(name, d8, avx512f)
+#define FALX_JUMP "jmp *falx_maths_addresses+%c0(%%rip)"
+constexpr image::host_level first_fused_level = image::host_level::avx2;
+#endif
+// clang-format on
+
 struct form {
   const char* lanes;
   const char* extension;
 };
-constexpr form forms[] = {{"f1", "purecfma"}, {"f8", "avx2"}, {"f16", "avx512f"},
-                          {"d1", "purecfma"}, {"d4", "avx2"}, {"d8", "avx512f"}};
-enum class form_id : std::uint8_t { f1, f8, f16, d1, d4, d8 };
+#define FALX_DESCRIBE_FORM(name, lanes, extension) {#lanes, #extension},
+constexpr form forms[] = {FALX_FORMS(FALX_DESCRIBE_FORM, )};
+#define FALX_ENUMERATE_FORM(name, lanes, extension) lanes,
+enum class form_id : std::uint8_t { FALX_FORMS(FALX_ENUMERATE_FORM, ) };
 
 /// Loads SLEEF from a file in memory. The file is never closed, because the dynamic linker would mistake the next file
 /// with the same descriptor number for this library.
@@ -83,7 +100,7 @@ constexpr std::size_t offset_of(function_id which, form_id shape) {
 
 /// Returns whether the functions use FMA.
 bool find_addresses() {
-  const bool fused = identify_processor().level != image::host_level::baseline;
+  const bool fused = identify_processor().level >= first_fused_level;
   try {
     const support::shared_library sleef = open_sleef();
     for (std::size_t i = 0; i < std::size(functions); ++i)
@@ -116,16 +133,12 @@ FALX_EXPORT void __falx_register_maths(const void* /*unit*/) { wanted = true; }
 FALX_EXPORT int __falx_maths_is_fused() { return load_once() ? 1 : 0; }
 
 // Each is one jump, which leaves the arguments in their registers, however wide those are.
-#define FALX_FORM(name, lanes)                                                                                         \
+#define FALX_FORM(name, lanes, extension)                                                                              \
   [[gnu::naked]] FALX_EXPORT void __falx_maths_##name##_##lanes() {                                                    \
-    asm("jmp *falx_maths_addresses+%c0(%%rip)" : : "i"(offset_of(function_id::name, form_id::lanes)));                 \
+    asm(FALX_JUMP : : "i"(offset_of(function_id::name, form_id::lanes)));                                              \
   }
-// clang-format off
-#define FALX_FORMS(name, arity, accuracy)                                                                              \
-  FALX_FORM(name, f1) FALX_FORM(name, f8) FALX_FORM(name, f16)                                                     \
-  FALX_FORM(name, d1) FALX_FORM(name, d4) FALX_FORM(name, d8)
-// clang-format on
-FALX_HOST_MATHS(FALX_FORMS)
+#define FALX_EVERY_FORM(name, arity, accuracy) FALX_FORMS(FALX_FORM, name)
+FALX_HOST_MATHS(FALX_EVERY_FORM)
 
 } // extern "C"
 

@@ -40,6 +40,12 @@ template <typename T> struct division {
 
 extern "C" {
 
+#ifdef __aarch64__
+// Here FP_ILOGB0 and FP_ILOGBNAN are not the least int, which is what the GPUs' libraries return.
+int falxc_ilogbf(float x) { return x == 0 ? -__INT_MAX__ : __builtin_isnan(x) ? __INT_MAX__ : __builtin_ilogbf(x); }
+int falxc_ilogb(double x) { return x == 0 ? -__INT_MAX__ : __builtin_isnan(x) ? __INT_MAX__ : __builtin_ilogb(x); }
+#endif
+
 FALX_MATHS(float, f)
 FALX_MATHS(double, )
 

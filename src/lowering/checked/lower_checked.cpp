@@ -7,7 +7,7 @@
 #include "lowering/checked/builtins.hpp"
 #include "lowering/checked/marks.hpp"
 #include "lowering/host/common/body.hpp"
-#include "lowering/host/common/x86.hpp"
+#include "lowering/host/common/processor.hpp"
 #include "lowering/host/passes/confine_local_memory.hpp"
 #include "lowering/host/passes/host_features.hpp"
 #include "lowering/host/passes/place_local_memory.hpp"
@@ -152,8 +152,7 @@ void mark_finished(llvm::Module& module) {
   for (llvm::Function& function : module) {
     if (function.isDeclaration()) continue;
     function.addFnAttr(llvm::Attribute::DisableSanitizerInstrumentation);
-    if (!function.hasFnAttribute("target-cpu"))
-      host::compile_for(function, host::processor_of(image::host_level::baseline));
+    if (!function.hasFnAttribute("target-cpu")) host::compile_for(function, host::baseline_for(module));
   }
 }
 

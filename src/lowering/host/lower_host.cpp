@@ -85,12 +85,12 @@ struct version {
 };
 
 /// A kernel that cannot see its sub-groups may have narrower gangs, and then only a gang runs in step. Programs ask for
-/// this size to learn how many work-items do, so it is the lanes of a register.
+/// this size to learn how many work-items do, so it is the lanes of a usual gang.
 unsigned reported_sub_group_size(const kernel_state& state, const version_plan& plan) {
   const image::kernel& described = state.description;
   const bool is_free = described.kind == image::kernel_kind::nd_range && described.required_sub_group_size == 0;
   const bool is_narrowed = is_free && plan.layout && !state.scalar.sees_sub_groups;
-  return is_narrowed ? plan.target->register_bits / 32 : state.scalar.sub_group_size;
+  return is_narrowed ? plan.target->lanes : state.scalar.sub_group_size;
 }
 
 class pipeline {
@@ -134,7 +134,8 @@ private:
     state.remark = prepare_for_vectorising(state);
     std::vector<version> built;
     const auto plans =
-        plan_versions(state.remark.empty() ? &state.prepared : nullptr, description, m_settings, m_passes);
+        plan_versions(*state.scalar.function->getParent(), state.remark.empty() ? &state.prepared : nullptr,
+                      description, m_settings, m_passes);
     const bool vectorised = llvm::any_of(plans, [](const version_plan& each) { return each.layout.has_value(); });
     for (const version_plan& plan : plans) {
       built.push_back(plan.layout ? vector_version(state, plan, built[plan.fallback]) : scalar_version(state, plan));
@@ -161,7 +162,7 @@ private:
   /// Barriers and shuffles are still convergent calls, so LLVM neither copies them nor moves accesses across them.
   std::string prepare_for_vectorising(kernel_state& state) {
     if (m_settings.optimisation == 0) return "optimisation is off";
-    const auto targets = vector_processors(m_settings);
+    const auto targets = vector_processors(*state.scalar.function->getParent(), m_settings);
     if (!m_settings.vectorise || !is_enabled(m_settings, "vectorize") || targets.empty())
       return "the build's flags rule it out";
     if (std::string reason = why_not_vectorisable(state.scalar, state.description); !reason.empty()) return reason;
@@ -292,7 +293,7 @@ private:
 } // namespace host
 
 result lower_host(llvm::Module& module, const options& settings) {
-  const char* baseline = host::processor_of(image::host_level::baseline).llvm_name;
+  const char* baseline = host::baseline_for(module).llvm_name;
   const auto machine = make_machine(module.getTargetTriple().str(), baseline, "", settings.optimisation);
   return host::pipeline(settings, *machine).lower_module(module);
 }

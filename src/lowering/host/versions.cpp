@@ -65,7 +65,7 @@ bool is_short_with_group_function(const kernel_body& body) {
 /// The layouts to build for a processor, the best last. With `general`, the first takes groups of any shape.
 llvm::SmallVector<gang_layout, 2> layouts_for(const kernel_body& body, const image::kernel& description,
                                               const processor& target, bool general, const options& settings) {
-  const unsigned width = body.sees_sub_groups ? body.sub_group_size : target.register_bits / 32;
+  const unsigned width = body.sees_sub_groups ? body.sub_group_size : target.lanes;
   if (can_merge_groups(body, settings)) return {{.width = width, .merges_groups = true}};
   const gang_layout whole{.width = width, .whole = true};
   const gang_layout any{.width = width, .linear = body.sees_sub_groups && description.dimensions > 1};
@@ -95,18 +95,19 @@ void double_last_version(std::vector<version_plan>& plan) {
 
 } // namespace
 
-llvm::SmallVector<const processor*, 2> vector_processors(const options& settings) {
+llvm::SmallVector<const processor*, 2> vector_processors(const llvm::Module& module, const options& settings) {
   llvm::SmallVector<const processor*, 2> found;
   if (settings.optimisation == 0) return found;
-  for (const image::host_level level : {image::host_level::avx2, image::host_level::avx512})
-    if (llvm::is_contained(settings.levels, static_cast<unsigned>(level))) found.push_back(&processor_of(level));
+  for (const processor& each : processors_for(module).subspan(1))
+    if (llvm::is_contained(settings.levels, static_cast<unsigned>(each.level))) found.push_back(&each);
   return found;
 }
 
-std::vector<version_plan> plan_versions(const kernel_body* prepared, const image::kernel& description,
-                                        const options& settings, pass_runner& passes) {
-  std::vector<version_plan> plan{{.target = &processor_of(image::host_level::baseline)}};
-  const auto targets = vector_processors(settings);
+std::vector<version_plan> plan_versions(const llvm::Module& module, const kernel_body* prepared,
+                                        const image::kernel& description, const options& settings,
+                                        pass_runner& passes) {
+  std::vector<version_plan> plan{{.target = &baseline_for(module)}};
+  const auto targets = vector_processors(module, settings);
   const bool for_columns = prepared != nullptr && needs_column_version(*prepared, description, settings);
   std::size_t general = 0;
   const auto widths = prepared != nullptr

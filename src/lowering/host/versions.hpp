@@ -23,12 +23,12 @@ struct version_plan {
 };
 
 /// The processors to build for besides the baseline, the least capable first.
-llvm::SmallVector<const processor*, 2> vector_processors(const options& settings);
+llvm::SmallVector<const processor*, 2> vector_processors(const llvm::Module& module, const options& settings);
 
 /// The versions to build, each after its fallback. `prepared` is the body that vector versions start from, or null if
 /// the kernel stays scalar.
-std::vector<version_plan> plan_versions(const kernel_body* prepared, const image::kernel& description,
-                                        const options& settings, pass_runner& passes);
+std::vector<version_plan> plan_versions(const llvm::Module& module, const kernel_body* prepared,
+                                        const image::kernel& description, const options& settings, pass_runner& passes);
 
 /// Whether neighbouring work-groups may run as one. The body must be unable to observe its group: it has no barriers,
 /// sub-groups or local memory, and asks for neither its local id nor its group's id on axis 0.

@@ -61,8 +61,8 @@ void rewrite_intrinsics(llvm::Module& module) {
   for (llvm::Function& function : module) {
     if (calls_intrinsic(function, {"llvm.is.constant", "llvm.objectsize"}))
       passes.run(function, "lower-constant-intrinsics,instsimplify,simplifycfg,adce");
-    // Code with x86's intrinsics is for the CPU alone, which has masked accesses of its own.
-    if (calls_intrinsic(function, {"llvm.masked."}) && !calls_intrinsic(function, {"llvm.x86."}))
+    // Code with the host's intrinsics is for the CPU alone, whose code generator takes masked accesses.
+    if (calls_intrinsic(function, {"llvm.masked."}) && !calls_intrinsic(function, {"llvm.x86.", "llvm.aarch64."}))
       passes.run(function, "scalarize-masked-mem-intrin");
     for (llvm::IntrinsicInst* call : instructions_of<llvm::IntrinsicInst>(function))
       if (Value* value = rewritten(*call)) replace(*call, value);

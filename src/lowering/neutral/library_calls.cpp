@@ -144,7 +144,10 @@ std::optional<std::string_view> c_maths_function_of(const llvm::Function& functi
 }
 
 void replace_library_calls(llvm::Module& module, const options& settings) {
-  for (const char* file : {"common-builtins.bc", "complex-builtins.bc"}) link_c_library(module, settings, file);
+  // These libraries follow the host's calling convention, so each architecture has its own.
+  const llvm::StringRef architecture = llvm::Triple::getArchTypeName(module.getTargetTriple().getArch());
+  for (const char* name : {"common-", "complex-"})
+    link_c_library(module, settings, (name + architecture + "-builtins.bc").str());
   unfortify_printf(module);
   for (llvm::Function& function : llvm::make_early_inc_range(module)) {
     if (!function.isDeclaration()) continue;

@@ -118,6 +118,7 @@ neutral_modules make_neutral(std::unique_ptr<llvm::Module> extracted, const opti
   run_step(module, settings, "replace-library-failures", replace_library_failures);
   run_step(module, settings, "remove-library-recursion", remove_library_recursion);
   run_step(module, settings, "replace-library-calls", replace_library_calls, settings);
+  run_step(module, settings, "retype-coerced-pointers", retype_coerced_pointers);
   run_step(module, settings, "lower-matrices", lower_matrices);
   run_step(module, settings, "internalise", internalise, true);
   run_step(module, settings, "assume-convergence", assume_convergence);

@@ -69,6 +69,10 @@ void assume_convergence(llvm::Module& module);
 /// function object is constant, and that the launch has its own copy of it.
 void promise_constant_arguments(llvm::Module& module);
 
+/// Where a calling convention moves a structure as `[2 x i64]`, loads and stores its pointers as pointers, with casts.
+/// It changes only plain accesses of a whole variable, so it must see the IR as Clang leaves it.
+void retype_coerced_pointers(llvm::Module& module);
+
 enum class flattening : bool {
   simplify, ///< Inline all but large functions that have several callers, and simplify the result.
   minimal,  ///< Inline only what must be, and change nothing else.

@@ -22,6 +22,14 @@ llvm::GlobalVariable* add_private(llvm::Module& host, llvm::Constant* value, boo
   return variable;
 }
 
+/// Gives a function that is called through a pointer its landing pad, if AArch64's -mbranch-protection has marked the
+/// whole object as having them. x86's code generator reads the module's flag itself.
+void allow_indirect_calls(llvm::Function& function) {
+  constexpr llvm::StringLiteral name = "branch-target-enforcement";
+  const auto* flag = llvm::mdconst::extract_or_null<llvm::ConstantInt>(function.getParent()->getModuleFlag(name));
+  if (flag != nullptr && !flag->isZero()) function.addFnAttr(name);
+}
+
 /// Links one module of CPU code into the host's, and appends its entries to `functions`.
 void link_host_code(llvm::Linker& linker, llvm::Module& host, const host_code& code,
                     std::vector<llvm::Constant*>& functions) {
@@ -38,6 +46,7 @@ void link_host_code(llvm::Linker& linker, llvm::Module& host, const host_code& c
     auto* function = llvm::cast<llvm::Function>(constant);
     function->setLinkage(llvm::GlobalValue::InternalLinkage);
     function->setName(name);
+    allow_indirect_calls(*function);
   }
 }
 
@@ -72,6 +81,7 @@ llvm::Function* add_call(llvm::Module& host, llvm::StringRef callee, llvm::Const
   auto* function = llvm::Function::Create(llvm::FunctionType::get(builder.getVoidTy(), false),
                                           llvm::GlobalValue::InternalLinkage, "falx.call." + callee, host);
   function->setDoesNotThrow();
+  allow_indirect_calls(*function);
   builder.SetInsertPoint(llvm::BasicBlock::Create(host.getContext(), "", function));
   builder.CreateCall(host.getOrInsertFunction(callee, builder.getVoidTy(), builder.getPtrTy()), {unit});
   builder.CreateRetVoid();

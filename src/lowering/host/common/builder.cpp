@@ -1,5 +1,6 @@
 #include "lowering/host/common/builder.hpp"
 
+#include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/MDBuilder.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
@@ -83,6 +84,14 @@ void builder::count(Value* begin, Value* end, std::uint64_t step, llvm::function
     index->addIncoming(next, GetInsertBlock());
     return CreateICmpULT(next, end);
   });
+}
+
+Value* builder::slice(Value* vector, unsigned first, unsigned count) {
+  return CreateShuffleVector(vector, llvm::createSequentialMask(first, count, 0));
+}
+
+Value* builder::concatenate(llvm::ArrayRef<Value*> vectors) {
+  return vectors.size() == 1 ? vectors.front() : llvm::concatenateVectors(*this, vectors);
 }
 
 Function& copy_of(Function& original) {

@@ -38,6 +38,10 @@ public:
   /// Emits a loop over begin, begin + step, ... below `end`, which must exceed `begin`.
   void count(Value* begin, Value* end, std::uint64_t step, llvm::function_ref<void(Value*)> body);
 
+  /// The `count` elements of a vector from `first` on.
+  Value* slice(Value* vector, unsigned first, unsigned count);
+  Value* concatenate(llvm::ArrayRef<Value*> vectors);
+
   Value* unsigned_min(Value* a, Value* b) { return CreateBinaryIntrinsic(llvm::Intrinsic::umin, a, b); }
   Value* add_bytes(Value* pointer, std::int64_t bytes) { return CreatePtrAdd(pointer, getInt64(bytes)); }
   Value* align_up(Value* pointer, llvm::Align alignment) {
@@ -46,6 +50,10 @@ public:
                            {add_bytes(pointer, bytes - 1), getInt64(-bytes)});
   }
 };
+
+inline unsigned length_of(const Value* vector) {
+  return llvm::cast<llvm::FixedVectorType>(vector->getType())->getNumElements();
+}
 
 /// Clones a function into its own module.
 Function& copy_of(Function& original);

@@ -3,7 +3,6 @@
 #include "image/host_maths.hpp"
 
 #include <llvm/ADT/StringSwitch.h>
-#include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/Module.h>
 
 namespace falx::lowering::host {
@@ -37,11 +36,10 @@ Value* call_maths_library(builder& b, const processor& target, llvm::StringRef n
   builder::values pieces;
   for (unsigned first = 0; first < whole->getNumElements(); first += piece) {
     builder::values own;
-    for (Value* argument : arguments)
-      own.push_back(b.CreateShuffleVector(argument, llvm::createSequentialMask(first, piece, 0)));
+    for (Value* argument : arguments) own.push_back(b.slice(argument, first, piece));
     pieces.push_back(call_pure(b, stem + llvm::Twine(piece), own.front()->getType(), own));
   }
-  return pieces.size() == 1 ? pieces.front() : llvm::concatenateVectors(b, pieces);
+  return b.concatenate(pieces);
 }
 
 Value* emit_fma_check(builder& b) {

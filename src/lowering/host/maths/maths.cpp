@@ -163,7 +163,7 @@ Value* emit_maths(builder& b, const maths_site& site, llvm::StringRef name, valu
   Type* working = type->getScalarType()->is16bitFPTy() ? type->getWithNewType(b.getFloatTy()) : type;
   for (Value*& argument : arguments) argument = b.CreateFPExt(argument, working);
   maths_emitter emitter(b, site, working);
-  const bool formula = site.target.level != image::host_level::baseline && uses_formula(site.settings, name);
+  const bool formula = site.target.has_fma && uses_formula(site.settings, name);
   return b.CreateFPTrunc(formula ? emitter.by_formula(name, arguments) : emitter.by_library(name, arguments), type);
 }
 

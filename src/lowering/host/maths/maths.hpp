@@ -8,7 +8,7 @@
 // result. Inactive lanes may hold poison, and never decide a branch. Kernels are assumed not to read errno or the
 // floating-point exception flags.
 
-#include "lowering/host/common/x86.hpp"
+#include "lowering/host/common/processor.hpp"
 #include "lowering/options.hpp"
 
 namespace falx::lowering::host {

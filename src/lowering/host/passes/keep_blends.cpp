@@ -3,7 +3,7 @@
 namespace falx::lowering::host {
 
 void keep_blends(Function& function, const processor& target) {
-  if (target.full_masking) return;
+  if (!target.word_masking || target.full_masking) return;
   for (llvm::StoreInst* store : instructions_of<llvm::StoreInst>(function)) {
     auto* blend = llvm::dyn_cast<llvm::SelectInst>(store->getValueOperand());
     if (blend == nullptr || !blend->getCondition()->getType()->isVectorTy()) continue;

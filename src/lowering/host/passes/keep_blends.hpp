@@ -1,6 +1,6 @@
 #pragma once
 
-#include "lowering/host/common/x86.hpp"
+#include "lowering/host/common/processor.hpp"
 
 namespace falx::lowering::host {
 

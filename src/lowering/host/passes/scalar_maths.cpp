@@ -10,6 +10,11 @@ namespace {
 
 using values = builder::values;
 
+/// The least capable processor that has FMA.
+const processor& first_with_fma(const llvm::Module& module) {
+  return *std::ranges::find(processors_for(module), true, &processor::has_fma);
+}
+
 /// Calls the internal function for this name, type and site, and defines it first if the module lacks it.
 Value* call_own(builder& caller, const maths_site& site, llvm::StringRef name, const values& arguments) {
   llvm::Module& module = *caller.GetInsertBlock()->getModule();
@@ -31,10 +36,10 @@ Value* call_own(builder& caller, const maths_site& site, llvm::StringRef name, c
   const auto here = [&] { return values{emit_maths(b, site, name, x)}; };
   const auto with_fma = [&] {
     const maths_site fused{
-        .settings = site.settings, .target = processor_of(image::host_level::avx2), .approximate = site.approximate};
+        .settings = site.settings, .target = first_with_fma(module), .approximate = site.approximate};
     return values{call_own(b, fused, name, x)};
   };
-  const bool asks = site.target.level == image::host_level::baseline && uses_formula(site.settings, name);
+  const bool asks = !site.target.has_fma && uses_formula(site.settings, name);
   b.CreateRet((asks ? b.choose(emit_fma_check(b), with_fma, here) : here()).front());
   return caller.CreateCall(function, arguments);
 }
@@ -53,10 +58,10 @@ Value* compute(builder& b, const maths_site& site, llvm::StringRef name, const v
 void lower_call(llvm::CallInst& call, const options& settings) {
   const llvm::StringRef name = maths_name(call);
   if (name != "sincos" && library_arity(name) == 0) return;
-  const processor& baseline = processor_of(image::host_level::baseline);
+  const processor& baseline = baseline_for(*call.getModule());
   const bool is_baseline = call.getFunction()->getFnAttribute("target-cpu").getValueAsString() == baseline.llvm_name;
   const maths_site site{.settings = settings,
-                        .target = is_baseline ? baseline : processor_of(image::host_level::avx2),
+                        .target = is_baseline ? baseline : first_with_fma(*call.getModule()),
                         .approximate = llvm::isa<llvm::FPMathOperator>(call) && call.hasApproxFunc()};
   builder b(&call);
   const values arguments(call.args());

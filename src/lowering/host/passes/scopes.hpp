@@ -6,7 +6,7 @@
 namespace falx::lowering::host {
 
 /// Turns the atomics that `may_become_plain` into ordinary accesses, and removes such fences. All others get the system
-/// scope, which is the only one that x86 has.
+/// scope, which is the only one that a CPU has.
 ///
 /// It must follow the lowering of barriers, whose analysis would assume that no other work-item can change what an
 /// ordinary load reads.

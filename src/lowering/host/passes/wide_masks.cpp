@@ -48,7 +48,7 @@ private:
 
 void pass_masks_as_words(Function& function, const processor& target) {
   if (target.full_masking) return;
-  Type* words = llvm::FixedVectorType::get(Type::getInt32Ty(function.getContext()), target.register_bits / 32);
+  Type* words = llvm::FixedVectorType::get(Type::getInt32Ty(function.getContext()), target.lanes);
   auto masks = instructions_of<Instruction>(function);
   llvm::erase_if(masks, [&](const Instruction* each) { return each->getType() != words->getWithNewBitWidth(1); });
   mask_widener(words).run(masks);

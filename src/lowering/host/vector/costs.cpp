@@ -48,7 +48,7 @@ double scalar_cost(const Instruction& each) {
 class estimator {
 public:
   estimator(Function& body, const shapes& known, const processor& target)
-      : m_body(body), m_known(known), m_target(target), m_width(target.register_bits / 32.0) {}
+      : m_body(body), m_known(known), m_target(target), m_width(target.lanes) {}
 
   bool prefers_scalar() const {
     const double scalar = m_width * total([&](const Instruction& each) {

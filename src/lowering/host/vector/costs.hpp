@@ -3,7 +3,7 @@
 // The cost model, which estimates how wide a kernel's gangs should be. It affects only speed.
 
 #include "lowering/host/common/body.hpp"
-#include "lowering/host/common/x86.hpp"
+#include "lowering/host/common/processor.hpp"
 #include "lowering/options.hpp"
 #include "lowering/pipeline.hpp"
 

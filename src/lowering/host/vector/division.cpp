@@ -1,4 +1,4 @@
-// x86 has no vector division of integers, but a double holds any 32-bit quotient exactly.
+// Neither x86 nor NEON has a vector division of integers, but a double holds any 32-bit quotient exactly.
 
 #include "lowering/host/vector/gang.hpp"
 

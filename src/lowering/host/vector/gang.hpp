@@ -2,7 +2,7 @@
 
 // The IR builder for vector code, and the functions that widen each kind of instruction.
 
-#include "lowering/host/common/x86.hpp"
+#include "lowering/host/common/processor.hpp"
 #include "lowering/host/vector/shapes.hpp"
 #include "lowering/steps.hpp"
 

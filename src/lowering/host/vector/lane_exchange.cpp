@@ -11,10 +11,11 @@ namespace {
 Value* permute(gang& g, Value* source, Value* indices) {
   if (auto* constant = llvm::dyn_cast<llvm::ConstantDataVector>(indices))
     return g.CreateShuffleVector(source, llvm::PoisonValue::get(source->getType()), constant);
-  if (source->getType()->getScalarSizeInBits() == 32) return permute_words(g, g.target, source, indices);
+  if (source->getType()->getScalarSizeInBits() == 32) return g.target.permute_words(g, g.target, source, indices);
   Value* words = g.CreateBitCast(source, llvm::FixedVectorType::get(g.getInt32Ty(), 2 * g.width));
   builder::values halves;
-  for (const unsigned half : {0, 1}) halves.push_back(permute_words(g, g.target, g.deinterleave(words, half), indices));
+  for (const unsigned half : {0, 1})
+    halves.push_back(g.target.permute_words(g, g.target, g.deinterleave(words, half), indices));
   return g.CreateBitCast(g.interleave(halves), source->getType());
 }
 

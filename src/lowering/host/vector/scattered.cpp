@@ -234,10 +234,10 @@ private:
     });
   }
 
-  /// Moves a word with a scalar access for each lane of a full gang.
-  values unrolled(const word& part, Value* data) {
+  /// Moves a word with a scalar access for each lane.
+  values unrolled(const word& part, Value* data, const values& addresses) {
     Value* loaded = llvm::PoisonValue::get(g.wide(type_of(part)));
-    for (const auto& [lane, address] : llvm::enumerate(addresses_in_full_gang(part.offset))) {
+    for (const auto& [lane, address] : llvm::enumerate(addresses)) {
       if (data != nullptr)
         store(g.CreateExtractElement(data, lane), address);
       else
@@ -256,9 +256,14 @@ private:
 
   void move_word(const word& part) {
     Value* data = m_data.empty() ? nullptr : pack(part, type_of(part));
-    const auto masked = [&] { return data != nullptr ? scatter(part, data) : gather(part); };
-    const values loaded =
-        is_worth_unrolling(part) ? g.choose(g.is_full(), [&] { return unrolled(part, data); }, masked) : masked();
+    const auto full = [&] { return unrolled(part, data, addresses_in_full_gang(part.offset)); };
+    const auto masked = [&] {
+      // For a processor with no gather, LLVM would test each lane's bit with a branch of its own.
+      if (!g.target.word_masking && part.bytes <= gang::spare_bytes)
+        return unrolled(part, data, addresses_or_spare(part.offset));
+      return data != nullptr ? scatter(part, data) : gather(part);
+    };
+    const values loaded = is_worth_unrolling(part) ? g.choose(g.is_full(), full, masked) : masked();
     if (data == nullptr) unpack(part, loaded.front());
   }
 

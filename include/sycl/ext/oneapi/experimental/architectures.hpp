@@ -34,6 +34,7 @@ enum class architecture : std::uint32_t {
   x86_64 = 1 << 24,
   intel_cpu_spr,
   intel_cpu_gnr,
+  aarch64 = 5 << 24, ///< Falx's own: the extension names no Arm processor.
 
 #define FALX_INTEL_GPU(name, major, minor, revision)                                                                   \
   intel_gpu_##name = 2 << 24 | (major) << 8 | (minor), intel_gpu_##major##_##minor##_##revision = intel_gpu_##name,

@@ -28,9 +28,10 @@ llvm::Value* lower(llvm::CallInst& call, llvm::StringRef name) {
   const bool native = call.getType()->isFloatTy() && call.hasApproxFunc() && llvm::is_contained(with_native_form, name);
   llvm::Value* result =
       call_builtin(out, (native ? "__spirv_ocl_native_" : "__spirv_ocl_") + name, call.getType(), operands);
-  // The source compares the result with the host's FP_ILOGBNAN, which may differ from the device's.
+  // The source compares the result with the host's FP_ILOGBNAN, which may differ from the device's. This is x86-64's.
+  // The common built-ins supply AArch64's.
   if (name == "ilogb")
-    return out.CreateSelect(out.CreateFCmpUNO(operands[0], operands[0]), out.getInt32(FP_ILOGBNAN), result);
+    return out.CreateSelect(out.CreateFCmpUNO(operands[0], operands[0]), out.getInt32(INT32_MIN), result);
   if (name == "tgamma") return sign_zero_of_gamma(out, operands[0], result);
   return result;
 }

@@ -1,9 +1,13 @@
+#ifdef __x86_64__
+
 #include "backends/host/architecture.hpp"
 
 #include "support/text.hpp"
 
 #include <cpuid.h>
+#include <unistd.h>
 
+#include <algorithm>
 #include <array>
 
 namespace falx::backends::host {
@@ -33,9 +37,15 @@ processor_model identify_processor() {
   return {brand(), "unknown", 0, supported_level()};
 }
 
+std::uint64_t largest_cache_bytes() {
+  return std::max({sysconf(_SC_LEVEL3_CACHE_SIZE), sysconf(_SC_LEVEL2_CACHE_SIZE), 0L});
+}
+
 std::uint32_t vector_bytes(image::host_level level) {
   return level == image::host_level::avx512 ? 64 : level == image::host_level::avx2 ? 32 : 16;
 }
+
+void order_streaming_stores() noexcept { __builtin_ia32_sfence(); }
 
 [[gnu::naked]] void call_on_stack(void* /*argument*/, void (* /*function*/)(void*), std::byte* /*top*/) noexcept {
   asm(R"(push %rbp
@@ -65,3 +75,5 @@ float_mode exchange_float_mode(float_mode mode) noexcept {
 }
 
 } // namespace falx::backends::host
+
+#endif

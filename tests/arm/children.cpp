@@ -1,0 +1,56 @@
+// Preloaded into a program under qemu-user, this starts the program's AArch64 children through qemu.sh. The kernel
+// could not run them, and qemu passes each `exec` straight to it.
+
+#include <dlfcn.h>
+#include <elf.h>
+#include <spawn.h>
+#include <unistd.h>
+
+#include <cstdlib>
+#include <fstream>
+#include <vector>
+
+namespace {
+
+/// qemu.sh preloads this again where it is needed, and no other child could load it.
+[[gnu::constructor]] void hide_from_children() { unsetenv("LD_PRELOAD"); }
+
+struct command {
+  command(const char* path, char* const* arguments) : file(path) {
+    Elf64_Ehdr header{};
+    std::ifstream(path).read(reinterpret_cast<char*>(&header), sizeof header);
+    if (header.e_machine == EM_AARCH64) {
+      file = EMULATOR;
+      words = {const_cast<char*>(file), const_cast<char*>(path)};
+      ++arguments;
+    }
+    for (; *arguments != nullptr; ++arguments) words.push_back(*arguments);
+    words.push_back(nullptr);
+  }
+
+  const char* file;
+  std::vector<char*> words;
+};
+
+} // namespace
+
+#define FALX_SPAWN(name)                                                                                               \
+  [[gnu::visibility("default")]] int name(pid_t* child, const char* path, const posix_spawn_file_actions_t* actions,   \
+                                          const posix_spawnattr_t* attributes, char* const* arguments,                 \
+                                          char* const* variables) {                                                    \
+    const command started(path, arguments);                                                                            \
+    return reinterpret_cast<decltype(&name)>(dlsym(RTLD_NEXT, #name))(child, started.file, actions, attributes,        \
+                                                                      started.words.data(), variables);                \
+  }
+
+extern "C" {
+
+FALX_SPAWN(posix_spawn)
+FALX_SPAWN(posix_spawnp)
+
+[[gnu::visibility("default")]] int execvp(const char* path, char* const* arguments) noexcept {
+  const command started(path, arguments);
+  return execvpe(started.file, started.words.data(), environ);
+}
+
+} // extern "C"
