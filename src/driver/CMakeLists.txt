@@ -10,7 +10,10 @@ add_library(falx_driver STATIC arguments.cpp command_line.cpp onemath.cpp rocm.c
 add_dependencies(falx_driver falx_driver_flags)
 target_include_directories(falx_driver SYSTEM PUBLIC ${LLVM_INCLUDE_DIRS} PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/..")
 target_link_libraries(falx_driver PUBLIC falx_targets)
-foreach(library clangOptions LLVMBinaryFormat LLVMTargetParser LLVMOption LLVMSupport LLVMDemangle)
+# The table is a library of its own from Clang 22 on, and was part of the driver's before.
+find_library(FALX_CLANG_OPTIONS NAMES libclangOptions.a libclangDriver.a PATHS "${LLVM_LIBRARY_DIR}" NO_DEFAULT_PATH REQUIRED)
+target_link_libraries(falx_driver PUBLIC "${FALX_CLANG_OPTIONS}")
+foreach(library LLVMBinaryFormat LLVMTargetParser LLVMOption LLVMSupport LLVMDemangle)
   target_link_libraries(falx_driver PUBLIC "${LLVM_LIBRARY_DIR}/lib${library}.a")
 endforeach()
 

@@ -1,9 +1,11 @@
 #include "driver/arguments.hpp"
 
 #include "driver/targets.hpp"
+#include "support/llvm_versions.hpp"
 
-#include <clang/Options/Options.h>
 #include <llvm/Option/ArgList.h>
+
+#include FALX_CLANG_OPTIONS_HEADER
 
 namespace falx::driver {
 namespace {
@@ -33,7 +35,7 @@ struct own_table : llvm::opt::GenericOptTable {
 /// leaves out flags.td's internal options, and the ones that Clang has only for clang-cl, Flang and -cc1.
 std::unique_ptr<llvm::opt::Arg> parse_one(bool own, const llvm::opt::ArgList& list, unsigned& index) {
   static const own_table ours;
-  const llvm::opt::OptTable& table = own ? ours : clang::getDriverOptTable();
+  const llvm::opt::OptTable& table = own ? ours : llvm_versions::clang_driver::getDriverOptTable();
   return table.ParseOneArg(list, index, llvm::opt::Visibility(DefaultVis));
 }
 

@@ -24,7 +24,7 @@ enum id : unsigned {
 
 /// One flag with its values, or one input file.
 struct argument {
-  /// The option after aliases are resolved. Its id is an own_flags::id if `is_own`, and else a clang::options::ID.
+  /// The option after aliases are resolved. Its id is an own_flags::id if `is_own`, and else one of Clang's.
   llvm::opt::Option option;
   bool is_own;
   std::vector<std::string> values;

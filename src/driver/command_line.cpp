@@ -6,10 +6,12 @@
 #include "driver/sanitizers.hpp"
 #include "driver/triple.hpp"
 #include "lowering/optimisations.hpp"
+#include "support/llvm_versions.hpp"
 
-#include <clang/Options/Options.h>
 #include <fmt/core.h>
 #include <llvm/ADT/StringExtras.h>
+
+#include FALX_CLANG_OPTIONS_HEADER
 
 namespace falx::driver {
 namespace {
@@ -20,7 +22,7 @@ using names = std::initializer_list<StringRef>;
 /// Whether the flag stops Clang before it links a program or a shared library. Most such flags, among them -c, -S and
 /// -E, are in Clang's group of actions.
 bool prevents_linking(const llvm::opt::Option& option) {
-  using namespace clang::options;
+  using namespace llvm_versions::clang_driver::options;
   const auto flags = {OPT_Action_Group,
                       OPT_M,
                       OPT_MM,
@@ -87,7 +89,7 @@ private:
   /// Passes the argument on to Clang as it was typed, apart from the few cases that return early, and notes what it
   /// says about the kind of build.
   void take_clang_argument(const argument& given) {
-    using namespace clang::options;
+    using namespace llvm_versions::clang_driver::options;
     switch (given.option.getID()) {
     case OPT_save_temps_EQ:
       m_plan.warnings.push_back(given.words[0] +
@@ -214,6 +216,7 @@ private:
                                  "-D__FALX__=1",
                                  "-isystem",
                                  where.resource_directory + "/include",
+                                 "-fplugin=" + where.resource_directory + "/falx-clang-check.so",
                                  "-fplugin=" + plugin,
                                  "-fpass-plugin=" + plugin};
     // Arithmetic on `half` rounds at each step, as on a GPU. AArch64's always does, and Clang refuses the flag there.

@@ -6,6 +6,7 @@
 #include "driver/process.hpp"
 #include "driver/rocm.hpp"
 #include "image/sections.hpp"
+#include "support/llvm_versions.hpp"
 #include "support/pages.hpp"
 
 #include <fmt/core.h>
@@ -24,7 +25,7 @@ namespace fs = llvm::sys::fs;
 
 constexpr const char* help = R"(usage: falx++ [FLAG...] FILE...
 
-Compiles and links SYCL 2020 programs. It takes Clang's flags (clang++-22 --help
+Compiles and links SYCL 2020 programs. It takes Clang's flags (falx++ -help
 lists them), optimises at -O2 unless told otherwise, and adds these:
 
   -fsycl-targets=LIST     Build for these targets only: host, cuda, cuda:sm_NN,
@@ -82,6 +83,14 @@ bool may_hold_bitcode(const std::string& file) {
   return contents && (*contents)->getBuffer().contains(falx::image::bitcode_section);
 }
 
+/// A Clang of another version is refused by falx-clang-check.so, in its own process.
+void require_clang(const surroundings& where) {
+  if (fs::exists(where.clang)) return;
+  throw usage_error(fmt::format("this Falx was built for Clang {0}, but {1} does not exist; install Clang {0} there "
+                                "again, or use a Falx that was built for the Clang that you have",
+                                falx::llvm_versions::major, where.clang));
+}
+
 int finish_kernels(const plan& first_link, const surroundings& where, const redirection& streams) {
   const temporary_file object("o");
   int status = run(where.resource_directory + "/falx-lower", {{"finish", first_link.linked_file, object.path()}});
@@ -125,6 +134,7 @@ int main(int argc, char** argv) try {
     fmt::print("{}", help);
     return 0;
   }
+  require_clang(where);
   for (const std::string& warning : planned.warnings) fmt::print(stderr, "falx++: warning: {}\n", warning);
   return planned.wants_version ? print_version(planned, where) : build(planned, where);
 } catch (const usage_error& error) {

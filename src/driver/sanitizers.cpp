@@ -1,10 +1,12 @@
 #include "driver/sanitizers.hpp"
 
+#include "support/llvm_versions.hpp"
 #include "support/text.hpp"
 
-#include <clang/Options/Options.h>
 #include <fmt/core.h>
 #include <llvm/ADT/StringExtras.h>
+
+#include FALX_CLANG_OPTIONS_HEADER
 
 namespace falx::driver {
 namespace {
@@ -14,7 +16,7 @@ bool is_sycl(const std::string& name) { return support::lower_case(support::trim
 } // namespace
 
 std::vector<std::string> sanitizer_set::take(const argument& flag) {
-  using namespace clang::options;
+  using namespace llvm_versions::clang_driver::options;
   std::vector<std::string> others;
   for (const std::string& given : flag.values) {
     const std::string name = is_sycl(given) ? "sycl" : given;

@@ -1,12 +1,15 @@
 // Instruments the host's code under -fsanitize=sycl. It runs ThreadSanitizer's own pass, and then points the calls at
 // the checker (src/checker/host/). Clang loads it after Falx's main plugin, so each of its steps follows that one's.
 
+#include "support/llvm_versions.hpp"
+
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/Passes/PassBuilder.h>
-#include <llvm/Plugins/PassPlugin.h>
 #include <llvm/Transforms/Instrumentation/ThreadSanitizer.h>
 #include <llvm/Transforms/Utils/ModuleUtils.h>
+
+#include FALX_PASS_PLUGIN_HEADER
 
 namespace falx::host_checks {
 namespace {

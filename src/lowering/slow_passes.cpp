@@ -1,5 +1,7 @@
 #include "lowering/slow_passes.hpp"
 
+#include "support/llvm_versions.hpp"
+
 #include <llvm/Analysis/CFG.h>
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/Module.h>
@@ -45,7 +47,7 @@ slow_pass_gate::slow_pass_gate(llvm::Module& module)
 slow_pass_gate::~slow_pass_gate() { m_module.getContext().setOptPassGate(m_previous); }
 
 bool slow_pass_gate::shouldRunPass(llvm::StringRef pass, llvm::StringRef /*unit*/) const {
-  return pass != "gvn" && pass != "slsr";
+  return pass != llvm_versions::gvn_pass && pass != llvm_versions::slsr_pass;
 }
 
 } // namespace falx::lowering

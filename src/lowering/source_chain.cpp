@@ -12,9 +12,11 @@ namespace {
 /// Restores an absolute path, from which Clang removes the folders that it shares with the working directory.
 std::string path_of(const llvm::DILocation& place) {
   const llvm::DICompileUnit* unit = place.getScope()->getSubprogram()->getUnit();
-  llvm::SmallString<128> path = place.getFilename();
-  if (unit != nullptr && place.getDirectory() != unit->getDirectory() && !place.getDirectory().empty())
-    llvm::sys::path::make_absolute(place.getDirectory(), path);
+  llvm::SmallString<128> path;
+  if (unit != nullptr && place.getDirectory() != unit->getDirectory() &&
+      llvm::sys::path::is_relative(place.getFilename()))
+    path = place.getDirectory();
+  llvm::sys::path::append(path, place.getFilename());
   return std::string(path);
 }
 

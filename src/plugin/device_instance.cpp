@@ -2,12 +2,15 @@
 
 #include "lowering/options.hpp"
 #include "plugin/front_end.hpp"
+#include "support/llvm_versions.hpp"
 
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Lex/PreprocessorOptions.h>
 #include <clang/Serialization/ASTReader.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FileSystem.h>
+
+FALX_REACH_DEPENDENCY_COLLECTORS
 
 namespace falx::plugin {
 namespace {
@@ -22,7 +25,7 @@ public:
   }
 
   void maybeAddDependency(llvm::StringRef file, bool from_module, bool system, bool module, bool missing) override {
-    for (const auto& collector : m_host.getDependencyCollectors())
+    for (const auto& collector : llvm_versions::dependency_collectors(m_host))
       collector->maybeAddDependency(file, from_module, system, module, missing);
   }
 
@@ -74,7 +77,7 @@ std::shared_ptr<clang::CompilerInvocation> invocation_for(clang::CompilerInstanc
 bool run_for_target(clang::CompilerInstance& host, const warning_filter& warnings, const targets::variant* variant,
                     clang::FrontendAction& action) {
   clang::CompilerInstance device(invocation_for(host, variant));
-  device.setVirtualFileSystem(host.getVirtualFileSystemPtr());
+  llvm_versions::share_file_system(device, host);
   warnings.attach(device);
   device.addDependencyCollector(std::make_shared<dependency_forwarder>(host));
   if (device.ExecuteAction(action)) return true;
@@ -102,7 +105,7 @@ std::vector<std::string> toolchain_files(const clang::CompilerInstance& host) {
 }
 
 void depend_on_toolchain(clang::CompilerInstance& host) {
-  for (const auto& collector : host.getDependencyCollectors())
+  for (const auto& collector : llvm_versions::dependency_collectors(host))
     for (const std::string& file : toolchain_files(host))
       collector->maybeAddDependency(file, false, /*IsSystem=*/true, false, false);
 }

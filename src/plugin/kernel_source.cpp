@@ -1,5 +1,6 @@
 #include "lowering/source_chain.hpp"
 #include "plugin/front_end.hpp"
+#include "support/llvm_versions.hpp"
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/DeclTemplate.h>
@@ -76,7 +77,7 @@ kernel_source describe_kernel(const clang::FunctionDecl& entry, bool comparable)
   const bool use_name = users == nullptr || named == nullptr || is_users(*named);
   const clang::PresumedLoc place = place_of(users != nullptr ? *users : *body->getAsCXXRecordDecl());
 
-  kernel_source result{display_name(use_name ? name : context.getCanonicalTagType(users), context), place.getFilename(),
+  kernel_source result{display_name(use_name ? name : llvm_versions::type_of(*users), context), place.getFilename(),
                        place.getLine()};
   if (users != nullptr && users->isLambda())
     for (const clang::LambdaCapture& capture : users->captures())

@@ -5,13 +5,15 @@
 #include "lowering/unit/registration.hpp"
 #include "lowering/unit/threads.hpp"
 #include "plugin/device_code.hpp"
+#include "support/llvm_versions.hpp"
 
 #include <llvm/IR/Constants.h>
 #include <llvm/Linker/Linker.h>
 #include <llvm/Passes/PassBuilder.h>
-#include <llvm/Plugins/PassPlugin.h>
 #include <llvm/Transforms/IPO/GlobalDCE.h>
 #include <llvm/Transforms/Utils/ModuleUtils.h>
+
+#include FALX_PASS_PLUGIN_HEADER
 
 namespace falx::plugin {
 namespace {

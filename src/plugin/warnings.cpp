@@ -1,5 +1,7 @@
 #include "plugin/warnings.hpp"
 
+#include "support/llvm_versions.hpp"
+
 #include <clang/Frontend/ChainedDiagnosticConsumer.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Lex/Preprocessor.h>
@@ -134,7 +136,7 @@ void warning_filter::attach(clang::CompilerInstance& other) const {
     if (flag.starts_with("error=")) flag.erase(0, flag.find('=') + 1);
   // The host has reported any unknown flag.
   flags.emplace_back("no-unknown-warning-option");
-  other.createDiagnostics();
+  llvm_versions::create_diagnostics(other);
   other.getDiagnostics().setClient(new target_printer(other.getDiagnostics(), m_history));
   // This drops the line that counts the warnings.
   other.setVerboseOutputStream(llvm::nulls());

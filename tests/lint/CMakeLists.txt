@@ -11,4 +11,5 @@ target_link_libraries(falx_precompiled_headers PRIVATE falx_internal)
 
 add_test(NAME folder_cycles COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/folder_cycles.sh" "${PROJECT_SOURCE_DIR}/src")
 add_test(NAME folder_cycles_can_fail COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/folder_cycles_test.sh")
-set_tests_properties(folder_cycles folder_cycles_can_fail PROPERTIES LABELS unit)
+add_test(NAME llvm_versions COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/llvm_versions.sh" "${PROJECT_SOURCE_DIR}")
+set_tests_properties(folder_cycles folder_cycles_can_fail llvm_versions PROPERTIES LABELS unit)

@@ -9,7 +9,8 @@
 set -euo pipefail
 here=$(dirname "$0")
 test=$1
-PATH=$2:$3:$PATH
+# conda-forge keeps FileCheck in libexec.
+PATH=$2:$3:$3/../libexec/llvm:$PATH
 
 # shellcheck disable=SC2317,SC2329 # The RUN lines call it.
 lower() { cat "$here/${host:-x86_64}.ll" "$here/prelude.ll" "$test" | falx-lower "$1" - verify=1 "${@:2}"; }

@@ -2,7 +2,8 @@
 # A script of scenarios sources this file, and has the arguments SCENARIO BUILD_FOLDER LLVM_BIN_FOLDER. It then runs in
 # an empty folder, with the build's programs on PATH.
 set -euo pipefail
-PATH=$2/bin:$3:$PATH
+# conda-forge keeps FileCheck in libexec.
+PATH=$2/bin:$3:$3/../libexec/llvm:$PATH
 export FALX_TARGETS=host:baseline
 
 scratch=$(mktemp -d)

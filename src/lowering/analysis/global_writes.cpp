@@ -4,9 +4,11 @@
 
 #include <llvm/Analysis/CFG.h>
 #include <llvm/Analysis/ScopedNoAliasAA.h>
+#include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/IR/CFG.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/Module.h>
 
 namespace falx::lowering {
 namespace {
@@ -14,6 +16,19 @@ namespace {
 bool is_in_cycle(llvm::BasicBlock& block) {
   llvm::SmallVector<llvm::BasicBlock*> next(llvm::successors(&block));
   return !next.empty() && llvm::isPotentiallyReachableFromMany(next, &block, nullptr);
+}
+
+/// Whether the alias scopes let any of the writes change what the load reads. The analysis looks at nothing else.
+bool scopes_may_alias(const llvm::LoadInst& load, llvm::ArrayRef<llvm::AAMDNodes> writes) {
+  const llvm::TargetLibraryInfoImpl functions(load.getModule()->getTargetTriple());
+  const llvm::TargetLibraryInfo library(functions);
+  llvm::AAResults analyses(library);
+  llvm::SimpleAAQueryInfo query(analyses);
+  const llvm::MemoryLocation read = llvm::MemoryLocation::get(&load);
+  return llvm::any_of(writes, [&](const llvm::AAMDNodes& written) {
+    const llvm::MemoryLocation same_place(read.Ptr, read.Size, written);
+    return llvm::ScopedNoAliasAAResult().alias(read, same_place, query, nullptr) != llvm::AliasResult::NoAlias;
+  });
 }
 
 } // namespace
@@ -26,13 +41,7 @@ global_writes::global_writes(llvm::Function& kernel, llvm::function_ref<bool(con
 }
 
 bool global_writes::may_change(const llvm::LoadInst& load) const {
-  const llvm::AAMDNodes read = load.getAAMetadata();
-  const auto may_alias = [&](const llvm::AAMDNodes& written) {
-    using scopes = llvm::ScopedNoAliasAAResult;
-    return !m_scopes_hold || (scopes::mayAliasInScopes(read.Scope, written.NoAlias) &&
-                              scopes::mayAliasInScopes(written.Scope, read.NoAlias));
-  };
-  return m_unknown || llvm::any_of(m_known, may_alias);
+  return m_unknown || (!m_known.empty() && (!m_scopes_hold || scopes_may_alias(load, m_known)));
 }
 
 void global_writes::add(llvm::Instruction& write) {

@@ -39,13 +39,11 @@ llvm::Value* plain_value(llvm::CallInst& call) {
   case id::ptr_annotation:
   case id::threadlocal_address: return call.getArgOperand(0);
   case id::allow_runtime_check: return llvm::ConstantInt::getTrue(call.getType());
-  case id::allow_ubsan_check:
-  case id::allow_sanitize_address:
-  case id::allow_sanitize_hwaddress:
-  case id::allow_sanitize_memory:
-  case id::allow_sanitize_thread: return llvm::ConstantInt::getFalse(call.getType());
-  default: return nullptr;
+  case id::allow_ubsan_check: return llvm::ConstantInt::getFalse(call.getType());
+  default: break;
   }
+  const bool asks_for_sanitizer = call.getCalledOperand()->getName().starts_with("llvm.allow.sanitize.");
+  return asks_for_sanitizer ? llvm::ConstantInt::getFalse(call.getType()) : nullptr;
 }
 
 /// `asm volatile("" ::: "memory")`, which asks only that the compiler keep its order.

@@ -44,6 +44,7 @@
 #include "lowering/ptx/shuffles.hpp"
 #include "lowering/ptx/sincos.hpp"
 #include "lowering/ptx/stable_arguments.hpp"
+#include "lowering/ptx/swap_scopes.hpp"
 #include "lowering/ptx/tangles.hpp"
 #include "lowering/ptx/textures.hpp"
 #include "lowering/ptx/unrolling.hpp"
@@ -56,6 +57,7 @@
 #include "lowering/transforms/isolate.hpp"
 #include "lowering/transforms/null_pointers.hpp"
 #include "lowering/transforms/portable_forms.hpp"
+#include "support/llvm_versions.hpp"
 
 #include <llvm/Transforms/Utils/Cloning.h>
 
@@ -202,6 +204,7 @@ private:
     step(module, "atomics", lower_atomics, m_settings);
     dump(module, m_settings, std::string(label) + m_code.symbol);
 
+    const llvm::StringRef swap_scope = widest_swap_scope(module);
     llvm::Expected<emitted_ptx> emitted = m_generator.generate(module);
     if (!emitted) return emitted.takeError();
     m_code.isa_version = std::max(m_code.isa_version, emitted->isa_version);
@@ -211,6 +214,7 @@ private:
     hide_approximated_operands(lines);
     respell_constant_subtractions(lines);
     truncate_before_stores(lines);
+    if (!llvm_versions::ptx_swaps_have_scopes) write_swap_scopes(lines, swap_scope);
     return write_listing(lines);
   }
 

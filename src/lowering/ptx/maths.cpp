@@ -5,6 +5,7 @@
 #include "lowering/ptx/toolkit.hpp"
 #include "lowering/transforms/libraries.hpp"
 #include "lowering/transforms/maths_calls.hpp"
+#include "support/llvm_versions.hpp"
 
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/IR/IntrinsicInst.h>
@@ -29,12 +30,13 @@ Value* approximate(builder& out, llvm::StringRef name, const values& operands) {
   const auto scaled = [&](Value* value, double by) {
     return out.CreateFMul(value, llvm::ConstantFP::get(x->getType(), by));
   };
+  const intrinsic::ID power_of_two = intrinsic::lookupIntrinsicID(llvm_versions::ptx_exp2_intrinsic);
   if (name == "sin") return unit(intrinsic::nvvm_sin_approx_ftz_f, x);
   if (name == "cos") return unit(intrinsic::nvvm_cos_approx_ftz_f, x);
   if (name == "tan") return out.CreateFDiv(approximate(out, "sin", operands), approximate(out, "cos", operands));
-  if (name == "exp2") return unit(intrinsic::nvvm_ex2_approx_ftz, x);
-  if (name == "exp") return unit(intrinsic::nvvm_ex2_approx_ftz, scaled(x, log2e));
-  if (name == "exp10") return unit(intrinsic::nvvm_ex2_approx_ftz, scaled(x, ln10 * log2e));
+  if (name == "exp2") return unit(power_of_two, x);
+  if (name == "exp") return unit(power_of_two, scaled(x, log2e));
+  if (name == "exp10") return unit(power_of_two, scaled(x, ln10 * log2e));
   if (name == "log2") return unit(intrinsic::nvvm_lg2_approx_ftz_f, x);
   if (name == "log") return scaled(unit(intrinsic::nvvm_lg2_approx_ftz_f, x), ln2);
   if (name == "log10") return scaled(unit(intrinsic::nvvm_lg2_approx_ftz_f, x), ln2 * log10e);
@@ -43,7 +45,7 @@ Value* approximate(builder& out, llvm::StringRef name, const values& operands) {
   // Unlike CUDA's, this one is right for negative bases, and where the exponent is 0.
   Value* y = operands[1];
   Value* logarithm = unit(intrinsic::nvvm_lg2_approx_ftz_f, unit(intrinsic::fabs, x));
-  Value* magnitude = unit(intrinsic::nvvm_ex2_approx_ftz, out.CreateFMul(y, logarithm));
+  Value* magnitude = unit(power_of_two, out.CreateFMul(y, logarithm));
   Value* half = scaled(y, 0.5);
   Value* is_odd = out.CreateFCmpONE(half, unit(intrinsic::trunc, half));
   Value* power = out.CreateSelect(is_odd, out.CreateCopySign(magnitude, x), magnitude);

@@ -1,15 +1,41 @@
 #include "lowering/transforms/libraries.hpp"
 
+#include "lowering/transforms/newer_bitcode.hpp"
+#include "support/llvm_versions.hpp"
+
 #include <llvm/ADT/StringSet.h>
+#include <llvm/Bitcode/BitcodeReader.h>
+#include <llvm/IR/Verifier.h>
 #include <llvm/IRReader/IRReader.h>
 #include <llvm/Linker/Linker.h>
+#include <llvm/Support/FormatVariadic.h>
+#include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/SourceMgr.h>
 
 namespace falx::lowering {
+namespace {
+
+/// A newer LLVM's library often holds nothing new, so it is refused only if it cannot be read whole and verified.
+void check_if_newer(llvm::MemoryBufferRef bitcode) {
+  const std::optional<unsigned> writer = newer_writer_of(bitcode);
+  if (!writer) return;
+  llvm::LLVMContext context;
+  const auto module = llvm::expectedToOptional(llvm::parseBitcodeFile(bitcode, context));
+  if (module && !llvm::verifyModule(**module)) return;
+  llvm::reportFatalUsageError(
+      llvm::formatv("falx: {0} was built with LLVM {1}, and this Falx's LLVM {2} cannot read it; "
+                    "use an older release of that library, or a Falx built with a newer LLVM",
+                    bitcode.getBufferIdentifier(), *writer, llvm_versions::major));
+}
+
+} // namespace
 
 std::unique_ptr<llvm::Module> open_library(const llvm::Module& user, const std::string& path) {
+  auto file = llvm::MemoryBuffer::getFile(path);
+  if (!file) llvm::reportFatalUsageError("falx: cannot read " + llvm::Twine(path) + ": " + file.getError().message());
+  check_if_newer(**file);
   llvm::SMDiagnostic error;
-  std::unique_ptr<llvm::Module> library = llvm::getLazyIRFileModule(path, error, user.getContext());
+  std::unique_ptr<llvm::Module> library = llvm::getLazyIRModule(std::move(*file), error, user.getContext());
   if (library == nullptr) llvm::reportFatalUsageError("falx: cannot read " + path + ": " + error.getMessage());
   library->setTargetTriple(user.getTargetTriple());
   library->setDataLayout(user.getDataLayout());

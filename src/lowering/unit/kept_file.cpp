@@ -1,5 +1,8 @@
 #include "lowering/unit/kept_file.hpp"
 
+#include "lowering/transforms/newer_bitcode.hpp"
+#include "support/llvm_versions.hpp"
+
 #include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/Support/JSON.h>
 
@@ -41,6 +44,16 @@ llvm::json::Object fields_of(const source_module& module) {
       {"bitcode_bytes", module.bitcode.size()}, {"tested", std::move(tested)}, {"dialect", conditions.dialect}};
 }
 
+/// LLVM might read such bitcode without complaint, and misunderstand it.
+void refuse_if_newer(llvm::MemoryBufferRef bitcode) {
+  const std::optional<unsigned> writer = newer_writer_of(bitcode);
+  if (!writer) return;
+  llvm::ExitOnError("falx++: error: ")(llvm::createStringError(
+      "an object that uses SYCL_EXTERNAL was compiled with LLVM %u, which this Falx's LLVM %u cannot read; link with "
+      "the falx++ that compiled it, or compile it again with this one",
+      *writer, llvm_versions::major));
+}
+
 } // namespace
 
 std::string encode(const kept_file& file) {
@@ -70,6 +83,7 @@ std::vector<kept_file> decode_kept_files(llvm::StringRef section) {
     header.more.insert(header.more.begin(), header.first);
     for (const module_header& module : header.more) {
       const llvm::StringRef bitcode = section.take_front(module.bitcode_bytes);
+      refuse_if_newer({bitcode, "device code"});
       checked(llvm::getBitcodeModuleList({bitcode, "device code"}));
       header.file.modules.push_back({bitcode.str(), {module.conditions}});
       section = section.substr(module.bitcode_bytes);

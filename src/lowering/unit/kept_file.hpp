@@ -20,7 +20,8 @@ struct kept_file {
 
 std::string encode(const kept_file& file);
 
-/// Reads a linked program's whole section. A damaged one ends the program with a message.
+/// Reads a linked program's whole section. One that is damaged, or that a newer LLVM wrote, ends the program with a
+/// message.
 std::vector<kept_file> decode_kept_files(llvm::StringRef section);
 
 } // namespace falx::lowering

@@ -70,7 +70,7 @@ access access_of(gang& g, llvm::ArrayRef<Instruction*> group) {
 /// Stores may be reordered only if no two overlap.
 bool are_disjoint(gang& g, access place) {
   llvm::sort(place.fields, [](const leaf& a, const leaf& b) { return a.offset < b.offset; });
-  return llvm::adjacent_find(place.fields, [&](const leaf& a, const leaf& b) {
+  return std::ranges::adjacent_find(place.fields, [&](const leaf& a, const leaf& b) {
            return a.offset + static_cast<std::int64_t>(g.layout.getTypeStoreSize(a.type)) > b.offset;
          }) == place.fields.end();
 }

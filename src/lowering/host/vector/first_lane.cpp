@@ -32,7 +32,8 @@ gang_value extension(gang& g, Instruction& original, bool is_signed) {
   gang_value sum;
   for (const extension_term& term : extension_terms(original.getOperand(0), is_signed, g.known)) {
     Value* value = g.CreateIntCast(g.first(term.value), type, is_signed);
-    if (term.factor != 1) value = g.CreateMul(value, llvm::ConstantInt::get(type, term.factor, true, true));
+    const llvm::APInt factor(type->getScalarSizeInBits(), term.factor, /*isSigned=*/true, /*implicitTrunc=*/true);
+    if (term.factor != 1) value = g.CreateMul(value, llvm::ConstantInt::get(type, factor));
     sum.first = sum.first == nullptr ? value : g.CreateAdd(sum.first, value);
     sum.holds = g.both(sum.holds, g.holds(term.value));
     if (!term.proved) sum.holds = g.both(sum.holds, does_not_wrap(g, term.value, is_signed));

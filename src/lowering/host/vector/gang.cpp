@@ -51,8 +51,10 @@ builder::values gang::parts(Value* original) {
 
 llvm::Constant* gang::steps(Type* element, std::int64_t stride) const {
   llvm::SmallVector<llvm::Constant*, 32> elements;
-  for (std::int64_t lane = 0; lane < width; ++lane)
-    elements.push_back(llvm::ConstantInt::get(element, lane * stride, /*IsSigned=*/true, /*ImplicitTrunc=*/true));
+  for (std::int64_t lane = 0; lane < width; ++lane) {
+    const llvm::APInt step(element->getScalarSizeInBits(), lane * stride, /*isSigned=*/true, /*implicitTrunc=*/true);
+    elements.push_back(llvm::ConstantInt::get(element, step));
+  }
   return llvm::ConstantVector::get(elements);
 }
 

@@ -1,0 +1,1 @@
+falx_add_scenarios(llvm_versions)
