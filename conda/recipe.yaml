@@ -35,7 +35,7 @@ outputs:
         - libstdcxx ${{ gcc }}.*
         - cli11
         - cuda-nvvm-tools
-        - fmt
+        - fmt 9.* # A later version would be compiled again in each file that uses it, which is slow.
         - libhwloc
         - nlohmann_json
         - opencl-headers
