@@ -134,7 +134,7 @@ private:
   /// like a flag is passed as a path.
   void take_input(const std::string& file) {
     m_plan.reads_standard_input |= file == "-";
-    m_has_linker_input |= !is_header(file, m_language);
+    (is_header(file, m_language) ? m_has_header : m_has_linker_input) = true;
     m_plan.arguments.push_back(file.starts_with('-') && file != "-" ? "./" + file : file);
   }
 
@@ -224,6 +224,8 @@ private:
     // GNU's linker takes only one architecture.
     if (is_cross()) own.emplace_back("-fuse-ld=lld");
     if (where.is_c_compiler) own.emplace_back("--driver-mode=gcc");
+    // conda-forge's Clang is configured with flags for the linker, and would link those alone.
+    if (m_has_header && !m_has_linker_input && m_links) own.emplace_back("-c");
     // Code written for DPC++ tests this macro to learn whether it may include <sycl/sycl.hpp>.
     if (m_announces_sycl) own.emplace_back("-DSYCL_LANGUAGE_VERSION=202012L");
     if (m_sanitizers.checks_sycl()) llvm::append_range(own, checker_compile_flags(where.resource_directory));
@@ -286,6 +288,7 @@ private:
   bool m_prints_text = false;
   bool m_prints_rules = false;
   bool m_prints_no_source = false; ///< With -E, Clang prints something other than the preprocessed file.
+  bool m_has_header = false;
   bool m_has_linker_input = false;
 };
 

@@ -8,6 +8,8 @@
 
 #include <llvm/Config/llvm-config.h>
 
+#include <array>
+
 namespace clang::driver {}
 namespace llvm {
 class ConstantInt;
@@ -48,6 +50,14 @@ constexpr const char* slsr_pass = "slsr";
 constexpr const char* ptx_exp2_intrinsic = "llvm.nvvm.ex2.approx.ftz";
 /// Whether the PTX back end writes the scope of a compare-and-swap.
 constexpr bool ptx_swaps_have_scopes = true;
+/// Whether the PTX back end takes `llvm.canonicalize` of a vector.
+constexpr bool ptx_canonicalizes_vectors = true;
+/// The newest version of PTX that it writes, and the compute capabilities that need a newer one.
+constexpr unsigned ptx_newest_isa_version = 90;
+constexpr std::array<unsigned, 0> ptx_missing_levels{};
+
+/// Whether the AMD back end allows for an integer atomic operation's being on the host's memory.
+constexpr bool amdgcn_expands_remote_atomics = true;
 
 #else
 
@@ -82,6 +92,11 @@ constexpr const char* slsr_pass = "Straight line strength reduction";
 
 constexpr const char* ptx_exp2_intrinsic = "llvm.nvvm.ex2.approx.ftz.f";
 constexpr bool ptx_swaps_have_scopes = false;
+constexpr bool ptx_canonicalizes_vectors = false;
+constexpr unsigned ptx_newest_isa_version = 88;
+constexpr std::array ptx_missing_levels{88U, 110U};
+
+constexpr bool amdgcn_expands_remote_atomics = false;
 
 #endif
 

@@ -1,13 +1,16 @@
 #include "image/ptx_abi.hpp"
+#include "support/llvm_versions.hpp"
 #include "targets/architectures.hpp"
 #include "targets/descriptor.hpp"
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 namespace falx::targets {
 namespace {
 
-/// The compute capabilities that LLVM builds for, from the oldest with independent thread scheduling.
+/// The compute capabilities that Falx builds for, from the oldest with independent thread scheduling.
 constexpr unsigned known_levels[] = {70, 72, 75, 80, 86, 87, 88, 89, 90, 100, 101, 103, 110, 120, 121};
 constexpr unsigned older_levels[] = {50, 52, 53, 60, 61, 62};
 
@@ -15,6 +18,14 @@ constexpr unsigned older_levels[] = {50, 52, 53, 60, 61, 62};
 bool names_level(std::string_view name, unsigned level) {
   name = name.substr(0, name.find_last_not_of("af") + 1);
   return name == fmt::format("sm_{}", level) || name == fmt::format("compute_{}", level);
+}
+
+/// The driver compiles an earlier level's PTX for a later GPU.
+spelling nearest_buildable(unsigned level) {
+  if (std::ranges::count(llvm_versions::ptx_missing_levels, level) == 0) return {level};
+  const unsigned earlier = *std::prev(std::ranges::find(known_levels, level));
+  return {earlier, fmt::format("LLVM {} does not know sm_{}: building for sm_{}, whose PTX runs on that GPU too",
+                               llvm_versions::major, level, earlier)};
 }
 
 std::optional<spelling> recognise(std::string_view name) {
@@ -26,7 +37,7 @@ std::optional<spelling> recognise(std::string_view name) {
        {"cuda:", "cuda.integrated-multipass:", "cuda.explicit-multipass:", "nvidia_gpu_"})
     if (name.starts_with(prefix)) name.remove_prefix(prefix.size());
   for (const unsigned level : known_levels)
-    if (names_level(name, level)) return spelling{level};
+    if (names_level(name, level)) return nearest_buildable(level);
   for (const unsigned level : older_levels)
     if (names_level(name, level))
       return spelling{image::ptx_oldest_level,
@@ -40,7 +51,9 @@ macro_values macros(unsigned level) {
 }
 
 /// The level limits the built-ins and the PTX version does not, because the lowering raises that as a kernel needs.
-std::vector<std::string> features(unsigned level) { return {fmt::format("sm_{}", level), "ptx90"}; }
+std::vector<std::string> features(unsigned level) {
+  return {fmt::format("sm_{}", level), fmt::format("ptx{}", llvm_versions::ptx_newest_isa_version)};
+}
 
 } // namespace
 

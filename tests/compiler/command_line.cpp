@@ -163,6 +163,12 @@ TEST(command_line, only_a_link_gets_the_libraries) {
     EXPECT_THAT(plan_of(arguments).libraries, IsEmpty());
 }
 
+TEST(command_line, clang_is_told_not_to_link_where_all_inputs_are_headers) {
+  EXPECT_THAT(plan_of({"a.hpp", "-o", "a.pch"}).arguments, Contains("-c"));
+  for (const words& arguments : {words{"a.hpp", "b.cpp"}, words{"-E", "a.hpp"}, words{"--version"}})
+    EXPECT_THAT(plan_of(arguments).arguments, Not(Contains("-c")));
+}
+
 TEST(command_line, every_spelling_of_a_flag_that_stops_before_linking_is_known) {
   for (const char* flag : {"--compile", "--assemble", "--analyze", "-emit-ast", "-fmodule-header", "-fdriver-only",
                            "--emit-static-lib", "--language=c++-header", "-M", "-r", "-###"})

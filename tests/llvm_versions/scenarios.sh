@@ -22,6 +22,17 @@ a_clang_of_another_version_is_refused_with_both_versions() {
   [[ ! -e main.o ]]
 }
 
+# LLVM 21 knows neither, and builds for the level before.
+the_newest_nvidia_gpus_get_ptx_from_any_llvm() {
+  falx++ -fsycl-targets=cuda:sm_88,cuda:sm_110,no-host -c "$inputs/debugged.cpp" 2>warnings
+  llvm-objcopy --dump-section .falx.images=images debugged.o
+  for level in 88 110; do
+    built=$(sed -n "s/.*does not know sm_$level: building for sm_\([0-9]*\).*/\1/p" warnings)
+    ((${built:=$level} <= level))
+    strings images | says "^[.]target sm_$built\$"
+  done
+}
+
 an_object_of_a_newer_llvm_is_refused_when_its_kernels_are_linked() {
   falx++ -fPIC -c -DANSWER=1 "$inputs/answer.cpp"
   python3 "$here/from_the_future.py" answer.o

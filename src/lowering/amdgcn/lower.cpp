@@ -13,6 +13,7 @@
 #include "lowering/amdgcn/local_memory.hpp"
 #include "lowering/amdgcn/maths.hpp"
 #include "lowering/amdgcn/printf.hpp"
+#include "lowering/amdgcn/remote_atomics.hpp"
 #include "lowering/amdgcn/retarget.hpp"
 #include "lowering/amdgcn/unsupported.hpp"
 #include "lowering/step_runner.hpp"
@@ -22,6 +23,7 @@
 #include "lowering/transforms/reducible.hpp"
 #include "lowering/transforms/texture_branches.hpp"
 #include "lowering/transforms/wide_subsets.hpp"
+#include "support/llvm_versions.hpp"
 
 #include <fmt/core.h>
 #include <llvm/Transforms/Utils/Cloning.h>
@@ -122,6 +124,8 @@ private:
       m_steps.step_each(module, "half-products", fence_half_conversions);
       m_steps.step_each(module, "real-atomics", keep_real_atomics_apart);
     }
+    if (!llvm_versions::amdgcn_expands_remote_atomics)
+      m_steps.step(module, "remote-atomics", expand_remote_atomics, *m_machine);
     m_steps.step_each(module, "reducible", make_reducible);
     dump(module, m_settings, m_level.target_id());
   }

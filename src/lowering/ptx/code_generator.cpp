@@ -3,6 +3,7 @@
 #include "image/ptx_abi.hpp"
 #include "lowering/ptx/user_ptx.hpp"
 #include "lowering/scratch_file.hpp"
+#include "support/llvm_versions.hpp"
 
 #include <fmt/core.h>
 #include <llvm/Support/Program.h>
@@ -14,8 +15,8 @@ namespace {
 constexpr std::pair<unsigned, std::uint32_t> first_isa_versions[] = {
     {88, 90}, {89, 78}, {90, 78}, {100, 86}, {101, 86}, {103, 88}, {110, 90}, {120, 87}, {121, 88}};
 
-constexpr std::uint32_t isa_versions[] = {image::ptx_oldest_isa_version, 78, 80, 81, 82, 83, 84, 85, 86, 87, 88,
-                                          image::ptx_newest_isa_version};
+/// The versions to try for a kernel that compiles with the newest.
+constexpr std::uint32_t isa_versions[] = {image::ptx_oldest_isa_version, 78, 80, 81, 82, 83, 84, 85, 86, 87, 88};
 
 /// Runs falx-ptx on one module, as often as needed.
 class child_compiler {
@@ -101,9 +102,9 @@ llvm::Expected<emitted_ptx> code_generator::generate_in_child(const llvm::Module
   child_compiler child(m_level, m_settings);
   if (llvm::Error error = child.prepare(module)) return error;
   if (child.compile(m_isa_version)) return std::move(child.latest);
-  if (!child.compile(image::ptx_newest_isa_version)) return llvm::createStringError(child.failure);
+  if (!child.compile(llvm_versions::ptx_newest_isa_version)) return llvm::createStringError(child.failure);
   // In a binary search, the last success is the one with the oldest version.
-  llvm::partition_point(llvm::drop_end(isa_versions),
+  llvm::partition_point(isa_versions,
                         [&](std::uint32_t version) { return version <= m_isa_version || !child.compile(version); });
   return std::move(child.latest);
 }

@@ -50,6 +50,7 @@
 #include "lowering/ptx/unrolling.hpp"
 #include "lowering/ptx/unsupported.hpp"
 #include "lowering/ptx/user_ptx.hpp"
+#include "lowering/ptx/vector_canonicalize.hpp"
 #include "lowering/ptx/warp_index.hpp"
 #include "lowering/step_runner.hpp"
 #include "lowering/transforms/contraction.hpp"
@@ -200,6 +201,7 @@ private:
     if (m_thorough && m_source.description.kind == image::kernel_kind::nd_range)
       optimise(entry, "uniform-warp-index",
                [&](llvm::Function& unit) { share_warp_index(unit, m_source.description.dimensions); });
+    if (!llvm_versions::ptx_canonicalizes_vectors) step_each(module, "vector-canonicalize", scalarise_canonicalize);
     step(module, "converge-barriers", converge_before_barriers);
     step(module, "atomics", lower_atomics, m_settings);
     dump(module, m_settings, std::string(label) + m_code.symbol);

@@ -14,12 +14,12 @@ define internal void @callee(ptr sret([3 x i64]) %result, ptr byval([3 x i64]) a
 ; CHECK: [[OWN:%.*]] = alloca [3 x i64], align 8, addrspace(5)
 ; CHECK: [[COPY:%.*]] = alloca [3 x i64], align 8, addrspace(5)
 ; CHECK: [[CAST:%.*]] = addrspacecast ptr addrspace(5) [[COPY]] to ptr
-; CHECK: @llvm.lifetime.start.p5(ptr addrspace(5) [[OWN]])
+; CHECK: @llvm.lifetime.start.p5({{(i64 -1, )?}}ptr addrspace(5) [[OWN]])
 ; CHECK: @llvm.memcpy{{.*}}(ptr align 8 [[CAST]],{{.*}} i64 24,
 ; CHECK: @callee(ptr %{{.*}}, ptr align 8 [[CAST]])
 define void @caller(ptr %args) #91 {
   %own = alloca [3 x i64]
-  call void @llvm.lifetime.start.p0(ptr %own)
+  call void @llvm.lifetime.start.p0(i64 -1, ptr %own)
   call void @callee(ptr sret([3 x i64]) %own, ptr byval([3 x i64]) align 8 %args)
   ret void
 }

@@ -19,6 +19,8 @@
 ; LOOPS: global_atomic_cmpswap
 ; DIRECT: global_atomic_add_f32
 ; CODE: global_atomic_cmpswap
+; LOOPS: global_atomic_cmpswap
+; DIRECT: global_atomic_xor
 ; CODE: s_sleep 4
 define void @kernel(ptr %args) #91 {
   %count = load ptr, ptr %args
@@ -28,6 +30,7 @@ define void @kernel(ptr %args) #91 {
   %x = bitcast i32 %n to float
   %a = atomicrmw fadd ptr %sum, float %x syncscope("device") monotonic
   %b = atomicrmw or ptr %bits, i32 %n monotonic
+  %c = atomicrmw xor ptr %count, i32 %b syncscope("device") monotonic
   fence syncscope("subgroup") acquire
   fence syncscope("singlethread") seq_cst, !falx.pause !{i32 100}
   ret void

@@ -34,7 +34,7 @@ entry:
 
 ; The first lane may be inactive, and then only the stride tells how it is aligned.
 ; CHECK-LABEL: falx::aligned_where_active
-; CHECK: masked.load.v8i32.p0(ptr align 4
+; CHECK: masked.load.v8i32.p0(ptr {{align 4 |[^,]+, i32 4,}}
 define void @aligned_where_active(ptr %arguments) #90 {
 entry:
   %p = load ptr, ptr %arguments

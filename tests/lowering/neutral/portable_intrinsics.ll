@@ -204,7 +204,7 @@ define void @maths(ptr %arguments) #90 {
 ; CHECK: .entry hints_and_memory
 define void @hints_and_memory(ptr %arguments) #90 {
   %variable = alloca i64
-  call void @llvm.lifetime.start(ptr %variable)
+  call void @llvm.lifetime.start.p0(i64 -1, ptr %variable)
   %p = load ptr, ptr %arguments
   %size = load volatile i64, ptr %p
   %small = icmp ult i64 %size, 100
@@ -223,7 +223,7 @@ define void @hints_and_memory(ptr %arguments) #90 {
   call void @llvm.memset(ptr %p, i8 1, i64 %size, i1 false)
   call void @llvm.memset.inline(ptr %aligned, i8 2, i64 24, i1 false)
   call void @llvm.memcpy.inline(ptr %p, ptr %variable, i64 7, i1 false)
-  call void @llvm.lifetime.end(ptr %variable)
+  call void @llvm.lifetime.end.p0(i64 -1, ptr %variable)
   call void @llvm.debugtrap()
   call void @llvm.trap()
   unreachable

@@ -5,7 +5,8 @@
 ; RUN: sed -n 's/^; LIBRARY: //p' "$test" >"$folder/ptx-maths.bc"
 ; RUN: lower ptx resource_directory="$folder" | check
 
-; LIBRARY: define float @_Z4exp2f(float %x) { %y = call float @llvm.nvvm.ex2.approx.ftz.f32(float %x) ret float %y }
+; LIBRARY: declare float @llvm.nvvm.ex2.approx.ftz.f(float)
+; LIBRARY: define float @_Z4exp2f(float %x) { %y = call float @llvm.nvvm.ex2.approx.ftz.f(float %x) ret float %y }
 ; LIBRARY: define float @_Z4log2f(float %x) { %y = call float @llvm.nvvm.lg2.approx.f(float %x) ret float %y }
 
 ; A result that may be subnormal is scaled by 2^-64 afterwards.

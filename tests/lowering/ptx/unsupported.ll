@@ -1,5 +1,7 @@
 ; What would stop the back end, or be laid out unlike on the host, is left out with a reason.
-; RUN: lower ptx 2>&1 | check
+; Not every LLVM aligns integers of 256 bits on the GPU unlike on the host.
+; RUN: if [[ $(opt -mtriple=nvptx64 -S </dev/null) == *i256:256* ]]; then wide=UNLIKE; else wide=ALIKE; fi
+; RUN: lower ptx 2>&1 | check --check-prefixes=CHECK,$wide
 
 ; CHECK: kernel 0 is left out: it converts
 define void @converts(ptr %args) #91 {
@@ -17,7 +19,8 @@ define void @wide_atomic(ptr %args) #91 {
   ret void
 }
 
-; CHECK: kernel 2 is left out: it has a structure
+; UNLIKE: kernel 2 is left out: it has a structure
+; ALIKE: .entry {{.*}}wide_member(
 define void @wide_member(ptr %args) #91 {
   %p = load ptr, ptr %args
   %i = call i64 @__falx_global_id(i32 0)
@@ -26,7 +29,8 @@ define void @wide_member(ptr %args) #91 {
   ret void
 }
 
-; CHECK: kernel 3 is left out: it has an array
+; UNLIKE: kernel 3 is left out: it has an array
+; ALIKE: .entry {{.*}}wide_element(
 define void @wide_element(ptr %args) #91 {
   %p = load ptr, ptr %args
   %i = call i64 @__falx_global_id(i32 0)
