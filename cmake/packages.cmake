@@ -8,7 +8,7 @@
 #   tarball        The page that says what the tarball needs. Only the tarball holds it.
 
 # A package needs a glibc and a libstdc++ no older than those whose headers it was built with.
-execute_process(COMMAND "${CMAKE_CXX_COMPILER}" -dM -E -include cstddef -x c++ /dev/null
+execute_process(COMMAND "${CMAKE_CXX_COMPILER}" ${FALX_CROSS_FLAGS} -dM -E -include cstddef -x c++ /dev/null
   OUTPUT_VARIABLE macros COMMAND_ERROR_IS_FATAL ANY)
 string(REGEX REPLACE ".*#define __GLIBC_MINOR__ ([0-9]+).*" "2.\\1" glibc_version "${macros}")
 string(REGEX REPLACE ".*#define _GLIBCXX_RELEASE ([0-9]+).*" "\\1" libstdcxx_version "${macros}")
