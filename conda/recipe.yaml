@@ -81,9 +81,11 @@ outputs:
       string: llvm${{ llvm }}_h${{ hash }}_0
       script: cp -a components/compiler/. "$PREFIX"
     requirements:
+      # These give the pin on LLVM the version that the build had.
       host:
         - ${{ clang }}
         - ${{ sysroot }}
+        - clangdev ${{ llvm }}.*
       run:
         - ${{ pin_subpackage("falx-runtime", exact=true) }}
         - ${{ pin_compatible("libllvm" ~ llvm, upper_bound="x.x") }}

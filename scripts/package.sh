@@ -27,6 +27,7 @@ package_conda() {
     --variant "llvm=$llvm" --channel conda-forge --output-dir "$output" --no-build-id --no-include-recipe --log-style simple
   mkdir "$packages/conda"
   cp -r "$output"/{noarch,linux-*} "$packages/conda"
+  chmod -R a+rX "$packages/conda" # rattler-build lets only their owner read the packages.
   tests/installing/conda.sh "$(conda_client)" "$packages/conda" "$tools" "$FALX_TEST_FOLDER/conda"
 }
 

@@ -32,9 +32,9 @@ the_packages_hold_only_what_they_should() {
   files=("${files[@]/#/"$compiler/"}")
   expect_no_maths_library "${files[@]}"
   expect_none "broken links" "$(find "${files[@]}" -lname '/*' -o -xtype l)"
-  expect_none "files that name this machine's folders" "$(grep -slF -e "${work%/*}/" -e "$checkout/" -e _placehold "${files[@]}")"
+  expect_none "files that name this machine's folders" "$(grep -slF -e "${work%/*}/" -e "$checkout/" -e host_env_placehold "${files[@]}")"
   for file in "${files[@]}"; do
-    [[ $file != *.bc ]] || expect_none "a path in $file" "$("$compiler/bin/llvm-dis" "$file" -o - | grep -F "${work%/*}/")"
+    [[ $file != *.bc ]] || expect_none "a path in $file" "$("$compiler/bin/llvm-dis" <"$file" | grep -F "${work%/*}/")"
     if readelf --file-header "$file" &>/dev/null; then binaries+=("$file"); fi
   done
   [[ ${binaries[*]} == *libfalx.so* && ${binaries[*]} == *falx-plugin.so* ]] || fail "the binaries were not found"
