@@ -1,4 +1,5 @@
 # Falx's two conda packages, for rattler-build. `./dev package conda` builds and tests them.
+# If you run rattler-build yourself, empty its output folder first, or it will package an earlier build.
 
 context:
   version: 0.2.0

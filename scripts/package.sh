@@ -11,8 +11,10 @@ packages=$build/packages
 export FALX_TEST_FOLDER=${XDG_CACHE_HOME:-$HOME/.cache}/falx-package
 mkdir -p "$packages" "$FALX_TEST_FOLDER"
 
-# A case that is skipped has said why.
-check() { tests/installing/check.sh "$1" "$PWD" "$build" || (($? == 77)); }
+# A test that is skipped has said why.
+run_test() { "$@" || (($? == 77)); }
+
+check() { run_test tests/installing/check.sh "$1" "$PWD" "$build"; }
 
 package_conda() {
   local tools=$deps/packaging output=$FALX_TEST_FOLDER/rattler-build
@@ -28,10 +30,11 @@ package_conda() {
   mkdir "$packages/conda"
   cp -r "$output"/{noarch,linux-*} "$packages/conda"
   chmod -R a+rX "$packages/conda" # rattler-build lets only their owner read the packages.
-  tests/installing/conda.sh "$(conda_client)" "$packages/conda" "$tools" "$FALX_TEST_FOLDER/conda"
+  run_test tests/installing/conda.sh "$(conda_client)" "$packages/conda" "$tools" "$FALX_TEST_FOLDER/conda"
 }
 
 package_deb() {
+  command -v dpkg-deb >/dev/null || { say "No .deb is made, because that needs Debian's tools" && return; }
   check deb
   check deb_installed
   cp "$FALX_TEST_FOLDER"/deb/*.deb "$packages"

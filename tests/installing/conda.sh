@@ -116,6 +116,7 @@ an_opencl_driver_runs_the_programs() {
   FALX_DEVICE=opencl ./sine_test || fail "the sines are wrong"
 }
 
+"$tools/bin/bwrap" --unshare-user --ro-bind / / true || skip "bubblewrap needs user namespaces, which this system does not allow"
 create "$compiler" falx
 create "$runtime" falx-runtime
 for test in the_packages_hold_only_what_they_should the_old_system_has_glibc_2_28 an_old_system_builds_and_runs_programs \
