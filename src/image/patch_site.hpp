@@ -30,6 +30,16 @@ enum class patch_kind : std::uint8_t {
   /// An instruction that divides `dividend` by the result of `formula`, and leaves its result in `destination`. A back
   /// end that knows the divisor may replace it by a multiplication.
   division,
+  /// A directive that keeps a loop rolled, and that is not the user's. A back end that writes stable arguments in may
+  /// remove it, since the loop's length may then be known.
+  rolled_loop,
+  /// The start of a kernel whose blocks may run one after another in one block, each read of the block's index along x,
+  /// and the kernel's only exit. Of these three kinds, the back end rewrites all sites or none. It makes the body a
+  /// loop
+  /// over the indices below `ptx_geometry::wide_blocks`.
+  block_start,
+  block_index,
+  block_end,
 };
 
 /// What a launch supplies, and a launch constant can be read from.

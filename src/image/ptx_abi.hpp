@@ -33,6 +33,7 @@ struct ptx_geometry {
   std::uint64_t first[3]; ///< Where this launch starts. Along axis 0 of an nd_range kernel, always 0.
   /// Range kernels: the number of blocks along x in which each thread runs `items_per_thread` work-items, at a stride
   /// of one block's width. All of those work-items exist. The blocks after them run one work-item a thread.
+  /// For code whose blocks are coarsened, it is instead the number of blocks along x that the grid stands for.
   std::uint64_t wide_blocks;
   /// Range kernels: a mask for ids and sizes. It is 2^32 - 1 if they all fit in 32 bits, and otherwise all ones.
   std::uint64_t id_mask;

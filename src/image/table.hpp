@@ -20,7 +20,7 @@
 namespace falx::image {
 
 /// The format that `encode` writes. `decode` also reads every earlier one.
-inline constexpr std::uint32_t format_version = 4;
+inline constexpr std::uint32_t format_version = 5;
 
 /// The ELF section that holds one table for each object file, one after another, perhaps with zeros between them.
 inline constexpr std::string_view table_section = ".falx.images";

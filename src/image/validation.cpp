@@ -57,7 +57,7 @@ void validate_formula(const kernel& k, const patch_site& site) {
 void validate(const kernel& k, std::string_view module, std::span<const patch_site> sites) {
   check_patch_sites(module, sites);
   for (const patch_site& site : sites) {
-    require(site.kind <= patch_kind::division, "a kind of patch site is unknown");
+    require(site.kind <= patch_kind::block_end, "a kind of patch site is unknown");
     if (site.has_formula()) validate_formula(k, site);
     if (site.kind != patch_kind::launch_constant) continue;
     require(site.value.bytes >= 4 && lies_within(site.value, size_of(site.value.source, k)),
@@ -66,6 +66,10 @@ void validate(const kernel& k, std::string_view module, std::span<const patch_si
   }
   const auto count = [&](patch_kind kind) { return std::ranges::count(sites, kind, &patch_site::kind); };
   require(count(patch_kind::launch_bounds) <= 1, "a kernel has several sites for its launch bounds");
+  const auto block_loops = count(patch_kind::block_start);
+  require(block_loops <= 1 && count(patch_kind::block_end) == block_loops &&
+              (block_loops == 1 || count(patch_kind::block_index) == 0),
+          "the sites for coarsening a kernel's blocks are incomplete");
   require(count(patch_kind::grid_dependency_wait) == 0 ||
               (count(patch_kind::isa_version) == 1 && count(patch_kind::level) == 1),
           "a module's version cannot be raised for its grid dependency wait");

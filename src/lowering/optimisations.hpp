@@ -35,7 +35,7 @@ inline constexpr std::string_view optimisation_names[] = {
     // PTX. SPIR-V has the last as well.
     "fp-contract", "coarsen-threads", "specialize-arguments", "global-pointers", "simplify-ptx", "select-to-branch",
     "relative-shuffles", "widen-copies", "read-only-loads", "noalias-version", "narrow-divisions", "dependent-launch",
-    "mark-arguments", "machine-code",
+    "mark-arguments", "mark-rolled-loops", "mark-blocks", "match-extensions", "machine-code",
     "input-record", "uniform-warp-index", "dot-products", "newer-levels", "bfloat16-instructions", "unroll-loops",
 
     // SPIR-V, which also has the CPU's "zero-offset".

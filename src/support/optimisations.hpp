@@ -13,7 +13,7 @@
   X(vector_code) X(streaming_stores)                                                                                   \
   X(launch_constants) X(launch_bounds) X(distinct_pointers) X(overlapped_launches) X(thread_coarsening) X(narrow_ids)  \
   X(staged_copies) X(result_prefetch) X(deferred_commands) X(record_copies) X(native_graphs)                           \
-  X(host_results)                                                                                                      \
+  X(host_results) X(batched_launches) X(block_coarsening) X(timed_versions) X(quiet_loads)                             \
   X(stable_arguments) X(constant_divisors) X(interim_code)                                                             \
   X(usual_launch) X(native_collectives) X(native_float_atomics) X(no_wrap_hints)
 // clang-format on

@@ -7,7 +7,7 @@ target_compile_options(stand_in_cuda PRIVATE -O0)
 target_include_directories(stand_in_cuda PRIVATE "${PROJECT_SOURCE_DIR}/tests")
 target_link_libraries(stand_in_cuda PRIVATE falx_internal)
 
-falx_add_unit_test(cuda_backend_tests SOURCES back_end.cpp launches.cpp versions.cpp switches.cpp waiting.cpp
+falx_add_unit_test(cuda_backend_tests SOURCES back_end.cpp batches.cpp launches.cpp versions.cpp switches.cpp waiting.cpp
   wsl_and_jetson.cpp LIBRARIES falx_backend_cuda stand_in_cuda)
 
 # A driver in three parts, which the dynamic linker cannot find: each needs the next, and none has a search path.

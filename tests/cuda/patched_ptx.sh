@@ -32,5 +32,6 @@ assemble 90 "" "${patches[@]}" 'griddepcontrol\.wait' 'griddepcontrol\.launch_de
 # Each width and sign of a division, and a narrow argument.
 FALX_SPECIALIZE=always assemble 90 "" 'mul\.hi\.u32 %' 'mul\.hi\.u64 %' 'mad\.hi\.s32 %q' 'mad\.hi\.s64 %q' \
   'mov\.b16 %rs[0-9]+, 0x1;' '%hidden0'
+FALX_SPECIALIZE=stress assemble 90 "" 'mov\.u32\s+%r[0-9]+, %falx_block;'
 assemble 75 "" "${patches[@]}"
 assemble 90 all '// falx-const' '// falx-wait'

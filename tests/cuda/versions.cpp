@@ -1,8 +1,10 @@
 // The versions of a kernel that are compiled in the background: refinements, and those that interim code stands in for.
 
 #include "backends/cuda/argument_history.hpp"
+#include "backends/cuda/block_coarsening.hpp"
 #include "backends/cuda/constant_division.hpp"
 #include "backends/cuda/refinement_policy.hpp"
+#include "backends/cuda/trial.hpp"
 #include "fixture.hpp"
 #include "image/formula.hpp"
 #include "support/optimisations.hpp"
@@ -140,6 +142,7 @@ struct cuda_versions : cuda_back_end {
     EXPECT_EQ(stand_in_cuda::end_kernel(), 0) << "a load waited for a running kernel";
     for (const char* name : {"FALX_SPECIALIZE", "CUDA_MODULE_LOADING", "STAND_IN_CUDA_COMPILE_MS"}) unsetenv(name);
     support::disable_optimisations("");
+    stand_in_cuda::slow_down_kernels_with(nullptr);
   }
 
   std::unique_ptr<loaded_kernel> load() { return gpu().load({described, code, dividing, nullptr, modules}); }
@@ -223,6 +226,109 @@ TEST_F(cuda_versions, arguments_that_always_change_get_none) {
   run_until("%r3, 0x7;", *kernel, {1, 7});
 }
 
+TEST_F(cuda_versions, one_that_is_slower_is_dropped_unless_timing_is_switched_off) {
+  const auto text_after_trial = [&](const char* slow) {
+    stand_in_cuda::slow_down_kernels_with(slow);
+    const auto kernel = load();
+    run_until("mul.hi", *kernel, {1, 7});
+    for (int i = 0; i < 6; ++i) run(*kernel, {1, 7});
+    return run(*kernel, {1, 7});
+  };
+  EXPECT_THAT(text_after_trial("mul.hi"), HasSubstr("// one"));
+  EXPECT_THAT(text_after_trial("// one"), HasSubstr("mul.hi"));
+  support::disable_optimisations("timed-versions");
+  EXPECT_THAT(text_after_trial("mul.hi"), HasSubstr("mul.hi"));
+}
+
+TEST_F(cuda_versions, one_is_loaded_while_the_program_does_something_else) {
+  const auto kernel = load();
+  hold_refinement(*kernel);
+  stand_in_cuda::release_call();
+  while (calls_of("cuKernelGetFunction") == 0) std::this_thread::yield();
+  EXPECT_THAT(run(*kernel, {1, 7}), HasSubstr("mul.hi"));
+}
+
+TEST(trial, leaves_the_favourite_only_for_a_version_that_is_clearly_faster) {
+  using enum cuda::version_kind;
+  const auto winner = [](std::vector<cuda::timing> timings, bool may_coarsen = true) {
+    return cuda::fastest(refined, timings, may_coarsen);
+  };
+  EXPECT_EQ(winner({{refined, 100}, {specialised, 98}}), refined);
+  EXPECT_EQ(winner({{refined, 3}, {specialised, 2.5}}), refined);
+  EXPECT_EQ(winner({{refined, 100}, {specialised, 900}, {specialised, 95}}), specialised);
+  EXPECT_EQ(winner({{refined, 900}, {specialised, 95}, {refined, 90}}), refined);
+  EXPECT_EQ(winner({{refined, 100}, {coarsened, 50}, {specialised, 90}}), coarsened);
+  EXPECT_EQ(winner({{refined, 100}, {coarsened, 50}, {specialised, 90}}, false), specialised);
+}
+
+TEST(block_coarsening, leaves_enough_blocks_to_fill_the_gpu) {
+  const auto factor = [](std::array<unsigned, 3> blocks, unsigned threads) {
+    return cuda::coarsening_factor({blocks, {threads, 1, 1}}, 100);
+  };
+  EXPECT_EQ(factor({3199, 1, 1}, 256), 1U);
+  EXPECT_EQ(factor({3200, 1, 1}, 256), 4U);
+  EXPECT_EQ(factor({12'799, 1, 1}, 8), 1U);
+  EXPECT_EQ(factor({3, 60'000, 1}, 256), 1U);
+  EXPECT_EQ(factor({5, 60'000, 9}, 256), 5U);
+  EXPECT_EQ(factor({0x7fffffff, 65'535, 65'535}, 1024), 16U);
+}
+
+constexpr std::string_view looping = ".version 7.7\n.visible .entry first()\n{\n// block\nmov %r1, %ctaid.x;\nret;\n}";
+
+struct cuda_coarsening : cuda_versions {
+  std::unique_ptr<loaded_kernel> load_looping() {
+    image::code built = code_of(described.kind, looping.data());
+    for (const auto& [kind, text] : {std::pair{patch_kind::block_start, "// block"},
+                                     {patch_kind::block_index, "%ctaid.x"},
+                                     {patch_kind::block_end, "ret;"}})
+      built.patch_sites.push_back({kind, static_cast<std::uint32_t>(looping.find(text)), text});
+    return gpu().load({described, built, looping});
+  }
+
+  stand_in_cuda::launch run_blocks(loaded_kernel& kernel, std::uint64_t blocks) {
+    queue->run({&kernel, pair{}.data(), {blocks * 256, 1, 1}, {256, 1, 1}, 0});
+    queue->finish();
+    return stand_in_cuda::take_launches().back();
+  }
+
+  std::unique_ptr<loaded_kernel> after_trial(const char* slow) {
+    stand_in_cuda::slow_down_kernels_with(slow);
+    auto kernel = load_looping();
+    while (run_blocks(*kernel, 10'001).blocks[0] == 10'001) std::this_thread::yield();
+    for (int i = 0; i < 6; ++i) run_blocks(*kernel, 10'001);
+    return kernel;
+  }
+};
+
+TEST_F(cuda_coarsening, runs_large_grids_if_it_was_faster) {
+  const auto kernel = after_trial("// block");
+  const stand_in_cuda::launch large = run_blocks(*kernel, 20'001);
+  EXPECT_EQ(large.blocks[0], 5001U);
+  EXPECT_EQ(large.geometry.wide_blocks, 20'001U);
+  EXPECT_THAT(large.ptx, AllOf(HasSubstr("mov %r1, %falx_block;"), HasSubstr("[first_param_1+48]")));
+  EXPECT_THAT(run_blocks(*kernel, 1000).ptx, HasSubstr("mov %r1, %ctaid.x;"));
+  EXPECT_EQ(run_blocks(*after_trial("%falx_block"), 20'001).blocks[0], 20'001U);
+}
+
+TEST_F(cuda_coarsening, is_not_compiled_for_small_grids_or_if_switched_off) {
+  const auto compiles = [&](const char* disabled, std::uint64_t blocks) {
+    support::disable_optimisations(disabled);
+    const auto kernel = load_looping();
+    for (int i = 0; i < 100; ++i) EXPECT_EQ(run_blocks(*kernel, blocks).blocks[0], blocks);
+    return calls_of("cuLibraryLoadData");
+  };
+  EXPECT_EQ(compiles("", 1000), 0);
+  for (const char* name : {"block-coarsening", "timed-versions", "stable-arguments"})
+    EXPECT_EQ(compiles(name, 10'001), 0);
+}
+
+TEST_F(cuda_coarsening, is_forced_under_stress_alone) {
+  setenv("FALX_SPECIALIZE", "always", 1);
+  EXPECT_EQ(run_blocks(*load_looping(), 10'001).blocks[0], 10'001U);
+  setenv("FALX_SPECIALIZE", "stress", 1);
+  EXPECT_EQ(run_blocks(*load_looping(), 7).blocks[0], 3U);
+}
+
 TEST_F(cuda_versions, a_compile_that_fails_or_outlives_its_kernel_does_no_harm) {
   auto kernel = load();
   hold_refinement(*kernel);
@@ -253,7 +359,7 @@ TEST_F(cuda_versions, can_be_forced_up_to_the_limit_and_switched_off) {
   support::disable_optimisations("stable-arguments");
   EXPECT_THAT(run(*load(), {1, 7}), HasSubstr("// one"));
   setenv("FALX_SPECIALIZE", "often", 1);
-  EXPECT_TRUE(test::throws(sycl::errc::invalid, "auto or always", [&] { load(); }));
+  EXPECT_TRUE(test::throws(sycl::errc::invalid, "auto, always or stress", [&] { load(); }));
 }
 
 TEST_F(cuda_versions, a_driver_that_loads_eagerly_compiles_nothing_in_the_background) {

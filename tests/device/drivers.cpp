@@ -90,6 +90,37 @@ DEVICE_TEST(submit, returns_while_a_kernel_waits_for_the_host) {
   sycl::free(flag, q);
 }
 
+DEVICE_TEST(submit, returns_from_a_burst_behind_a_kernel_that_waits_for_the_host) {
+  REQUIRE_BACKEND(ext_oneapi_cuda);
+  constexpr int steps = 800;
+  sycl::queue busy = in_order_like(q);
+  int* flag = new (sycl::malloc_host<int>(1, q)) int(0);
+  auto total = make_shared_vector<int>(q, 1);
+  const auto add = [&, sum = total.data()](int step) {
+    if (step % 3 == 0)
+      busy.single_task([=] { *sum += step; });
+    else
+      busy.parallel_for(1, [=](std::size_t) { *sum += step; });
+  };
+  add(0);
+  add(1);
+  busy.wait();
+
+  busy.single_task([=] {
+    while (sycl::atomic_ref<int, sycl::memory_order::relaxed, sycl::memory_scope::system>(*flag).load() == 0) {
+    }
+  });
+  auto submitted = std::async(std::launch::async, [&] {
+    for (int step = 2; step < steps; ++step) add(step);
+  });
+  EXPECT_EQ(submitted.wait_for(std::chrono::seconds(30)), std::future_status::ready);
+  __atomic_store_n(flag, 1, __ATOMIC_SEQ_CST);
+  submitted.get();
+  busy.wait_and_throw();
+  EXPECT_EQ(total[0], steps * (steps - 1) / 2);
+  sycl::free(flag, q);
+}
+
 DEVICE_TEST(printf, is_out_once_polling_has_seen_the_kernel_end) {
   testing::internal::CaptureStdout();
   const sycl::event printed = q.single_task([] { sycl::ext::oneapi::experimental::printf("polled\n"); });

@@ -1,7 +1,9 @@
-// A GPU may start a kernel while the one ahead of it ends. None may notice.
+// A GPU may start a kernel while the one ahead of it ends, and may get a burst of launches as one graph. None may
+// notice.
 
 #include "support/device_test.hpp"
 
+#include <thread>
 #include <vector>
 
 namespace {
@@ -80,6 +82,37 @@ DEVICE_TEST(kernel_order, a_kernel_behind_another_also_waits_for_its_event_from_
     second.single_task(slow, [=] { value[2] = value[0] + value[1]; }).wait();
     EXPECT_EQ(value[2], churn(seed, rounds) + churn(seed, rounds / 10));
   }
+}
+
+DEVICE_TEST(kernel_order, a_burst_keeps_each_launchs_kernel_size_and_arguments_and_starts_without_a_wait) {
+  constexpr unsigned count = 96;
+  sycl::queue chain = in_order_like(q);
+  unsigned* values = sycl::malloc_device<unsigned>(count, chain);
+  unsigned* ended = sycl::malloc_host<unsigned>(1, chain);
+  std::vector<unsigned> expected(count);
+  chain.fill(values, 0U, count);
+  *ended = 0;
+  for (const unsigned length : {3, 7, 14, 45, 300}) {
+    for (unsigned step = 0; step < length; ++step) {
+      const unsigned used = count - 32 * (step % 3);
+      const auto scale = [=](unsigned value) { return value * 3 + step; };
+      const auto mix = [=](unsigned value) { return (value ^ length) + (value >> 5); };
+      if (step % 5 < 3)
+        chain.parallel_for(used, [=](std::size_t i) { values[i] = scale(values[i]); });
+      else
+        chain.parallel_for(used, [=](std::size_t i) { values[i] = mix(values[i]); });
+      for (unsigned i = 0; i < used; ++i) expected[i] = step % 5 < 3 ? scale(expected[i]) : mix(expected[i]);
+    }
+    // Only NVIDIA's back end collects launches, and not every driver starts a kernel before a wait.
+    if (q.get_backend() != sycl::backend::ext_oneapi_cuda) continue;
+    chain.single_task([=] { *ended = length; });
+    while (__atomic_load_n(ended, __ATOMIC_ACQUIRE) != length) std::this_thread::yield();
+  }
+  std::vector<unsigned> found(count);
+  chain.copy(values, found.data(), count).wait_and_throw();
+  EXPECT_EQ(found, expected);
+  sycl::free(values, chain);
+  sycl::free(ended, chain);
 }
 
 } // namespace

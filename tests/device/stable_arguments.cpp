@@ -158,4 +158,35 @@ DEVICE_TEST(stable_arguments, change_no_bit_of_a_result) {
   for (int round = 0; round < rounds; ++round) ASSERT_EQ(bits_of<2>(q, 14, 128, rounds / 2), general) << round;
 }
 
+/// Launches grids that no factor divides, in which some work-items return early. Each of the others counts its runs.
+template <int Name> void count_runs(sycl::queue& q, std::size_t groups, unsigned rounds) {
+  constexpr std::size_t rows = 3;
+  const std::size_t width = groups * 64;
+  unsigned* runs = sycl::malloc_device<unsigned>(rows * width, q);
+  q.fill(runs, 0U, rows * width).wait();
+  for (unsigned round = 0; round < rounds; ++round) {
+    q.parallel_for(sycl::nd_range<2>({rows, width}, {1, 64}), [=](sycl::nd_item<2> item) {
+       if (item.get_group(1) % 7 != 0 || item.get_local_id(1) < 5) runs[item.get_global_linear_id()] += 1;
+     }).wait();
+    q.parallel_for(rows * width - 1, [=](std::size_t i) {
+       if (i % 3 == 0) runs[i] += 0x10000;
+     }).wait();
+  }
+  std::vector<unsigned> found(rows * width);
+  q.copy(runs, found.data(), found.size()).wait_and_throw();
+  sycl::free(runs, q);
+  for (std::size_t i = 0; i < found.size(); ++i) {
+    const unsigned each_round = (i % width / 64 % 7 != 0 || i % 64 < 5) + (i % 3 == 0 ? 0x10000 : 0);
+    ASSERT_EQ(found[i], rounds * each_round) << i;
+  }
+}
+
+DEVICE_TEST(coarsened_blocks, run_each_work_item_once) {
+  specialise("stress");
+  for (const std::size_t groups : {1, 2, 7, 101}) count_runs<0>(q, groups, 1);
+  specialise("auto");
+  // Here the versions arrive, and are timed, at some point among the launches.
+  if (q.get_backend() == sycl::backend::ext_oneapi_cuda) count_runs<1>(q, 20'011, 3000);
+}
+
 } // namespace

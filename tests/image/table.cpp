@@ -95,6 +95,16 @@ TEST(image_table, format_3_opens_whole) {
   EXPECT_EQ(constant_layout(read.kernels[2]).bytes, 12U + (read.kernels[2].bindings.at(0).bytes == 4 ? 4 : 0));
 }
 
+// It is the third release's table for a kernel that divides by an argument, built for sm_90 without machine code.
+TEST(image_table, format_4_opens_whole) {
+  const std::string bytes = released_bytes("format_4.bin");
+  const code ptx = decode(bytes).at(0).kernels.at(0).codes.at(0);
+  EXPECT_TRUE(ptx_flags::decode(ptx.flags).has_pinned_results);
+  const auto division = std::ranges::find(ptx.patch_sites, patch_kind::division, &patch_site::kind);
+  ASSERT_NE(division, ptx.patch_sites.end());
+  EXPECT_EQ(evaluate(division->computed.formula, [](const launch_value&) { return 7; }), 7U);
+}
+
 TEST(image_table, formulas_and_machine_code_are_stored_whole) {
   const std::string bytes = encode(refined_sample());
   const code ptx = decode(bytes).at(0).kernels.at(0).codes.at(1);
@@ -213,6 +223,8 @@ TEST(image_table, a_record_that_does_not_fit_its_module_or_its_kernel_is_refused
       {"launch constant", [](code& c) { c.patch_sites[4].value.source = value_source{3}; }},
       {"no register", [](code& c) { c.patch_sites[4].destination = ""; }},
       {"several sites", [](code& c) { c.patch_sites[3].kind = patch_kind::launch_bounds; }},
+      {"incomplete", [](code& c) { c.patch_sites[3].kind = patch_kind::block_start; }},
+      {"incomplete", [](code& c) { c.patch_sites[3].kind = patch_kind::block_index; }},
       {"cannot be raised", [](code& c) { c.patch_sites.erase(c.patch_sites.begin()); }},
       {"missing", [](code& c) { c.alternatives[0].index = 2; }},
       {"noalias pointer", [](code& c) { c.alternatives[0].noalias_pointers[1].offset = 25; }},

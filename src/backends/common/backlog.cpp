@@ -64,10 +64,7 @@ void backlog::issue_until(position point, std::unique_lock<std::mutex>& lock) {
       failure = std::current_exception();
     }
     lock.lock();
-    if (failure && !m_failure) {
-      m_failure = std::move(failure);
-      m_failed_at = m_issued;
-    }
+    if (failure) keep_failure(std::move(failure), m_issued + 1);
     m_issuing = false;
     ++m_issued;
     m_progressed.notify_all();
@@ -83,16 +80,28 @@ void backlog::close() {
   if (m_thread.joinable()) m_thread.join();
 }
 
-void backlog::throw_failure(position point) {
-  if (point == 0) return;
+void backlog::keep_failure(std::exception_ptr failure, position seen_from) {
+  if (m_failure) return;
+  m_failure = std::move(failure);
+  m_failure_seen_from = seen_from;
+  m_has_ever_failed = true;
+}
+
+void backlog::note_failure(std::exception_ptr failure) {
   const std::scoped_lock lock(m_mutex);
-  if (m_failure && m_failed_at < point) std::rethrow_exception(m_failure);
+  keep_failure(std::move(failure), m_issued);
+}
+
+void backlog::throw_failure(position point) {
+  if (!m_has_ever_failed) return;
+  const std::scoped_lock lock(m_mutex);
+  if (m_failure && m_failure_seen_from <= point) std::rethrow_exception(m_failure);
 }
 
 void backlog::take_failure(position point) {
-  if (point == 0) return;
+  if (!m_has_ever_failed) return;
   const std::scoped_lock lock(m_mutex);
-  if (m_failure && m_failed_at < point) std::rethrow_exception(std::exchange(m_failure, nullptr));
+  if (m_failure && m_failure_seen_from <= point) std::rethrow_exception(std::exchange(m_failure, nullptr));
 }
 
 } // namespace falx::backends

@@ -33,6 +33,8 @@ public:
   /// Issues all commands, and ends the thread. It must be called before the backlog is destroyed.
   void close();
 
+  /// Adds the failure of a command that was given before the backlog's own, but reached the driver late.
+  void note_failure(std::exception_ptr failure);
   /// Throws what a command before that point threw. The failure stays until `take_failure` reports it.
   void throw_failure(position point);
   void take_failure(position point);
@@ -40,6 +42,8 @@ public:
 private:
   void serve();
   void issue_until(position point, std::unique_lock<std::mutex>& lock);
+  /// The caller holds the mutex.
+  void keep_failure(std::exception_ptr failure, position seen_from);
 
   std::atomic<position> m_added = 0;
   std::atomic<position> m_issued = 0; ///< A thread that acquires it sees what those commands did to their stream.
@@ -50,7 +54,8 @@ private:
   bool m_issuing = false;
   bool m_closed = false;
   std::exception_ptr m_failure; ///< Only the first failure is kept.
-  position m_failed_at = 0;
+  position m_failure_seen_from = 0;
+  std::atomic<bool> m_has_ever_failed = false;
   std::thread m_thread;
 };
 

@@ -6,6 +6,8 @@
 #include "backends/common/event_marker.hpp"
 #include "support/optimisations.hpp"
 
+#include <algorithm>
+
 namespace falx::backends {
 
 template <driver_calls Calls> class alignas(support::false_sharing_bytes) deferring_stream : public stream {
@@ -34,6 +36,7 @@ public:
     const typename Calls::scope scope(m_context);
     const backlog::position end = m_backlog->end();
     m_backlog->issue_until(end);
+    try_flush(true);
     Calls::wait(m_stream);
     m_backlog->take_failure(end);
   }
@@ -41,6 +44,7 @@ public:
   native_handle native() override {
     Calls::refuse_after_fork();
     m_backlog->issue_until(m_backlog->end());
+    try_flush(true);
     m_exposed = true;
     return reinterpret_cast<native_handle>(m_stream);
   }
@@ -79,7 +83,21 @@ protected:
   /// submitted.
   bool defers() const { return !m_exposed && enabled(support::optimisation::deferred_commands); }
 
+  /// Gives the driver any launches that the stream has collected. It comes before every other use of the driver's
+  /// stream, on any thread. Without `may_wait`, it returns false where that would block. Failures go to the backlog.
+  virtual bool try_flush(bool /*may_wait*/) { return true; }
+  /// Whether all earlier commands have reached the driver, which it sees to if that takes no waiting.
+  bool try_catch_up() { return m_backlog->empty() && try_flush(false); }
+
   void defer(auto command) {
+    defer_launch([this, command = std::move(command)]() mutable {
+      try_flush(true);
+      command();
+    });
+  }
+
+  /// Like `defer`, for a command that may join the launches collected before it.
+  void defer_launch(auto command) {
     Calls::refuse_after_fork();
     m_backlog->add([this, command = std::move(command)]() mutable {
       const typename Calls::scope scope(m_context);
@@ -90,7 +108,7 @@ protected:
   /// Issues a command on which the driver never blocks, or defers it if earlier commands are deferred.
   void in_order(const auto& command) {
     const typename Calls::scope scope(m_context);
-    m_backlog->empty() ? command() : defer(command);
+    try_catch_up() ? command() : defer(command);
   }
 
   /// Records the present command's start event again, so that its profiled time leaves out the set-up just done.
@@ -100,9 +118,12 @@ protected:
 
   /// Waits until the stream is idle. This comes before a blocking copy, because a thread that is blocked inside a copy
   /// keeps other threads from creating events and allocations. Without `may_wait`, it soon gives up and returns false.
-  bool try_drain(bool may_wait) {
-    // Work that ends within this time is waited for on the spot, which is cheaper than handing commands to a thread.
-    constexpr std::chrono::microseconds longest_inline_wait{100};
+  bool try_drain(bool may_wait, std::uint64_t bytes_to_copy = 0) {
+    // Work that ends within 0.1 ms is waited for on the spot, which is cheaper than handing commands to a thread. So
+    // is work that ends within the time that the copy itself will take, up to 1 ms.
+    constexpr std::uint64_t bytes_per_microsecond = 8'000;
+    const std::chrono::microseconds longest_inline_wait{
+        std::clamp<std::uint64_t>(bytes_to_copy / bytes_per_microsecond, 100, 1'000)};
     const typename Calls::relaxed_scope relaxed;
     if (may_wait) {
       Calls::wait(m_stream);

@@ -85,7 +85,7 @@ private:
   CUgraphNode write(const launch& command) {
     auto& code = static_cast<kernel&>(*command.kernel);
     // Another thread may have changed the choice of code since `compile`.
-    while (!code.try_run(command, command.arguments, m_launcher))
+    while (!code.try_run(command, command.arguments, m_launcher, false))
       m_gpu.loads.wait_and_load([&] { code.compile(command); });
     return last_captured();
   }

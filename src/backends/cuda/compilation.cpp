@@ -9,6 +9,7 @@
 #include <deque>
 #include <mutex>
 #include <thread>
+#include <utility>
 #include <vector>
 
 namespace falx::backends::cuda {
@@ -21,15 +22,26 @@ public:
     return only;
   }
 
-  void add(const std::shared_ptr<compilation>& job) {
-    // The driver is loaded by now, so this runs before the driver's own exit handlers.
-    [[maybe_unused]] static const int once = std::atexit([] { instance().stop(); });
+  void prepare() {
     const std::scoped_lock lock(mutex);
-    if (!m_stopped && m_threads < most_threads()) add_thread();
+    if (!m_stopped && m_threads == 0) add_thread();
+  }
+
+  void add(const std::shared_ptr<compilation>& job) {
+    const std::scoped_lock lock(mutex);
+    if (std::exchange(m_has_idle_thread, false))
+      m_arrived.notify_all();
+    else if (!m_stopped && m_threads < most_threads())
+      add_thread();
     if (m_stopped || m_threads == 0)
       job->m_stage = stage::ended;
     else
       m_queue.push_back(job);
+  }
+
+  void run_unless_stopped(const context& where, const std::function<void()>& work) {
+    std::unique_lock lock(mutex);
+    if (!m_stopped) run_for(where, lock, work, [] {});
   }
 
   /// Null stands for every context.
@@ -46,6 +58,11 @@ public:
   std::condition_variable ended;
 
 private:
+  // The driver is loaded by now, so the handler runs before the driver's own.
+  pool() {
+    [[maybe_unused]] const int failed = std::atexit([] { instance().stop(); });
+  }
+
   void add_thread() try {
     std::thread([this] { serve(); }).detach();
     ++m_threads;
@@ -66,7 +83,12 @@ private:
   void serve() {
     pthread_setname_np(pthread_self(), "falx-compile");
     std::unique_lock lock(mutex);
-    while (!m_queue.empty()) {
+    while (!m_queue.empty() || !(m_has_idle_thread || m_stopped)) {
+      if (m_queue.empty()) {
+        m_has_idle_thread = true;
+        m_arrived.wait(lock, [this] { return !m_has_idle_thread; });
+        continue;
+      }
       std::shared_ptr<compilation> job = m_queue.front().lock();
       m_queue.pop_front();
       if (job != nullptr && job->m_stage == stage::queued) run(std::move(job), lock);
@@ -75,26 +97,39 @@ private:
   }
 
   void run(std::shared_ptr<compilation> job, std::unique_lock<std::mutex>& lock) {
-    const context* where = &job->m_context;
     job->m_stage = stage::running;
-    m_running.push_back(where);
+    const auto compile = [&] {
+      try {
+        job->m_result = std::make_shared<compiled_ptx>(job->m_context, job->m_ptx, job->m_settings);
+      } catch (const std::exception&) {
+        // All such code is optional. If a launch needs it after all, that compiles it again and reports the failure.
+      }
+      job->m_end_time = std::chrono::steady_clock::now();
+    };
+    run_for(job->m_context, lock, compile, [&] {
+      job->m_stage = stage::ended;
+      // This may free the code, which must happen before `end_all` returns.
+      job.reset();
+    });
+  }
+
+  /// Calls `work` without the lock and then `conclude` with it. `end_all` waits for both.
+  void run_for(const context& where, std::unique_lock<std::mutex>& lock, const std::function<void()>& work,
+               const std::function<void()>& conclude) {
+    m_running.push_back(&where);
     lock.unlock();
-    try {
-      job->m_result = std::make_shared<compiled_ptx>(job->m_context, job->m_ptx, job->m_settings);
-    } catch (const std::exception&) {
-      // All such code is optional. If a launch needs it after all, that compiles it again and reports the failure.
-    }
+    work();
     lock.lock();
-    job->m_stage = stage::ended;
-    // This may free the code, which must happen before `end_all` returns.
-    job.reset();
-    m_running.erase(std::ranges::find(m_running, where));
+    conclude();
+    m_running.erase(std::ranges::find(m_running, &where));
     ended.notify_all();
   }
 
   std::deque<std::weak_ptr<compilation>> m_queue;
   std::vector<const context*> m_running;
+  std::condition_variable m_arrived;
   unsigned m_threads = 0;
+  bool m_has_idle_thread = false;
   bool m_stopped = false;
 };
 
@@ -106,6 +141,12 @@ std::shared_ptr<compilation> compilation::start(context& where, std::string ptx,
 
 void compilation::end_all(const context& where) noexcept {
   if (!forked()) pool::instance().end_all(&where);
+}
+
+void compilation::prepare() { pool::instance().prepare(); }
+
+void compilation::run_unless_exiting(const context& where, const std::function<void()>& work) {
+  pool::instance().run_unless_stopped(where, work);
 }
 
 unsigned compilation::most_threads() {

@@ -1,11 +1,12 @@
 #pragma once
 
-// Compiles PTX on background threads, which all GPUs share. A thread ends as soon as nothing is waiting. When the
-// process exits, it drops the compilations that have not started, and waits for the others.
+// Compiles PTX on background threads, which all GPUs share. When nothing is waiting, all but one of them end.
+// When the process exits, it drops the compilations that have not started, and waits for the others.
 
 #include "backends/cuda/module.hpp"
 
 #include <chrono>
+#include <functional>
 
 namespace falx::backends::cuda {
 
@@ -16,6 +17,11 @@ public:
   static std::shared_ptr<compilation> start(context& where, std::string ptx, module::options settings);
   /// Drops the context's compilations that have not started, and waits for the others.
   static void end_all(const context& where) noexcept;
+  /// Makes sure that a thread is ready, so that `start` need not make one. That takes 0.1 ms.
+  static void prepare();
+  /// Calls `work` on this thread as if it were one of the context's compilations, so that the process's exit waits for
+  /// it. Does nothing once that exit has begun. `work` must not throw.
+  static void run_unless_exiting(const context& where, const std::function<void()>& work);
   /// How many may run at once.
   static unsigned most_threads();
 
@@ -24,6 +30,8 @@ public:
 
   std::string_view ptx() const { return m_ptx; }
   bool has_ended() const { return m_stage.load(std::memory_order_acquire) == stage::ended; }
+  /// Only once it has ended.
+  std::chrono::steady_clock::time_point end_time() const { return m_end_time; }
   /// Returns whether it has ended.
   bool wait_for(std::chrono::milliseconds time) const;
   /// Waits for its end if it has started, and otherwise drops it.
@@ -39,6 +47,7 @@ private:
   std::string m_ptx;
   module::options m_settings;
   std::shared_ptr<compiled_ptx> m_result;
+  std::chrono::steady_clock::time_point m_end_time;
   std::atomic<stage> m_stage = stage::queued; ///< Written under the pool's lock.
 };
 

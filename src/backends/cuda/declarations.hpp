@@ -200,6 +200,14 @@ struct CUlaunchConfig {
   unsigned attribute_count;
 };
 
+/// The first version of it, which the calls without a suffix take.
+struct CUDA_KERNEL_NODE_PARAMS {
+  CUfunction function;
+  unsigned blocks_x, blocks_y, blocks_z, size_x, size_y, size_z, shared_bytes;
+  void** parameters;
+  void** extra;
+};
+
 /// X(name, parameters). Each returns a CUresult.
 // clang-format off
 #define FALX_CUDA_FUNCTIONS(X)                                                                                         \
@@ -271,6 +279,9 @@ struct CUlaunchConfig {
   X(cuStreamGetCaptureInfo_v2, CUstream, CUstreamCaptureStatus*, std::uint64_t*, CUgraph*, const CUgraphNode**,        \
     std::size_t*)                                                                                                      \
   X(cuStreamUpdateCaptureDependencies, CUstream, CUgraphNode*, std::size_t, unsigned)                                  \
+  X(cuGraphCreate, CUgraph*, unsigned)                                                                                 \
+  X(cuGraphAddKernelNode, CUgraphNode*, CUgraph, const CUgraphNode*, std::size_t, const CUDA_KERNEL_NODE_PARAMS*)      \
+  X(cuGraphExecKernelNodeSetParams, CUgraphExec, CUgraphNode, const CUDA_KERNEL_NODE_PARAMS*)                          \
   X(cuGraphAddEmptyNode, CUgraphNode*, CUgraph, const CUgraphNode*, std::size_t)                                       \
   X(cuGraphAddChildGraphNode, CUgraphNode*, CUgraph, const CUgraphNode*, std::size_t, CUgraph)                         \
   X(cuGraphGetNodes, CUgraph, CUgraphNode*, std::size_t*)                                                              \

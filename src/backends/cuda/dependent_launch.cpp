@@ -34,30 +34,37 @@ std::string trigger_instructions(unsigned multiprocessors) {
 launcher::launcher(CUstream stream, const selection::device_description& device)
     : m_stream(stream), m_small_grid(largest_small_grid(device.compute_units)) {}
 
-void launcher::launch(CUfunction function, dependent_launch kind, const grid& shape, unsigned local_bytes,
-                      void** parameters) {
-  const auto [x, y, z] = shape.blocks;
-  const auto [width, height, depth] = shape.block_size;
-  const bool small = std::uint64_t{x} * y * z <= m_small_grid;
-  const bool early =
-      kind != dependent_launch::none && (m_chain_length == 0 || (small && m_chain_length < longest_chain));
-  if (early) {
-    CUlaunchAttribute attribute{.id = CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION, .value = {1}};
-    const CUlaunchConfig request{x, y, z, width, height, depth, local_bytes, m_stream, &attribute, 1};
-    FALX_CUDA(cuLaunchKernelEx, &request, function, parameters, nullptr);
-    ++m_early_count;
-  } else {
-    FALX_CUDA(cuLaunchKernel, function, x, y, z, width, height, depth, local_bytes, m_stream, parameters, nullptr);
-  }
-  m_chain_length = kind == dependent_launch::triggers && small ? (early ? m_chain_length : 0) + 1 : 0;
+void launcher::launch(const grid_launch& request) {
+  const bool is_timed = request.start != nullptr;
+  const bool small = request.shape.block_count() <= m_small_grid;
+  const bool early = request.dependence != dependent_launch::none && !request.is_cooperative && !is_timed &&
+                     (m_chain_length == 0 || (small && m_chain_length < longest_chain));
+  if (is_timed) FALX_CUDA(cuEventRecord, request.start, m_stream);
+  start_grid(request, early);
+  if (is_timed) FALX_CUDA(cuEventRecord, request.end, m_stream);
+  m_chain_length = triggers_next(request) ? (early ? m_chain_length : 0) + 1 : 0;
+  // A cooperative kernel's code may have a trigger too.
+  if (request.is_cooperative) break_chain();
 }
 
-void launcher::launch_cooperatively(CUfunction function, const grid& shape, unsigned local_bytes, void** parameters) {
-  const auto [x, y, z] = shape.blocks;
-  const auto [width, height, depth] = shape.block_size;
-  FALX_CUDA(cuLaunchCooperativeKernel, function, x, y, z, width, height, depth, local_bytes, m_stream, parameters);
-  // Its code may have a trigger.
-  break_chain();
+void launcher::start_grid(const grid_launch& request, bool early) {
+  const auto [x, y, z] = request.shape.blocks;
+  const auto [width, height, depth] = request.shape.block_size;
+  CUfunction function = request.function;
+  const unsigned local_bytes = request.local_bytes;
+  std::array parameters = request.parameters();
+  if (request.is_cooperative) {
+    FALX_CUDA(cuLaunchCooperativeKernel, function, x, y, z, width, height, depth, local_bytes, m_stream,
+              parameters.data());
+  } else if (early) {
+    CUlaunchAttribute attribute{.id = CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION, .value = {1}};
+    const CUlaunchConfig config{x, y, z, width, height, depth, local_bytes, m_stream, &attribute, 1};
+    FALX_CUDA(cuLaunchKernelEx, &config, function, parameters.data(), nullptr);
+    ++m_early_count;
+  } else {
+    FALX_CUDA(cuLaunchKernel, function, x, y, z, width, height, depth, local_bytes, m_stream, parameters.data(),
+              nullptr);
+  }
 }
 
 void launcher::break_chain() { m_chain_length = longest_chain; }

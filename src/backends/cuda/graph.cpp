@@ -4,11 +4,17 @@
 
 namespace falx::backends::cuda {
 
+owned_executable_graph make_executable(CUgraph nodes) {
+  CUgraphExec made = nullptr;
+  FALX_CUDA(cuGraphInstantiateWithFlags, &made, nodes, 0);
+  return owned_executable_graph(made);
+}
+
 struct captured_graph::executable {
   std::atomic<std::uint64_t> versions = 0;
   /// The driver's graphs are not safe for several threads. This also guards the members below.
   std::mutex mutex;
-  std::unique_ptr<CUgraphExec_st, destroy_with<&api::cuGraphExecDestroy>> handle;
+  owned_executable_graph handle;
   /// The version whose nodes the handle has, or 0.
   std::uint64_t loaded = 0;
 };
@@ -31,9 +37,7 @@ void captured_graph::load() const {
   if (!shared.handle || driver().cuGraphExecUpdate(shared.handle.get(), handle(), &culprit, &reason) != CUDA_SUCCESS) {
     // The driver lets the launches of a destroyed graph finish.
     shared.handle.reset();
-    CUgraphExec made = nullptr;
-    FALX_CUDA(cuGraphInstantiateWithFlags, &made, handle(), 0);
-    shared.handle.reset(made);
+    shared.handle = make_executable(handle());
   }
   shared.loaded = m_version;
 }

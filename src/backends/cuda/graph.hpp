@@ -6,6 +6,9 @@
 namespace falx::backends::cuda {
 
 using owned_graph = std::unique_ptr<CUgraph_st, destroy_with<&api::cuGraphDestroy>>;
+using owned_executable_graph = std::unique_ptr<CUgraphExec_st, destroy_with<&api::cuGraphExecDestroy>>;
+
+owned_executable_graph make_executable(CUgraph nodes);
 
 /// A CUDA graph, and the executable graph that launches it. The context must be current to instantiate or launch
 /// it.

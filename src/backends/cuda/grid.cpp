@@ -5,7 +5,6 @@
 namespace falx::backends::cuda {
 
 grid_plan plan_range(const extents& global_size, unsigned items_per_thread, unsigned multiprocessors) {
-  constexpr std::uint64_t resident_threads = 2048; // The most that one multiprocessor holds.
   grid_plan plan =
       plan_blocks<image::ptx_sub_group_size, image::ptx_max_range_block_size>(global_size, multiprocessors);
   const std::uint64_t items = global_size[0] * global_size[1] * global_size[2];

@@ -7,8 +7,14 @@
 
 namespace falx::backends::cuda {
 
+/// The most that one multiprocessor holds.
+inline constexpr std::uint64_t resident_threads = 2048;
+
 /// One launch.
 struct grid {
+  std::uint64_t block_count() const { return std::uint64_t{blocks[0]} * blocks[1] * blocks[2]; }
+  unsigned threads_per_block() const { return block_size[0] * block_size[1] * block_size[2]; }
+
   std::array<unsigned, 3> blocks;
   std::array<unsigned, 3> block_size;
   image::ptx_geometry geometry;

@@ -31,10 +31,13 @@ bool input_record_buffer::reserve() {
   return true;
 }
 
+bool input_record_buffer::may_redirect(const launch& command, image::ptx_input_record record) {
+  const auto [x, y, z] = command.global_size;
+  return record.bytes != 0 && x * y * z >= fewest_work_items && enabled(support::optimisation::record_copies);
+}
+
 const void* input_record_buffer::redirect(const launch& command, std::size_t argument_bytes,
                                           image::ptx_input_record record, CUstream stream) {
-  const auto [x, y, z] = command.global_size;
-  if (x * y * z < fewest_work_items || !enabled(support::optimisation::record_copies)) return command.arguments;
   const auto* arguments = static_cast<const std::byte*>(command.arguments);
   const void* original = nullptr;
   std::memcpy(static_cast<void*>(&original), arguments + record.offset, sizeof original);

@@ -15,9 +15,10 @@ namespace falx::backends::cuda {
 /// Holds the copy for one stream, whose order keeps each kernel from seeing the next one's.
 class input_record_buffer {
 public:
+  /// Whether the launch has a record and is large enough to gain. Only such a launch may be redirected.
+  static bool may_redirect(const launch& command, image::ptx_input_record record);
   /// Gives the stream a copy of the record, and returns arguments that point to it, which are valid until the next
-  /// call. Returns the command's own arguments, having done nothing, unless it is large and its record is in host
-  /// memory.
+  /// call. Returns the command's own arguments, having done nothing, unless its record is in host memory.
   const void* redirect(const launch& command, std::size_t argument_bytes, image::ptx_input_record record,
                        CUstream stream);
 

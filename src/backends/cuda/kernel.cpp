@@ -85,26 +85,26 @@ bool kernel::is_compiled(const launch& command) {
   return compiled;
 }
 
-bool kernel::try_run(const launch& command, const void* arguments, launcher& stream) {
+bool kernel::try_run(const launch& command, const void* arguments, launcher& stream, bool may_time) {
   const grid_plan plan = plan_for(command);
   kernel_code& code = code_for(command);
   bool compiled = fits_one_grid(plan) || is_compiled(command);
   bool started = false;
-  for_each_grid(plan, [&](grid each) {
+  for_each_grid(plan, [&](const grid& each) {
     // Another thread may change the choice of code at any time, so once a command has started, it compiles what it
     // lacks.
     const launch_inputs inputs{command.arguments, each};
     const kernel_code::choice chosen = compiled ? code.choose(inputs, started) : kernel_code::choice{};
     compiled = chosen.code != nullptr;
     if (!compiled) return;
-    CUfunction function = chosen.code->function;
-    void* parameters[] = {const_cast<void*>(arguments), &each.geometry};
-    if (command.cooperative) [[unlikely]]
-      stream.launch_cooperatively(function, each, dynamic_shared_bytes(command.local_bytes), parameters);
-    else
-      stream.launch(function, chosen.code->dependence, each, shared_bytes_with_slack(command), parameters);
+    const std::uint64_t local_bytes =
+        command.cooperative ? dynamic_shared_bytes(command.local_bytes) : shared_bytes_with_slack(command);
+    const grid_launch request{.shape = each,
+                              .local_bytes = static_cast<unsigned>(local_bytes),
+                              .arguments = {static_cast<const std::byte*>(arguments), m_argument_bytes},
+                              .is_cooperative = command.cooperative};
+    code.run(chosen, inputs, request, stream, may_time);
     started = true;
-    if (chosen.improvable != nullptr) code.learn_from(inputs, *chosen.improvable);
   });
   return compiled;
 }

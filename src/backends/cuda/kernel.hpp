@@ -14,7 +14,8 @@ public:
 
   /// Launches the command, or returns false with nothing done if `compile` must be called first. The context must be
   /// current for both. The kernel gets `arguments`, which differ from the command's at most in its input record.
-  bool try_run(const launch& command, const void* arguments, launcher& stream);
+  /// `may_time` must be false if the stream is being captured.
+  bool try_run(const launch& command, const void* arguments, launcher& stream, bool may_time);
   void compile(const launch& command);
   bool is_compiled(const launch& command);
   std::size_t argument_bytes() const { return m_argument_bytes; }

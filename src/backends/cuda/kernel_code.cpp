@@ -1,6 +1,5 @@
 #include "backends/cuda/kernel_code.hpp"
 
-#include "backends/cuda/refinement_policy.hpp"
 #include "backends/cuda/stream.hpp"
 #include "support/optimisations.hpp"
 
@@ -28,8 +27,6 @@ unsigned register_limit_for(std::uint64_t threads) {
   return registers_per_block / charged_threads / 8 * 8;
 }
 
-unsigned threads_of(const grid& shape) { return shape.block_size[0] * shape.block_size[1] * shape.block_size[2]; }
-
 /// Unlike the time of day, this does not count waits for a slow disk or a busy processor.
 std::chrono::nanoseconds thread_time() {
   timespec now{};
@@ -52,9 +49,11 @@ kernel_code::kernel_code(gpu& where, const kernel_source& source, std::string_vi
       m_local_memory_bytes(
           source.kernel.kind == image::kernel_kind::nd_range ? where.description.limits.local_memory_bytes : 0),
       m_text(text), m_machine_code(machine_code ? source.modules[*machine_code] : std::string_view()),
-      m_ptx(text, sites, source, where.description), m_refines_at_once(refines_at_once()),
-      m_refinements_left(
-          !m_ptx.candidates().empty() && (m_refines_at_once || compiled_ptx::is_supported()) ? most_refinements : 0) {}
+      m_ptx(text, sites, source, where.description), m_refining(requested_refining()) {
+  const bool has_any = !m_ptx.candidates().empty() || (m_ptx.can_coarsen_blocks() && m_refining != refining::always);
+  if (has_any && (m_refining != refining::automatic || compiled_ptx::is_supported()))
+    m_refinements_left = most_refinements;
+}
 
 kernel_code::~kernel_code() { m_gpu.versions.withdraw(this); }
 
@@ -71,11 +70,11 @@ kernel_code::choice kernel_code::choose(const launch_inputs& launch, bool may_co
       if (specialisation* made = specialise(launch)) return choose_refinement(launch, *made, true);
     }
   }
-  return {general_for(threads_of(launch.shape), may_compile)};
+  return {general_for(launch.shape.threads_per_block(), may_compile)};
 }
 
 kernel_code::specialisation* kernel_code::find_specialised(const launch_inputs& launch) const {
-  const unsigned threads = threads_of(launch.shape);
+  const unsigned threads = launch.shape.threads_per_block();
   const std::optional<launch_bounds> bounds = m_ptx.bounds_of(launch.shape);
   for (specialisation& known : m_specialisations)
     if (threads <= known.code.load()->max_threads && (!bounds || known.bounds->cover(*bounds)) &&
@@ -88,12 +87,16 @@ kernel_code::specialisation* kernel_code::specialise(const launch_inputs& launch
   const std::scoped_lock lock(m_compiling);
   if (specialisation* known = find_specialised(launch)) return known;
   if (m_specialisation_count == max_specialisations) return nullptr;
-  const unsigned threads = threads_of(launch.shape);
+  const unsigned threads = launch.shape.threads_per_block();
   std::shared_ptr<compilation> job;
   const compiled& code = first_code(m_ptx.specialised(launch), threads, job);
   specialisation& made = m_specialisations.emplace(m_ptx.constants_of(launch), m_ptx.bounds_of(launch.shape), &code);
   ++m_specialisation_count;
-  if (job != nullptr) when_loaded(std::move(job), threads, [&made](const compiled& own) { made.code = &own; });
+  if (m_refinements_left != 0 && m_refining == refining::automatic) m_gpu.versions.prepare();
+  if (job == nullptr) return &made;
+  m_gpu.versions.add(this, {job}, [this, job, threads, &made] {
+    if (const compiled* own = load(*job, threads)) made.code = own;
+  });
   return &made;
 }
 
@@ -137,52 +140,10 @@ const kernel_code::compiled* kernel_code::interim() {
   return m_interim;
 }
 
-kernel_code::choice kernel_code::choose_refinement(const launch_inputs& launch, specialisation& base,
-                                                   bool may_compile) {
-  for (const specialisation::refinement& known : base.refinements)
-    if (known.arguments.match(launch) && threads_of(launch.shape) <= known.code.max_threads) return {&known.code};
-  if (m_refinements_left.load(std::memory_order_relaxed) == 0) return {base.code};
-  if (!m_refines_at_once) [[likely]]
-    return {base.code, &base};
-  return {may_compile ? &refine_now(launch, base) : nullptr};
-}
-
-const kernel_code::compiled& kernel_code::refine_now(const launch_inputs& launch, specialisation& base) {
-  const std::scoped_lock lock(m_compiling);
-  if (m_refinements_left == 0) return *base.code;
-  launch_constants arguments(m_ptx.candidates(), launch);
-  const compiled& code = compile_for(m_ptx.specialised(launch, arguments), threads_of(launch.shape));
-  base.refinements.emplace(std::move(arguments), code);
-  --m_refinements_left;
-  return code;
-}
-
-void kernel_code::learn_from(const launch_inputs& launch, specialisation& base) {
-  if (base.is_fruitless.load(std::memory_order_relaxed) && !is_sampled()) return;
-  const std::unique_lock lock(base.learning, std::try_to_lock);
-  unsigned left = m_refinements_left;
-  if (!lock.owns_lock() || left == 0) return;
-  std::optional<launch_constants> arguments =
-      base.history.note(m_ptx.candidates(), launch, evidence_for(launch.shape, most_refinements - left));
-  base.is_fruitless.store(base.history.is_fruitless(), std::memory_order_relaxed);
-  if (!arguments || !m_gpu.versions.has_room()) return;
-  while (left != 0 && !m_refinements_left.compare_exchange_weak(left, left - 1)) {
-  }
-  if (left == 0) return;
-  auto job = compilation::start(m_gpu.primary, m_ptx.specialised(launch, *arguments),
-                                options_for(base.code.load()->register_limit));
-  when_loaded(
-      std::move(job), threads_of(launch.shape),
-      [&base, arguments = std::move(*arguments)](const compiled& code) { base.refinements.emplace(arguments, code); });
-}
-
-void kernel_code::when_loaded(std::shared_ptr<compilation> job, unsigned threads,
-                              std::function<void(const compiled&)> use) {
-  m_gpu.versions.add(
-      this, std::move(job), [this, threads, use = std::move(use)](const std::shared_ptr<compiled_ptx>& made) {
-        const compiled& code = keep(std::make_unique<module>(m_gpu.primary, made), 0, m_ptx.dependence());
-        if (threads <= code.max_threads) use(code);
-      });
+const kernel_code::compiled* kernel_code::load(const compilation& job, unsigned threads) {
+  if (job.result() == nullptr) return nullptr;
+  const compiled& code = keep(std::make_unique<module>(m_gpu.primary, job.result()), 0, m_ptx.dependence());
+  return threads <= code.max_threads ? &code : nullptr;
 }
 
 const kernel_code::compiled* kernel_code::general_for(unsigned threads, bool may_compile) {

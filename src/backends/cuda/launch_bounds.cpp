@@ -12,9 +12,8 @@ constexpr unsigned warp = image::ptx_sub_group_size;
 } // namespace
 
 launch_bounds::launch_bounds(const grid& launch, unsigned multiprocessors) : m_block_size(launch.block_size) {
-  const unsigned warps = (m_block_size[0] * m_block_size[1] * m_block_size[2] + warp - 1) / warp;
-  const auto [x, y, z] = launch.blocks;
-  m_sparse = std::uint64_t{x} * y * z <= multiprocessors * std::max(1U, unhindered_threads / warp / warps);
+  const unsigned warps = (launch.threads_per_block() + warp - 1) / warp;
+  m_sparse = launch.block_count() <= multiprocessors * std::max(1U, unhindered_threads / warp / warps);
 }
 
 std::string launch_bounds::size_directive(unsigned dimensions) const {

@@ -44,10 +44,10 @@ void load_gate::watch(entrance& own, shared_stream stream) {
   own.m_watched = std::move(stream);
 }
 
-bool load_gate::watches_all_but(const entrance& own) {
+bool load_gate::watches_all_but(const entrance* own) {
   const std::scoped_lock lock(m_entrances_mutex);
   return std::ranges::all_of(m_entrances, [&](const std::shared_ptr<entrance>& each) {
-    return each.get() == &own || each->m_watched != nullptr;
+    return each.get() == own || each->m_watched != nullptr;
   });
 }
 

@@ -44,8 +44,9 @@ public:
   /// Makes loads wait until `stream` is idle, or with null, stops that. A stream that the user may capture must not be
   /// watched, because a query invalidates the capture.
   void watch(entrance& own, shared_stream stream);
-  /// Whether a load would see every stream but that one, and so could not be held up inside the driver by those.
-  bool watches_all_but(const entrance& own);
+  /// Whether a load would see every stream but that one, which may be null, and so could not be held up inside the
+  /// driver by those.
+  bool watches_all_but(const entrance* own);
 
   /// Returns a lock to hold around a launch, so that no kernel starts between a load's check of the streams and its
   /// end. If a load is under way, this waits for it, or without `may_wait` returns a lock that owns nothing.

@@ -11,6 +11,8 @@
 namespace falx::backends::cuda {
 namespace {
 
+constinit std::atomic<std::uint64_t> unloads = 0;
+
 /// The options of one compile, as the driver takes them.
 class jit_options {
 public:
@@ -60,7 +62,10 @@ std::unique_ptr<module> module::from_machine_code(context& where, std::string_vi
   return nullptr;
 }
 
+std::uint64_t module::unload_count() { return unloads; }
+
 module::~module() {
+  ++unloads;
   try {
     const context_scope scope(m_context);
     driver().cuCtxSynchronize();

@@ -29,6 +29,8 @@ public:
   ~module();
 
   CUfunction function(const char* symbol) const;
+  /// How many modules the process has destroyed. After each, a new function may have the handle of an old one.
+  static std::uint64_t unload_count();
 
 private:
   context& m_context;

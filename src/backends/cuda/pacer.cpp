@@ -33,6 +33,7 @@ bool pacer::has_room() {
     // A GPU that keeps up could run out of work.
     if (!is_first && !m_was_held) m_batch_size = std::min(2 * m_batch_size, largest_batch);
     if (is_first) m_start_of_batch = make_event(false);
+    m_launches.try_flush(false);
     calls::record(m_start_of_batch.get(), m_stream);
     m_in_batch = 0;
     m_was_held = false;
@@ -54,11 +55,11 @@ bool pacer::try_admit(bool may_wait) {
   for (;;) {
     const state now = m_versions.present_state();
     if (now == state::nothing_to_do) return true;
-    if (!m_gate.watches_all_but(m_entrance)) break;
+    if (!m_gate.watches_all_but(&m_entrance)) break;
     const relaxed_capture_scope relaxed;
-    if (now == state::compiling && has_room()) return true;
+    if (now == state::under_way && has_room()) return true;
     const auto time = std::chrono::steady_clock::now();
-    if (now == state::ready && is_idle(m_stream)) {
+    if (now == state::ready && m_launches.try_flush(false) && is_idle(m_stream)) {
       if (try_install()) return true;
       deadline = std::min(deadline, time + others_patience);
     }
@@ -73,7 +74,7 @@ bool pacer::try_admit(bool may_wait) {
 void pacer::upgrade_if_idle() {
   if (m_versions.present_state() != state::ready) return;
   const relaxed_capture_scope relaxed;
-  if (m_gate.watches_all_but(m_entrance) && is_idle(m_stream) && try_install()) return;
+  if (m_gate.watches_all_but(&m_entrance) && is_idle(m_stream) && try_install()) return;
   if (++m_busy_launches % most_busy_launches == 0) m_versions.postpone();
 }
 

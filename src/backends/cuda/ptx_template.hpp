@@ -29,24 +29,36 @@ public:
   /// The values that a version may also be compiled for, if they turn out to stay the same.
   std::span<const image::launch_value> candidates() const { return m_candidates; }
 
-  // Both throw errc::build if a site does not match the text.
+  bool can_coarsen_blocks() const { return m_can_coarsen_blocks; }
+
+  // These throw errc::build if a site does not match the text.
 
   /// PTX that is correct for any launch.
-  std::string general() const { return fill(nullptr, {}); }
+  std::string general() const { return fill({}); }
   /// PTX that is correct for launches that match this one's constants and those arguments, and are covered by its
   /// bounds.
   std::string specialised(const launch_inputs& launch, const launch_constants& arguments = {}) const {
-    return fill(&launch, arguments);
+    return fill({&launch, arguments});
+  }
+  /// The same, for a grid that block_coarsening.hpp has made. Only if it `can_coarsen_blocks`.
+  std::string coarsened(const launch_inputs& launch, const launch_constants& arguments) const {
+    return fill({&launch, arguments, true});
   }
 
 private:
+  struct version {
+    const launch_inputs* launch = nullptr;
+    launch_constants arguments;
+    bool coarsens_blocks = false;
+  };
+
   bool has(image::patch_kind kind) const;
-  std::string fill(const launch_inputs* launch, const launch_constants& arguments) const;
-  std::string replacement(const image::patch_site& site, const launch_inputs* launch,
-                          const image::value_reader& known) const;
+  std::string fill(const version& wanted) const;
+  std::string replacement(const image::patch_site& site, const version& wanted, const image::value_reader& known) const;
   std::string bounds_directives(const grid& shape) const;
 
   std::string_view m_text;
+  std::string m_symbol;
   std::vector<image::patch_site> m_sites;
   unsigned m_multiprocessors;
   unsigned m_dimensions;
@@ -54,6 +66,7 @@ private:
   std::vector<image::launch_value> m_constants;
   std::vector<image::launch_value> m_candidates;
   bool m_takes_bounds;
+  bool m_can_coarsen_blocks = false;
   dependent_launch m_dependence = dependent_launch::none;
   // What the patched text declares.
   std::uint32_t m_level;

@@ -14,16 +14,18 @@ bool is_sampled() {
   return launches++ % period < run;
 }
 
-bool refines_at_once() {
+refining requested_refining() {
   const char* const setting = std::getenv("FALX_SPECIALIZE");
   std::string word = support::lower_case(setting != nullptr ? setting : "");
   std::erase_if(word,
                 [](char letter) { return std::string_view(" \t\r\n\"'").find(letter) != std::string_view::npos; });
-  if (!word.empty() && word != "auto" && word != "always")
-    fail(sycl::errc::invalid,
-         "FALX_SPECIALIZE=\"{:.64}\": write auto or always. FALX_DISABLE=stable-arguments switches specialising off",
-         setting);
-  return word == "always";
+  if (!word.empty() && word != "auto" && word != "always" && word != "stress")
+    fail(
+        sycl::errc::invalid,
+        "FALX_SPECIALIZE=\"{:.64}\": write auto, always or stress. FALX_DISABLE=stable-arguments switches specialising "
+        "off",
+        setting);
+  return word == "always" ? refining::always : word == "stress" ? refining::stress : refining::automatic;
 }
 
 } // namespace falx::backends::cuda

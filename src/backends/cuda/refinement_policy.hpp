@@ -13,16 +13,20 @@ inline constexpr unsigned most_refinements = 24;
 /// gains little from each launch, and a kernel that keeps asking for new versions is trusted less and less.
 inline unsigned evidence_for(const grid& shape, unsigned made) {
   constexpr std::uint64_t large_grid_blocks = 128;
-  const auto [x, y, z] = shape.blocks;
-  return (std::uint64_t{x} * y * z >= large_grid_blocks ? 4U : 32U) << made / 8;
+  return (shape.block_count() >= large_grid_blocks ? 4U : 32U) << made / 8;
 }
 
 /// Whether the calling thread should note a launch of a kernel whose history has long been fruitless. It notes runs of
 /// launches, so that it still sees a repetition, but few enough that they cost nothing.
 bool is_sampled();
 
-/// Whether FALX_SPECIALIZE asks for a refinement at each launch that has none. Throws errc::invalid for a value that it
-/// does not know.
-bool refines_at_once();
+enum class refining : std::uint8_t {
+  automatic,
+  always, ///< Each launch that has no refinement waits for one.
+  stress, ///< Likewise, and the blocks of every kernel that allows it are coarsened, whatever that costs.
+};
+
+/// Reads FALX_SPECIALIZE. Throws errc::invalid for a value that it does not know.
+refining requested_refining();
 
 } // namespace falx::backends::cuda

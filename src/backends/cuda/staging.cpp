@@ -12,8 +12,10 @@ namespace falx::backends::cuda {
 namespace {
 
 // Measured by the pageable copies of bench/, on an H100.
-constexpr std::uint64_t piece_bytes = 1 << 20;
-constexpr std::uint64_t smallest_staged_copy = 16 << 20;
+constexpr std::uint64_t slot_bytes = 1 << 20;
+constexpr std::uint64_t smallest_staged_copy = 2 << 20;
+/// Allocating the buffers takes some milliseconds, which smaller copies repay only if they keep coming.
+constexpr std::uint64_t bytes_to_earn_slots = 16 << 20;
 constexpr unsigned max_threads = 6;
 
 unsigned thread_count() {
@@ -22,7 +24,7 @@ unsigned thread_count() {
   return std::min<unsigned>(CPU_COUNT(&allowed), max_threads);
 }
 
-bool gains(const void* destination, const void* source, std::uint64_t bytes) {
+bool suits_staging(const void* destination, const void* source, std::uint64_t bytes) {
   if (bytes < smallest_staged_copy || !enabled(support::optimisation::staged_copies)) return false;
   const place from = place_of(source);
   const place to = place_of(destination);
@@ -35,6 +37,7 @@ struct staging::job {
   std::byte* destination;
   const std::byte* source;
   std::uint64_t bytes;
+  std::uint64_t piece_bytes;
   CUstream stream;
   std::atomic<std::uint64_t> taken = 0;
 
@@ -50,20 +53,23 @@ struct staging::job {
 };
 
 bool staging::copy(void* destination, const void* source, std::uint64_t bytes, CUstream stream) {
-  if (!gains(destination, source, bytes)) return false;
+  if (m_bytes_seen < bytes_to_earn_slots || !suits_staging(destination, source, bytes)) return false;
   const bool up = place_of(source) == place::pageable;
   const std::unique_lock lock(m_mutex, std::try_to_lock);
   if (!lock.owns_lock() || !make_slots()) return false;
 
   // Earlier commands may still be writing the source.
   if (up) FALX_CUDA(cuStreamSynchronize, stream);
-  job work{static_cast<std::byte*>(destination), static_cast<const std::byte*>(source), bytes, stream};
+  // Each thread gets at least two pieces, so that it copies one while the GPU moves the other.
+  const std::uint64_t slots = std::min<std::uint64_t>(m_slots.size(), 2 * (bytes / slot_bytes));
+  const std::uint64_t piece_bytes = bytes < slots * slot_bytes ? slot_bytes / 2 : slot_bytes;
+  job work{static_cast<std::byte*>(destination), static_cast<const std::byte*>(source), bytes, piece_bytes, stream};
   const auto share = [&](std::size_t first_slot) {
     const context_scope scope(m_context);
     up ? upload(work, &m_slots[first_slot]) : download(work, &m_slots[first_slot]);
   };
   std::vector<std::future<void>> helpers;
-  for (std::size_t first_slot = 2; first_slot < m_slots.size(); first_slot += 2)
+  for (std::size_t first_slot = 2; first_slot < slots; first_slot += 2)
     helpers.push_back(std::async(std::launch::async | std::launch::deferred, share, first_slot));
   share(0);
   for (std::future<void>& helper : helpers) helper.get();
@@ -71,7 +77,7 @@ bool staging::copy(void* destination, const void* source, std::uint64_t bytes, C
 }
 
 void staging::prepare(const void* destination, const void* source, std::uint64_t bytes) {
-  if (!gains(destination, source, bytes)) return;
+  if (!suits_staging(destination, source, bytes) || (m_bytes_seen += bytes) < bytes_to_earn_slots) return;
   if (const std::unique_lock lock(m_mutex, std::try_to_lock); lock.owns_lock()) make_slots();
 }
 
@@ -80,13 +86,13 @@ bool staging::make_slots() {
   const unsigned threads = thread_count();
   if (threads < 2) return false;
   void* pinned = nullptr;
-  const CUresult result = driver().cuMemHostAlloc(&pinned, 2 * threads * piece_bytes, CU_MEMHOSTALLOC_PORTABLE);
+  const CUresult result = driver().cuMemHostAlloc(&pinned, 2 * threads * slot_bytes, CU_MEMHOSTALLOC_PORTABLE);
   if (result == CUDA_ERROR_OUT_OF_MEMORY) return false;
   check(result, "cuMemHostAlloc");
   m_pinned.reset(pinned);
   std::vector<slot> slots;
   for (unsigned i = 0; i < 2 * threads; ++i)
-    slots.push_back({static_cast<std::byte*>(pinned) + i * piece_bytes, make_event(false)});
+    slots.push_back({static_cast<std::byte*>(pinned) + i * slot_bytes, make_event(false)});
   m_slots = std::move(slots);
   return true;
 }

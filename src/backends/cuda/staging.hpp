@@ -17,7 +17,8 @@ public:
   /// Returns false, having done nothing, for a copy that is better left to the driver, or while another thread is using
   /// the buffers. Otherwise it has finished with the host's memory when it returns. The context must be current.
   bool copy(void* destination, const void* source, std::uint64_t bytes, CUstream stream);
-  /// Allocates the buffers that such a copy will need. The context must be current.
+  /// Comes before each `copy`, and allocates the buffers once there has been enough to copy. The context must be
+  /// current.
   void prepare(const void* destination, const void* source, std::uint64_t bytes);
 
 private:
@@ -32,6 +33,7 @@ private:
   void download(job& work, slot* pair);
 
   context& m_context;
+  std::atomic<std::uint64_t> m_bytes_seen = 0; ///< Of the copies that were large enough to stage.
   std::mutex m_mutex;
   std::unique_ptr<void, destroy_with<&api::cuMemFreeHost>> m_pinned;
   std::vector<slot> m_slots; ///< Two for each thread.

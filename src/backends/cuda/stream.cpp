@@ -25,11 +25,12 @@ public:
   /// `owned` is null where the CUDA stream is the user's.
   cuda_stream(gpu& where, CUstream stream, shared_stream owned)
       : deferring_stream(where.primary, where.clock, stream, std::move(owned)), m_gpu(where),
-        m_launcher(stream, where.description) {
+        m_launcher(stream, where.description, {where.primary, where.loads, *m_entrance, *m_backlog}) {
     m_gpu.loads.watch(*m_entrance, m_owned);
   }
 
   ~cuda_stream() override {
+    m_launcher.close();
     close();
     if (!forked()) m_gpu.loads.leave(m_entrance);
   }
@@ -42,26 +43,28 @@ public:
     auto& code = static_cast<kernel&>(*command.kernel);
     const bool loads = !code.is_compiled(command);
     const auto* arguments = static_cast<const std::byte*>(command.arguments);
-    defer([this, earlier, later = command, kept = std::vector(arguments, arguments + code.supplied_bytes())]() mutable {
-      if (earlier) earlier->wait();
-      later.arguments = kept.data();
-      try_run(later, true);
-    });
+    defer_launch(
+        [this, earlier, later = command, kept = std::vector(arguments, arguments + code.supplied_bytes())]() mutable {
+          if (earlier) earlier->wait();
+          later.arguments = kept.data();
+          try_run(later, true);
+        });
     if (loads) m_gpu.loads.expect_load(m_backlog);
   }
 
   void copy(const transfer& command) override {
     const context_scope scope(m_gpu.primary);
     const transfer box = flattened(command);
-    if (m_backlog->empty() && defers() && m_start == nullptr && download(box)) return;
-    if (!m_backlog->empty() || !try_copy(box, !defers())) defer([this, box] { try_copy(box, true); });
+    const bool may_start = try_catch_up();
+    if (may_start && defers() && m_start == nullptr && download(box)) return;
+    if (!may_start || !try_copy(box, !defers())) defer([this, box] { try_copy(box, true); });
   }
 
   void fill(void* destination, std::span<const std::byte> pattern, std::uint64_t count) override {
     const context_scope scope(m_gpu.primary);
     if (pattern.empty() || count == 0) return;
     const fill_plan plan(destination, pattern, count);
-    if (m_backlog->empty() && try_fill(plan, !defers())) return;
+    if (try_catch_up() && try_fill(plan, !defers())) return;
     const bool loads = m_gpu.fills.lacks_kernel_for(plan);
     defer([this, destination, count, earlier = loads ? m_gpu.loads.pending() : std::nullopt,
            kept = std::vector(pattern.begin(), pattern.end())] {
@@ -89,7 +92,7 @@ public:
     const auto captured = std::static_pointer_cast<const captured_graph>(commands);
     const std::optional<pending_load> earlier = m_gpu.loads.pending();
     if (earlier && !defers()) earlier->wait();
-    if ((!earlier || !defers()) && m_backlog->empty() && try_replay(*captured, !defers())) return;
+    if ((!earlier || !defers()) && try_catch_up() && try_replay(*captured, !defers())) return;
     defer([this, earlier, captured] {
       if (earlier) earlier->wait();
       try_replay(*captured, true);
@@ -108,6 +111,8 @@ public:
   }
 
 private:
+  bool try_flush(bool may_wait) override { return m_launcher.try_flush(may_wait); }
+
   // Each of these returns false, with nothing given to the stream, where it would have to wait for running work or
   // for another thread's module load.
 
@@ -132,7 +137,8 @@ private:
 
   const void* arguments_for(const launch& command, const kernel& code) {
     // A graph may be replayed on any stream, so it cannot use this one's buffer.
-    if (code.input_record().bytes == 0 || is_capturing()) return command.arguments;
+    if (!input_record_buffer::may_redirect(command, code.input_record()) || is_capturing()) return command.arguments;
+    m_launcher.flush();
     return m_input_records.redirect(command, code.argument_bytes(), code.input_record(), m_stream);
   }
 
@@ -146,7 +152,8 @@ private:
     for (;;) {
       auto admitted = m_gpu.loads.admit_launch(*m_entrance, may_wait);
       if (!admitted) return false;
-      if (code.try_run(command, arguments_for(command, code), m_launcher)) break;
+      m_launcher.allow_batches(defers());
+      if (code.try_run(command, arguments_for(command, code), m_launcher, !is_capturing())) break;
       admitted.unlock();
       if (!try_load([&] { code.compile(command); }, may_wait)) return false;
     }
@@ -167,7 +174,7 @@ private:
   bool try_copy(const transfer& box, bool may_wait) {
     const bool capturing = is_capturing();
     if (!capturing && waits_for_stream(box)) {
-      if (!try_drain(may_wait)) return false;
+      if (!try_drain(may_wait, box.extent[0])) return false;
       m_gpu.pageable_copies.prepare(box.destination, box.source, box.extent[0]);
       restart_clock();
     }
@@ -212,12 +219,12 @@ private:
   }
 
   gpu& m_gpu;
-  launcher m_launcher;
+  std::shared_ptr<load_gate::entrance> m_entrance = m_gpu.loads.join();
+  batching_launcher m_launcher;
   owned_stream m_side_stream;
   download_buffer m_downloads;
   input_record_buffer m_input_records;
-  std::shared_ptr<load_gate::entrance> m_entrance = m_gpu.loads.join();
-  pacer m_pacer{m_gpu.versions, m_gpu.loads, *m_entrance, m_stream};
+  pacer m_pacer{m_gpu.versions, m_gpu.loads, *m_entrance, m_stream, m_launcher};
 };
 
 std::unique_ptr<stream> wrap(gpu& where, owned_stream made) {

@@ -23,7 +23,7 @@ struct gpu {
   context primary;
   event_clock<calls> clock;
   load_gate loads;
-  pending_versions versions{primary};
+  pending_versions versions{primary, loads};
   interim_store interim{primary, description};
   filler fills{primary};
   staging pageable_copies{primary};

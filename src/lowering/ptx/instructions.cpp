@@ -75,6 +75,10 @@ std::vector<function_body> read_functions(const listing& lines) {
   return functions;
 }
 
+const function_body& entry_of(const std::vector<function_body>& functions) {
+  return *llvm::find_if(functions, [](const function_body& each) { return each.is_entry; });
+}
+
 llvm::SmallVector<llvm::StringRef, 2> registers_in(llvm::StringRef text) {
   llvm::SmallVector<llvm::StringRef, 2> names;
   for (std::size_t at = text.find('%'); at != llvm::StringRef::npos; at = text.find('%', at + 1))

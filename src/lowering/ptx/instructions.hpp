@@ -40,6 +40,7 @@ struct function_body {
 };
 
 std::vector<function_body> read_functions(const listing& lines);
+const function_body& entry_of(const std::vector<function_body>& functions);
 
 inline bool is_register(llvm::StringRef word) { return word.starts_with("%"); }
 /// The names of the registers that occur in any text.

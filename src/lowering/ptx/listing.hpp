@@ -11,6 +11,11 @@
 namespace falx::lowering::ptx {
 
 struct ptx_line {
+  /// Makes a site of the first place where the text holds `placeholder`, which it must.
+  void add_site(image::patch_kind kind, llvm::StringRef placeholder) {
+    site.emplace(kind, static_cast<std::uint32_t>(text.find(placeholder)), placeholder.str());
+  }
+
   std::string text;
   /// It is one inline assembly statement of the user's, and may then span several lines. No pass may change it.
   bool is_users = false;

@@ -12,6 +12,7 @@
 #include "lowering/ptx/atomics.hpp"
 #include "lowering/ptx/barrier_convergence.hpp"
 #include "lowering/ptx/bfloat16.hpp"
+#include "lowering/ptx/block_loop.hpp"
 #include "lowering/ptx/circular_constants.hpp"
 #include "lowering/ptx/code_generator.hpp"
 #include "lowering/ptx/collectives.hpp"
@@ -31,6 +32,7 @@
 #include "lowering/ptx/machine_code.hpp"
 #include "lowering/ptx/maths.hpp"
 #include "lowering/ptx/matrices.hpp"
+#include "lowering/ptx/mixed_extensions.hpp"
 #include "lowering/ptx/narrow_stores.hpp"
 #include "lowering/ptx/noalias_version.hpp"
 #include "lowering/ptx/odd_variables.hpp"
@@ -40,6 +42,7 @@
 #include "lowering/ptx/private_constants.hpp"
 #include "lowering/ptx/read_only_loads.hpp"
 #include "lowering/ptx/retarget.hpp"
+#include "lowering/ptx/rolled_loops.hpp"
 #include "lowering/ptx/select_to_branch.hpp"
 #include "lowering/ptx/shuffles.hpp"
 #include "lowering/ptx/sincos.hpp"
@@ -151,6 +154,7 @@ private:
   /// The passes that both versions of a kernel share.
   void improve(llvm::Function& entry) {
     llvm::Module& module = *entry.getParent();
+    m_may_unroll = m_thorough && !limits_unrolling(module);
     optimise(entry, "specialize-arguments", mark_constant_arguments);
     optimise(entry, "global-pointers", assume_global_arguments);
     step(module, "printf", lower_printf, m_settings);
@@ -192,6 +196,7 @@ private:
     llvm::Module& module = *entry.getParent();
     step(module, "private-constants", restore_private_constants);
     optimise_each(module, "restore-extensions", restore_extensions);
+    optimise_each(module, "match-extensions", match_extensions);
     optimise_each(module, "narrow-divisions", keep_divisions_narrow);
     step(module, "null-pointers", hide_null_pointers);
     step(entry, "argument-comparisons", compare_argument_addresses_as_integers);
@@ -217,6 +222,9 @@ private:
     respell_constant_subtractions(lines);
     truncate_before_stores(lines);
     if (!llvm_versions::ptx_swaps_have_scopes) write_swap_scopes(lines, swap_scope);
+    if (m_may_unroll && is_enabled(m_settings, "mark-rolled-loops")) mark_rolled_loops(lines);
+    if (is_enabled(m_settings, "mark-blocks"))
+      mark_block_loop(lines, module, image::ptx_flags::decode(m_code.flags).items_per_thread);
     return write_listing(lines);
   }
 
@@ -224,6 +232,7 @@ private:
   code_generator& m_generator;
   const options& m_settings;
   bool m_thorough;
+  bool m_may_unroll = false;
   image::code m_code;
 };
 

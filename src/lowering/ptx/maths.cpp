@@ -20,7 +20,11 @@ namespace intrinsic = llvm::Intrinsic;
 using llvm::Value;
 using values = maths_operands;
 
-/// Computes the function on the GPU's special function unit. Returns null if that cannot do it.
+/// The functions that the GPU's special function unit can compute.
+constexpr llvm::StringLiteral approximated_functions[] = {"sin",   "cos",  "tan", "exp2",  "exp",
+                                                          "exp10", "log2", "log", "log10", "pow"};
+
+/// Computes one of those.
 Value* approximate(builder& out, llvm::StringRef name, const values& operands) {
   using namespace std::numbers;
   Value* x = operands[0];
@@ -40,9 +44,8 @@ Value* approximate(builder& out, llvm::StringRef name, const values& operands) {
   if (name == "log2") return unit(intrinsic::nvvm_lg2_approx_ftz_f, x);
   if (name == "log") return scaled(unit(intrinsic::nvvm_lg2_approx_ftz_f, x), ln2);
   if (name == "log10") return scaled(unit(intrinsic::nvvm_lg2_approx_ftz_f, x), ln2 * log10e);
-  if (name != "pow") return nullptr;
 
-  // Unlike CUDA's, this one is right for negative bases, and where the exponent is 0.
+  // Unlike CUDA's, this `pow` is right for negative bases, and where the exponent is 0.
   Value* y = operands[1];
   Value* logarithm = unit(intrinsic::nvvm_lg2_approx_ftz_f, unit(intrinsic::fabs, x));
   Value* magnitude = unit(power_of_two, out.CreateFMul(y, logarithm));
@@ -99,8 +102,8 @@ private:
       const auto for_float = m_settings.fast_math ? intrinsic::nvvm_rsqrt_approx_ftz_f : intrinsic::nvvm_rsqrt_approx_f;
       return out.CreateIntrinsic(single ? for_float : intrinsic::nvvm_rsqrt_approx_d, operands);
     }
-    if (single && out.getFastMathFlags().approxFunc())
-      if (Value* quick = approximate(out, name, operands)) return quick;
+    if (single && out.getFastMathFlags().approxFunc() && llvm::is_contained(approximated_functions, name))
+      return approximate(out, name, operands);
     auto* type = llvm::FunctionType::get(result, llvm::map_to_vector(operands, std::mem_fn(&Value::getType)), false);
     return out.CreateCall(m_module.getOrInsertFunction(symbol_of(name, *type), type), operands);
   }
@@ -135,6 +138,15 @@ private:
 } // namespace
 
 bool needs_maths_library(const llvm::CallInst& call) { return !library_function_of(call).empty(); }
+
+bool is_approximated(const llvm::Instruction& instruction) {
+  if (!instruction.getType()->isFloatTy() || !llvm::isa<llvm::FPMathOperator>(instruction) ||
+      !instruction.hasApproxFunc())
+    return false;
+  const auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
+  return call != nullptr ? llvm::is_contained(approximated_functions, library_function_of(*call))
+                         : instruction.getOpcode() == llvm::Instruction::FDiv;
+}
 
 void lower_maths(llvm::Module& module, const options& settings) { maths_lowering(module, settings).run(); }
 

@@ -16,5 +16,7 @@ void lower_maths(llvm::Module& module, const options& settings);
 
 /// Whether `lower_maths` will replace this call, which then costs far more than one instruction.
 bool needs_maths_library(const llvm::CallInst& call);
+/// Whether this division or call becomes a few of the GPU's approximate instructions.
+bool is_approximated(const llvm::Instruction& instruction);
 
 } // namespace falx::lowering::ptx

@@ -168,8 +168,7 @@ std::optional<image::patch_site> division_site(const instruction& each, llvm::St
 void mark_stable_arguments(listing& lines, const image::kernel& described) {
   if (llvm::any_of(lines, [](const ptx_line& line) { return line.is_users; })) return;
   const std::vector<function_body> functions = read_functions(lines);
-  const std::vector<instruction>& entry =
-      llvm::find_if(functions, [](const function_body& each) { return each.is_entry; })->instructions;
+  const std::vector<instruction>& entry = entry_of(functions).instructions;
   const launch_values values(lines, entry, described);
   const std::vector<image::launch_value> chosen = value_choice(lines, entry, values, described).chosen();
 

@@ -67,8 +67,9 @@ void print(const falx::image::formula_step& step) {
 }
 
 void print(llvm::ArrayRef<falx::image::patch_site> sites) {
-  constexpr const char* kinds[] = {"launch_constant", "launch_bounds",   "wait",    "trigger", "isa_version",
-                                   "level",           "stable_argument", "division"};
+  constexpr const char* kinds[] = {"launch_constant", "launch_bounds",   "wait",     "trigger",     "isa_version",
+                                   "level",           "stable_argument", "division", "rolled_loop", "block_start",
+                                   "block_index",     "block_end"};
   for (const auto& [kind, offset, placeholder, value, destination, computed] : sites) {
     llvm::outs() << "//   " << kinds[static_cast<unsigned>(kind)] << " at " << offset << " '" << placeholder << "'";
     if (kind == falx::image::patch_kind::launch_constant)

@@ -31,6 +31,7 @@ struct CUmod_st {
 
 struct alignas(falx::support::false_sharing_bytes) CUstream_st {
   CUcontext owner;
+  std::chrono::hours lag{0}; ///< How far slow kernels have put its events' times ahead.
 };
 
 struct alignas(falx::support::false_sharing_bytes) CUevent_st {
@@ -54,27 +55,42 @@ CUresult run_fill(void** parameters, std::uint64_t threads, CUstream stream) {
 
 bool is_pending(CUevent event) { return event->behind_kernel && the_state().kernel_runs; }
 
-CUresult run(const CUlaunchConfig& request, CUfunction function, void** parameters) {
-  const auto [blocks_x, blocks_y, blocks_z, size_x, size_y, size_z, local_bytes, stream, attributes, count] = request;
-  const bool early = count == 1 && attributes->id == CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION &&
-                     attributes->value[0] == 1;
-  if (stream->owner != current_context) return CUDA_ERROR_INVALID_HANDLE;
+CUresult check_shape(const CUDA_KERNEL_NODE_PARAMS& kernel) {
+  const auto [function, blocks_x, blocks_y, blocks_z, size_x, size_y, size_z, local_bytes, parameters, extra] = kernel;
   if (std::min({blocks_x, blocks_y, blocks_z, size_x, size_y, size_z}) == 0 || blocks_x > 0x7fffffff ||
       std::max(blocks_y, blocks_z) > 65535 || size_z > 64 || local_bytes > function->max_local_bytes)
     return CUDA_ERROR_INVALID_VALUE;
-  if (size_x * size_y * size_z > function->max_threads) return CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES;
+  return size_x * size_y * size_z > function->max_threads ? CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES : CUDA_SUCCESS;
+}
+
+/// What the journal will hold, without the symbol and the PTX.
+launch entry_for(const CUDA_KERNEL_NODE_PARAMS& kernel) {
+  const auto* arguments = static_cast<const unsigned char*>(kernel.parameters[0]);
+  return {.blocks = {kernel.blocks_x, kernel.blocks_y, kernel.blocks_z},
+          .block_size = {kernel.size_x, kernel.size_y, kernel.size_z},
+          .local_bytes = kernel.shared_bytes,
+          .register_limit = kernel.function->register_limit,
+          .geometry = *static_cast<const falx::image::ptx_geometry*>(kernel.parameters[1]),
+          .first_argument_byte = arguments != nullptr ? *arguments : 0U};
+}
+
+CUresult run(const CUlaunchConfig& request, CUfunction function, void** parameters) {
+  const auto [blocks_x, blocks_y, blocks_z, size_x, size_y, size_z, local_bytes, stream, attributes, count] = request;
+  const CUDA_KERNEL_NODE_PARAMS kernel{function, blocks_x, blocks_y,    blocks_z,  size_x,
+                                       size_y,   size_z,   local_bytes, parameters};
+  if (stream->owner != current_context) return CUDA_ERROR_INVALID_HANDLE;
+  if (const CUresult refusal = check_shape(kernel)) return refusal;
   log("launch " + std::string(function->symbol));
   if (stream != the_state().captured) start_kernel_in(stream);
   if (function->symbol == "falx_fill") return run_fill(parameters, std::uint64_t{blocks_x} * size_x, stream);
-  const launch shape{.blocks = {blocks_x, blocks_y, blocks_z},
-                     .block_size = {size_x, size_y, size_z},
-                     .local_bytes = local_bytes,
-                     .register_limit = function->register_limit,
-                     .geometry = *static_cast<const falx::image::ptx_geometry*>(parameters[1]),
-                     .early = early};
+  launch shape = entry_for(kernel);
+  shape.early = count == 1 && attributes->id == CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION &&
+                attributes->value[0] == 1;
   if (stream == the_state().captured)
     return in_stream(stream, [=] { note_launch(shape, function->symbol, function->ptx); });
   prolong_if_asked(stream);
+  if (const char* slow = the_state().slow_text; slow != nullptr && function->ptx.find(slow) != std::string::npos)
+    stream->lag += std::chrono::hours(1);
   note_launch(shape, function->symbol, function->ptx);
   return CUDA_SUCCESS;
 }
@@ -106,6 +122,17 @@ CUresult create_stream(CUstream* stream) {
 }
 
 } // namespace
+
+void stand_in_cuda::slow_down_kernels_with(const char* text) { the_state().slow_text = text; }
+
+CUresult stand_in_cuda::make_kernel_effect(const CUDA_KERNEL_NODE_PARAMS& kernel, std::function<void()>& effect) {
+  if (const CUresult refusal = check_shape(kernel)) return refusal;
+  effect = [shape = entry_for(kernel), symbol = kernel.function->symbol, ptx = kernel.function->ptx] {
+    log("launch " + std::string(symbol));
+    note_launch(shape, symbol, ptx);
+  };
+  return CUDA_SUCCESS;
+}
 
 CUresult cuModuleLoadDataEx(CUmodule* module, const void* image, unsigned count, CUjit_option* options, void** values) {
   ENTER(context);
@@ -313,7 +340,7 @@ CUresult cuEventRecord(CUevent event, CUstream stream) {
   ENTER_UNLOCKED(context);
   order_after(event, stream, false);
   event->behind_kernel = is_busy(stream);
-  event->time = std::chrono::steady_clock::now();
+  event->time = std::chrono::steady_clock::now() + stream->lag;
   return CUDA_SUCCESS;
 }
 

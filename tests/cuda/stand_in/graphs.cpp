@@ -123,6 +123,28 @@ CUresult cuStreamUpdateCaptureDependencies(CUstream stream, CUgraphNode* nodes, 
   return CUDA_SUCCESS;
 }
 
+CUresult cuGraphCreate(CUgraph* graph, unsigned /*flags*/) {
+  ENTER(context);
+  *graph = new CUgraph_st;
+  ++the_state().live.graphs;
+  return CUDA_SUCCESS;
+}
+
+CUresult cuGraphAddKernelNode(CUgraphNode* node, CUgraph graph, const CUgraphNode* after, std::size_t count,
+                              const CUDA_KERNEL_NODE_PARAMS* kernel) {
+  ENTER(context);
+  std::function<void()> effect;
+  if (const CUresult refusal = make_kernel_effect(*kernel, effect)) return refusal;
+  *node = add_node(graph, {after, count}, std::move(effect));
+  return *node != nullptr ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
+}
+
+CUresult cuGraphExecKernelNodeSetParams(CUgraphExec executable, CUgraphNode node,
+                                        const CUDA_KERNEL_NODE_PARAMS* kernel) {
+  ENTER_UNLOCKED(context);
+  return make_kernel_effect(*kernel, executable->nodes.at(node->index).effect);
+}
+
 CUresult cuGraphAddEmptyNode(CUgraphNode* node, CUgraph graph, const CUgraphNode* after, std::size_t count) {
   ENTER(context);
   *node = add_node(graph, {after, count}, nullptr);
@@ -182,7 +204,7 @@ CUresult cuGraphExecDestroy(CUgraphExec executable) {
 }
 
 CUresult cuGraphLaunch(CUgraphExec executable, CUstream stream) {
-  ENTER(context);
+  ENTER_UNLOCKED(context);
   prolong_if_asked(stream);
   start_kernel_in(stream);
   run(*executable);

@@ -53,6 +53,7 @@ struct launch {
   unsigned local_bytes;
   unsigned register_limit;
   falx::image::ptx_geometry geometry;
+  unsigned first_argument_byte;
   bool early; ///< It may start before the kernel ahead of it has ended.
   std::string ptx;
 };
@@ -76,6 +77,8 @@ void fail(const std::string& rule);
 bool has_failed();
 /// The registers that each thread of a kernel takes, unless it is compiled with a lower limit.
 void set_kernel_registers(unsigned count);
+/// By the times of events, each launch whose PTX holds that text takes an hour. Null for none.
+void slow_down_kernels_with(const char* text);
 /// The names of the calls since the last time, in order. A thread forgets its older ones past a hundred thousand.
 std::vector<std::string> take_calls();
 

@@ -32,6 +32,7 @@ struct allocation {
 struct state : stand_in::driver_state {
   alignas(falx::support::false_sharing_bytes) std::atomic<bool> started = false;
   std::atomic<CUstream> captured = nullptr;
+  std::atomic<const char*> slow_text = nullptr;
 
   alignas(falx::support::false_sharing_bytes) std::vector<CUctx_st> visible; ///< By CUdevice.
   std::map<CUdeviceptr, allocation> allocations;
@@ -56,6 +57,8 @@ inline void prolong_if_asked(CUstream stream) { the_state().prolong_if_asked(str
 inline void wait_for_kernel() { the_state().wait_for_kernel(); }
 /// Applies the effect now or, if the stream is being captured, makes it a node of the graph.
 CUresult in_stream(CUstream stream, const std::function<void()>& effect);
+/// Gives what a graph's node for that kernel does, unless the launch is invalid.
+CUresult make_kernel_effect(const CUDA_KERNEL_NODE_PARAMS& kernel, std::function<void()>& effect);
 
 enum class needs : std::uint8_t { nothing, start, context };
 

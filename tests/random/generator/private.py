@@ -53,6 +53,16 @@ def private_transfer(k: Draft, context: Context) -> str:
     )
 
 
+@makes(STATEMENTS, "private_arrays", 3)
+def private_triangle(k: Draft, _: Context) -> str:
+    """Unrolling the inner loop leaves its signed index extended in two ways."""
+    (name, length), row, column = array_of(k), k.fresh("row"), k.fresh("column")
+    mixed = f"{as_value(name, f'mine[{column}]')} + a.in[{column} - {row} - 1]"
+    inner = f"for (s32 {column} = {row} + 1; {column} < s32(a.u[0] % {length + 1}); ++{column})"
+    outer = f"for (s32 {row} = 0; {row} < s32(a.u[1] % 6); ++{row})"
+    return f"{outer}\n{inner} mine[{column}] = {from_value(name, mixed)};\n"
+
+
 @makes(STATEMENTS, "private_arrays", 4)
 def private_pointer(k: Draft, context: Context) -> str:
     (name, length), pointer = array_of(k), k.fresh("cursor")

@@ -21,10 +21,12 @@ std::vector<launch> launches_for(const subject& kernel, sycl::backend backend) {
   for (std::size_t index = 0; index < wanted; ++index)
     launches.push_back({&kernel.shapes[backend == sycl::backend::opencl ? 0 : index],
                         static_cast<placement>((kernel.seed + index) % 3), index == 1 ? 2U : 1U});
-  // Add chains of more than eight launches, since eight is the most that the GPU's back end overlaps.
-  if (backend == sycl::backend::cuda)
-    for (const placement where : {placement::distinct, placement::aliased})
-      launches.push_back({kernel.shapes.data(), where, 10});
+  // Add chains of more than eight launches, since eight is the most that the GPU's back end overlaps. The longer
+  // one also fills a batch of each size.
+  if (backend == sycl::backend::cuda) {
+    launches.push_back({kernel.shapes.data(), placement::distinct, 10});
+    launches.push_back({kernel.shapes.data(), placement::aliased, 38});
+  }
   return launches;
 }
 

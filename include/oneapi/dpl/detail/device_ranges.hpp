@@ -101,12 +101,16 @@ private:
     // A group with only an accessor moves the buffer to the device. The data stays there, because the call blocks.
     constexpr auto mode = Use == use::read ? sycl::access_mode::read : sycl::access_mode::read_write;
     const T* address = nullptr;
-    work_.submit([&](sycl::handler& cgh) {
+    const auto move_to_device = [&](sycl::handler& cgh) {
       const auto access = data.template get_access<mode>(cgh);
       const command_group::capture scope(commands_of(cgh));
       address = std::remove_const_t<decltype(access)>(access).get_pointer();
-    });
-    if (!queue().is_in_order()) work_.wait();
+    };
+    // An event that is kept would cost a marker at the next command.
+    if (queue().is_in_order())
+      queue().submit(move_to_device);
+    else
+      queue().submit(move_to_device).wait_and_throw();
     is_direct_ = false;
     FALX_IF_CHECKED(__falx_checked_lend(address);)
     return const_cast<T*>(address) + position;
