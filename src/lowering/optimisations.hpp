@@ -13,7 +13,7 @@ inline constexpr std::string_view all_optimisations = "all";
 // clang-format off
 inline constexpr std::string_view optimisation_names[] = {
     // Every target.
-    "noalias-captures", "unroll-short-loops", "restore-extensions", "hoist-loads",
+    "noalias-captures", "unroll-short-loops", "restore-extensions", "hoist-loads", "skip-slow-passes",
 
     // The CPU's, which shorten the build.
     "keep-long-loops", "fewer-versions", "outline-pieces",

@@ -14,15 +14,25 @@ constexpr unsigned most_instructions = 8000;
 /// For each loop that it changes, LICM revisits the memory accesses of all the earlier ones.
 constexpr unsigned most_loops = 160;
 
-bool is_too_long(const llvm::Function& function) { return function.getInstructionCount() > most_instructions; }
+constexpr llvm::StringLiteral keeping_mark = "falx.keep-slow-passes";
+
+bool may_skip(const llvm::Function& function) {
+  return function.getParent()->getNamedMetadata(keeping_mark) == nullptr;
+}
+
+bool is_too_long(const llvm::Function& function) {
+  return function.getInstructionCount() > most_instructions && may_skip(function);
+}
 
 bool has_too_many_loops(const llvm::Function& function) {
   llvm::SmallVector<std::pair<const llvm::BasicBlock*, const llvm::BasicBlock*>> back_edges;
   llvm::FindFunctionBackedges(function, back_edges);
-  return back_edges.size() > most_loops;
+  return back_edges.size() > most_loops && may_skip(function);
 }
 
 } // namespace
+
+void keep_slow_passes(llvm::Module& module) { module.getOrInsertNamedMetadata(keeping_mark); }
 
 void skip_slow_passes(llvm::PassInstrumentationCallbacks& callbacks) {
   // A loop pass runs within a pass on the function, so the loops are counted once for all of them.

@@ -12,6 +12,9 @@ class PassInstrumentationCallbacks;
 
 namespace falx::lowering {
 
+/// Marks the module, so that no pass is skipped in it or in its copies.
+void keep_slow_passes(llvm::Module& module);
+
 /// For the optimiser.
 void skip_slow_passes(llvm::PassInstrumentationCallbacks& callbacks);
 

@@ -8,6 +8,7 @@
 #include "lowering/neutral/hierarchy.hpp"
 #include "lowering/neutral/steps.hpp"
 #include "lowering/pipeline.hpp"
+#include "lowering/slow_passes.hpp"
 #include "lowering/steps.hpp"
 
 #include <llvm/Demangle/Demangle.h>
@@ -113,6 +114,7 @@ neutral_modules make_neutral(std::unique_ptr<llvm::Module> extracted, const opti
   dump(module, settings, "extracted");
 
   run_step(module, settings, "remove-host-details", remove_host_details);
+  if (!is_enabled(settings, "skip-slow-passes")) keep_slow_passes(module);
   run_step(module, settings, "relax-strict-fp", relax_strict_fp);
   run_step(module, settings, "replace-computed-gotos", replace_computed_gotos);
   run_step(module, settings, "replace-library-failures", replace_library_failures);
