@@ -50,9 +50,14 @@ macro_values macros(unsigned level) {
   return {{"__NVPTX__", "1"}, {"__PTX__", "1"}, {"__SYCL_CUDA_ARCH__", std::to_string(level * 10)}};
 }
 
-/// The level limits the built-ins and the PTX version does not, because the lowering raises that as a kernel needs.
+/// The level limits the built-ins and the PTX version does not, because the lowering raises that as a kernel needs. A
+/// built-in lists each level and version that has it, and Clang 21's lists stop short of its back end's newest. So the
+/// earlier ones are given too.
 std::vector<std::string> features(unsigned level) {
-  return {fmt::format("sm_{}", level), fmt::format("ptx{}", llvm_versions::ptx_newest_isa_version)};
+  std::vector<std::string> names{"ptx87", fmt::format("ptx{}", llvm_versions::ptx_newest_isa_version)};
+  for (const unsigned each : known_levels)
+    if (each <= level) names.push_back(fmt::format("sm_{}", each));
+  return names;
 }
 
 } // namespace

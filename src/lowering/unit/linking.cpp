@@ -110,8 +110,11 @@ std::unique_ptr<llvm::Module> link_modules(llvm::ArrayRef<const kept_file*> file
   std::uint64_t first_address = 0;
   for (std::size_t i = 1; i < files.size(); ++i) {
     first_address += files[i - 1]->address_count;
-    if (chosen[i] != nullptr && llvm::Linker::linkModules(*module, load_exports(*chosen[i], first_address, context)))
-      return nullptr;
+    if (chosen[i] == nullptr) continue;
+    auto exports = load_exports(*chosen[i], first_address, context);
+    // Debian's Clang and conda-forge's name different vendors, of which the linker would warn.
+    exports->setTargetTriple(module->getTargetTriple());
+    if (llvm::Linker::linkModules(*module, std::move(exports))) return nullptr;
   }
   for (const auto [file, its_module] : llvm::zip(files, chosen))
     if (its_module == nullptr) mark_unavailable(*file, *module);
