@@ -22,6 +22,13 @@ target_link_libraries(driver_part_outer PRIVATE driver_part_middle)
 add_dependencies(cuda_backend_tests driver_part_outer)
 set_source_files_properties(wsl_and_jetson.cpp PROPERTIES COMPILE_DEFINITIONS FALX_DRIVER_PARTS="${parts}")
 
+# A library that has only the name of the CUDA runtime.
+add_library(named_like_cudart MODULE driver_part.cpp)
+set_target_properties(named_like_cudart PROPERTIES OUTPUT_NAME cudart_stand_in)
+add_dependencies(cuda_backend_tests named_like_cudart)
+set_source_files_properties(batches.cpp PROPERTIES
+  COMPILE_DEFINITIONS FALX_CUDA_RUNTIME="$<TARGET_FILE:named_like_cudart>")
+
 falx_add_sycl_program(cuda_patched_kernels patched_kernels.cpp)
 target_compile_options(cuda_patched_kernels PRIVATE -fsycl-targets=nvptx64-nvidia-cuda -gline-tables-only)
 add_test(NAME cuda_patched_ptx COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/patched_ptx.sh"

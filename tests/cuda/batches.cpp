@@ -6,6 +6,8 @@
 
 #include <gmock/gmock.h>
 
+#include <dlfcn.h>
+
 #include <thread>
 
 namespace falx::backends {
@@ -47,6 +49,13 @@ struct cuda_batches : cuda_back_end {
       EXPECT_EQ(launches[i].blocks[0], 5 - checked % 5);
       EXPECT_EQ(launches[i].ptx.starts_with("// other"), checked % 3 == 2);
     }
+  }
+
+  void expect_none_collected() {
+    stand_in_cuda::take_calls();
+    submit(200);
+    EXPECT_EQ(stand_in_cuda::launch_count() - launched_before, submitted);
+    EXPECT_EQ(calls_of("cuGraphLaunch"), 0);
   }
 
   void run_bursts_until(const char* call) {
@@ -96,15 +105,45 @@ TEST_F(cuda_batches, reach_the_driver_before_any_other_use_of_the_stream) {
   gpu().release(memory_kind::device, memory, 1);
 }
 
-TEST_F(cuda_batches, are_not_made_of_large_grids_or_on_the_users_stream_or_if_switched_off) {
+TEST_F(cuda_batches, are_not_made_of_large_grids_or_if_switched_off) {
   submit(200, 100'000);
-  support::disable_optimisations("batched-launches");
-  submit(200);
-  support::disable_optimisations("");
-  queue->native();
-  submit(200);
-  EXPECT_EQ(stand_in_cuda::launch_count() - launched_before, submitted);
   EXPECT_EQ(calls_of("cuGraphLaunch"), 0);
+  support::disable_optimisations("batched-launches");
+  expect_none_collected();
+}
+
+TEST_F(cuda_batches, end_when_the_program_takes_another_queues_stream) {
+  const auto other = gpu().open_stream(0);
+  collect_some();
+  other->native();
+  expect_all_launched();
+  expect_none_collected();
+}
+
+TEST_F(cuda_batches, end_when_the_program_takes_the_context) {
+  collect_some();
+  gpu().interop().native_context();
+  expect_all_launched();
+  expect_none_collected();
+}
+
+TEST_F(cuda_batches, end_when_the_program_loads_the_cuda_runtime) {
+  run_bursts_until("cuGraphLaunch");
+  void* const library = dlopen(FALX_CUDA_RUNTIME, RTLD_NOW);
+  ASSERT_NE(library, nullptr);
+  expect_none_collected();
+  dlclose(library);
+}
+
+TEST_F(cuda_batches, are_not_made_in_a_context_that_the_program_had_opened) {
+  const discovery second = cuda::discover();
+  device& same_gpu = *second.devices.at(0).at(0);
+  constexpr auto kind = image::kernel_kind::nd_range;
+  for (auto& each : kernels) each = same_gpu.load({{.kind = kind}, code_of(kind, ptx), ptx});
+  queue = same_gpu.open_stream(0);
+  expect_none_collected();
+  queue = nullptr;
+  for (auto& each : kernels) each = nullptr;
 }
 
 TEST_F(cuda_batches, are_built_anew_once_a_module_has_been_unloaded) {

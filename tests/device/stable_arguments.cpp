@@ -159,18 +159,19 @@ DEVICE_TEST(stable_arguments, change_no_bit_of_a_result) {
 }
 
 /// Launches grids that no factor divides, in which some work-items return early. Each of the others counts its runs.
-template <int Name> void count_runs(sycl::queue& q, std::size_t groups, unsigned rounds) {
+template <int Name> void count_runs(const sycl::queue& like, std::size_t groups, unsigned rounds) {
+  sycl::queue q(like.get_context(), like.get_device(), sycl::property::queue::in_order());
   constexpr std::size_t rows = 3;
   const std::size_t width = groups * 64;
   unsigned* runs = sycl::malloc_device<unsigned>(rows * width, q);
-  q.fill(runs, 0U, rows * width).wait();
+  q.fill(runs, 0U, rows * width);
   for (unsigned round = 0; round < rounds; ++round) {
     q.parallel_for(sycl::nd_range<2>({rows, width}, {1, 64}), [=](sycl::nd_item<2> item) {
-       if (item.get_group(1) % 7 != 0 || item.get_local_id(1) < 5) runs[item.get_global_linear_id()] += 1;
-     }).wait();
-    q.parallel_for(rows * width - 1, [=](std::size_t i) {
-       if (i % 3 == 0) runs[i] += 0x10000;
-     }).wait();
+      if (item.get_group(1) % 7 != 0 || item.get_local_id(1) < 5) runs[item.get_global_linear_id()] += 1;
+    });
+    q.parallel_for(rows * width, [=](std::size_t i) {
+      if (i % 3 == 0) runs[i] += 0x10000;
+    });
   }
   std::vector<unsigned> found(rows * width);
   q.copy(runs, found.data(), found.size()).wait_and_throw();

@@ -22,11 +22,14 @@ constexpr ticker::schedule ticks{"falx-batches", 50us, 100};
 } // namespace
 
 batching_launcher::batching_launcher(CUstream stream, const selection::device_description& device, surroundings around)
-    : launcher(stream, device), m_around(around), m_ticker(ticks, [this] { return flush_if_overdue(); }) {}
+    : launcher(stream, device), m_around(around), m_ticker(ticks, [this] { return flush_if_overdue(); }) {
+  m_around.permit.add(*this);
+}
 
 bool batching_launcher::suits_batch(const grid_launch& request) const {
-  return m_is_allowed && !m_has_failed && enabled(support::optimisation::batched_launches) && !request.is_cooperative &&
-         request.start == nullptr && request.shape.block_count() <= most_blocks && !triggers_next(request);
+  return m_is_allowed && m_around.permit.holds() && !m_has_failed && enabled(support::optimisation::batched_launches) &&
+         !request.is_cooperative && request.start == nullptr && request.shape.block_count() <= most_blocks &&
+         !triggers_next(request);
 }
 
 void batching_launcher::launch(const grid_launch& request) {
@@ -37,7 +40,8 @@ void batching_launcher::launch(const grid_launch& request) {
   if (clock::now() - m_end_of_last_launch.load(relaxed) > longest_gap) flush();
   const std::uint64_t length = m_burst_length.load(relaxed) + 1;
   m_burst_length.store(length, relaxed);
-  if (length <= unbatched_launches && m_count.load(relaxed) == 0) {
+  const bool is_refused = length == unbatched_launches + 1 && !m_around.permit.renew();
+  if ((length <= unbatched_launches || is_refused) && m_count.load(relaxed) == 0) {
     launcher::launch(request);
   } else {
     collect(request);
@@ -74,7 +78,9 @@ bool batching_launcher::try_flush(bool may_wait) {
 
 void batching_launcher::close() {
   m_ticker.stop();
-  if (!forked()) try_flush(true);
+  if (forked()) return;
+  try_flush(true);
+  m_around.permit.remove(*this);
 }
 
 bool batching_launcher::flush_if_overdue() {

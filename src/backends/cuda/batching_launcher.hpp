@@ -7,6 +7,7 @@
 // the driver when the batch is full, before anything else uses the stream, or within about 0.1 ms if nothing more
 // comes.
 
+#include "backends/cuda/batch_permit.hpp"
 #include "backends/cuda/kernel_chain.hpp"
 #include "backends/cuda/load_gate.hpp"
 #include "backends/cuda/ticker.hpp"
@@ -19,6 +20,7 @@ class batching_launcher final : public launcher {
 public:
   struct surroundings {
     context& where;
+    batch_permit& permit;
     load_gate& gate;
     load_gate::entrance& entrance;
     backlog& failures;
@@ -26,7 +28,7 @@ public:
 
   batching_launcher(CUstream stream, const selection::device_description& device, surroundings around);
 
-  /// Launches that follow may be collected only if this was last set. They may not where the user has the stream.
+  /// Launches that follow may be collected only if this was last set. They need the permit too.
   void allow_batches(bool allowed) { m_is_allowed = allowed; }
   void launch(const grid_launch& request) override;
   /// Gives the driver what has been collected, and ends the burst. The context must be current.

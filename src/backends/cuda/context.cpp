@@ -55,6 +55,10 @@ CUcontext context::open() {
   if (m_handle != nullptr) return m_handle;
   const support::driver_scope starting;
   open_context opened{this, m_device, nullptr};
+  unsigned flags = 0;
+  int is_active = 0;
+  FALX_CUDA(cuDevicePrimaryCtxGetState, m_device, &flags, &is_active);
+  m_was_already_open = is_active != 0;
   FALX_CUDA(cuDevicePrimaryCtxRetain, &opened.handle, m_device);
   try {
     for (const open_context& peer : registry().all) {

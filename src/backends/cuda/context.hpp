@@ -18,12 +18,15 @@ public:
   CUdevice device() const { return m_device; }
   /// Opens the context if need be. Throws in the child of a fork.
   CUcontext handle();
+  /// Whether something else in the process had opened it before Falx did.
+  bool was_already_open() const { return m_was_already_open; }
 
 private:
   CUcontext open();
 
   CUdevice m_device;
   std::atomic<CUcontext> m_handle = nullptr;
+  std::atomic<bool> m_was_already_open = false;
 };
 
 /// Throws, with advice, in the child of a fork.

@@ -223,6 +223,7 @@ struct CUDA_KERNEL_NODE_PARAMS {
   X(cuDeviceTotalMem_v2, std::size_t*, CUdevice)                                                                       \
   X(cuDeviceGetAttribute, int*, CUdevice_attribute, CUdevice)                                                          \
   X(cuDeviceGetP2PAttribute, int*, CUdevice_P2PAttribute, CUdevice, CUdevice)                                          \
+  X(cuDevicePrimaryCtxGetState, CUdevice, unsigned*, int*)                                                             \
   X(cuDevicePrimaryCtxRetain, CUcontext*, CUdevice)                                                                    \
   X(cuDevicePrimaryCtxRelease_v2, CUdevice)                                                                            \
   X(cuCtxGetCurrent, CUcontext*)                                                                                       \

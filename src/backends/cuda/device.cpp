@@ -105,7 +105,7 @@ private:
   selection::device_description m_description;
   gpu m_gpu;
   memory m_memory{m_gpu.primary, m_description, m_gpu.results, m_gpu.managed};
-  cuda::interop m_interop{m_gpu.primary};
+  cuda::interop m_interop{m_gpu.primary, m_gpu.batches};
   std::unique_ptr<texture_units> m_textures = make_texture_units(m_gpu.primary);
 };
 

@@ -13,13 +13,20 @@ constexpr native_handle per_thread_stream = 2;
 
 } // namespace
 
+native_handle interop::native_device() {
+  m_batches.revoke();
+  return m_primary.device();
+}
+
 native_handle interop::native_context() {
+  m_batches.revoke();
   CUcontext handle = m_primary.handle();
   FALX_CUDA(cuCtxSetCurrent, handle);
   return reinterpret_cast<native_handle>(handle);
 }
 
 held_native interop::adopt_context(native_handle context) {
+  m_batches.revoke();
   const auto handle = reinterpret_cast<CUcontext>(context);
   if (handle == nullptr || !is_on_this_gpu(handle) || handle != m_primary.handle()) return {};
   return {held_native(), handle};
@@ -27,6 +34,7 @@ held_native interop::adopt_context(native_handle context) {
 
 // The null stream means the default stream of the calling thread's context, or of this GPU if the thread has none.
 native_handle interop::adopt_queue(native_handle queue) {
+  m_batches.revoke();
   CUcontext owner = nullptr;
   if (queue > per_thread_stream)
     FALX_CUDA(cuStreamGetCtx, reinterpret_cast<CUstream>(queue), &owner);

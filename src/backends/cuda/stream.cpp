@@ -25,7 +25,7 @@ public:
   /// `owned` is null where the CUDA stream is the user's.
   cuda_stream(gpu& where, CUstream stream, shared_stream owned)
       : deferring_stream(where.primary, where.clock, stream, std::move(owned)), m_gpu(where),
-        m_launcher(stream, where.description, {where.primary, where.loads, *m_entrance, *m_backlog}) {
+        m_launcher(stream, where.description, {where.primary, where.batches, where.loads, *m_entrance, *m_backlog}) {
     m_gpu.loads.watch(*m_entrance, m_owned);
   }
 
@@ -102,6 +102,7 @@ public:
   native_handle native() override {
     const native_handle handle = deferring_stream::native();
     m_gpu.loads.watch(*m_entrance, nullptr);
+    m_gpu.batches.revoke();
     return handle;
   }
 

@@ -2,6 +2,7 @@
 
 #include "backends/backend.hpp"
 #include "backends/common/event_marker.hpp"
+#include "backends/cuda/batch_permit.hpp"
 #include "backends/cuda/calls.hpp"
 #include "backends/cuda/filler.hpp"
 #include "backends/cuda/host_results.hpp"
@@ -23,6 +24,7 @@ struct gpu {
   context primary;
   event_clock<calls> clock;
   load_gate loads;
+  batch_permit batches{primary};
   pending_versions versions{primary, loads};
   interim_store interim{primary, description};
   filler fills{primary};
