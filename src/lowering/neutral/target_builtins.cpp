@@ -7,23 +7,30 @@
 namespace falx::lowering::neutral {
 namespace {
 
-/// The host's calling convention passes a short vector as a number of the same size, and a pointer as a plain one.
+/// AArch64 aligns no vector further.
+constexpr llvm::Align vector_alignment = llvm::Align::Constant<16>();
+
+/// The host's calling convention passes a short vector as a number of the same size, a long one as the address of a
+/// copy, and a pointer as a plain one.
 llvm::Value* convert(llvm::IRBuilder<>& builder, llvm::Value* value, llvm::Type* type) {
   if (type->isPointerTy()) return builder.CreatePointerBitCastOrAddrSpaceCast(value, type);
+  if (value->getType()->isPointerTy()) return builder.CreateAlignedLoad(type, value, vector_alignment);
   if (type->isIntegerTy() && value->getType()->isIntegerTy()) return builder.CreateZExtOrTrunc(value, type);
   return builder.CreateBitCast(value, type);
 }
 
 void replace_with_intrinsic(llvm::CallInst& call, llvm::Function& intrinsic) {
+  // AArch64 returns a long vector through an address, which comes before the arguments.
+  const auto given = llvm::to_vector_of<llvm::Value*>(llvm::drop_begin(call.args(), call.hasStructRetAttr() ? 1 : 0));
   for (const llvm::Argument& parameter : intrinsic.args())
-    if (parameter.hasAttribute(llvm::Attribute::ImmArg) &&
-        !llvm::isa<llvm::ConstantData>(call.getArgOperand(parameter.getArgNo())))
+    if (parameter.hasAttribute(llvm::Attribute::ImmArg) && !llvm::isa<llvm::ConstantData>(given[parameter.getArgNo()]))
       return;
   llvm::IRBuilder<> builder(&call);
   llvm::SmallVector<llvm::Value*> arguments;
   for (const llvm::Argument& parameter : intrinsic.args())
-    arguments.push_back(convert(builder, call.getArgOperand(parameter.getArgNo()), parameter.getType()));
+    arguments.push_back(convert(builder, given[parameter.getArgNo()], parameter.getType()));
   llvm::Value* result = builder.CreateCall(&intrinsic, arguments);
+  if (call.hasStructRetAttr()) builder.CreateAlignedStore(result, call.getArgOperand(0), vector_alignment);
   replace(call, call.use_empty() ? nullptr : convert(builder, result, call.getType()));
 }
 
