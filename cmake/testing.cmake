@@ -17,6 +17,9 @@ function(falx_register_test name label)
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/bin/${label}")
   add_test(NAME ${name} COMMAND ${name})
   set_tests_properties(${name} PROPERTIES LABELS ${label} TIMEOUT 300)
+  if(CMAKE_CROSSCOMPILING)
+    set_tests_properties(${name} PROPERTIES TIMEOUT 1800) # An emulator is slow, above all at a long double's maths.
+  endif()
   add_dependencies(falx_${label}_tests ${name})
   # Label the tests of libfalx itself, which ./dev sanitize runs. The tests of compiled kernels are not sanitized.
   if(name MATCHES "^(runtime|selection)_|_backend_tests$|^image_table$|^device_(queues|buffers|devices)$")

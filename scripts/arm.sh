@@ -20,8 +20,8 @@ unpack_sysroot() {
 # set_up_arm PURPOSE...
 set_up_arm() {
   [[ $(uname -m) == x86_64 ]] && command -v apt-get >/dev/null || return 1
-  command -v qemu-aarch64 >/dev/null || install_from_debian qemu-user || return 1
-  unpack_sysroot "$@"
+  unpack_sysroot "$@" || return 1
+  command -v qemu-aarch64 >/dev/null || install_from_debian qemu-user
 }
 
 # The AArch64 falx++ runs Debian's Clang for that architecture, under the emulator too.

@@ -7,6 +7,7 @@
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringSet.h>
 #include <llvm/Demangle/Demangle.h>
+#include <llvm/IR/IRBuilder.h>
 
 namespace falx::plugin {
 namespace {
@@ -90,8 +91,28 @@ void apply_attributes(const attribute_map& attributes, found_kernel& found, devi
     }
 }
 
+/// Whether the types are the same, but for parameters of 32 bits that the definition takes in 64. The headers' operands
+/// are structures of one word, which AArch64 passes so.
+bool fits(const llvm::FunctionType& declared, const llvm::FunctionType& defined) {
+  return declared.getReturnType() == defined.getReturnType() && !declared.isVarArg() &&
+         std::ranges::equal(declared.params(), defined.params(), [](llvm::Type* given, llvm::Type* taken) {
+           return given == taken || (given->isIntegerTy(32) && taken->isIntegerTy(64));
+         });
+}
+
+void redirect(llvm::Function& declaration, llvm::Function& definition) {
+  for (llvm::User* user : llvm::to_vector(declaration.users())) {
+    auto* call = llvm::dyn_cast<llvm::CallBase>(user);
+    if (call == nullptr || call->getCalledFunction() != &declaration) continue;
+    for (llvm::Use& argument : call->args())
+      argument = llvm::IRBuilder<>(call).CreateZExt(argument, definition.getArg(argument.getOperandNo())->getType());
+    call->setCalledFunction(&definition);
+  }
+  if (declaration.getFunctionType() == definition.getFunctionType()) declaration.replaceAllUsesWith(&definition);
+}
+
 /// Code for other compilers often declares a target's functions itself, with parameter types of its own. Such a
-/// declaration takes the definition from our headers that has the same name and the same type in the IR.
+/// declaration takes the definition from our headers that has the same name, and whose type in the IR fits.
 void define_redeclarations(llvm::Module& module, llvm::ArrayRef<llvm::Function*> definitions) {
   const auto plain_name = [](const llvm::Function& function) {
     return llvm::StringRef(llvm::demangle(function.getName())).split('(').first.str();
@@ -100,8 +121,8 @@ void define_redeclarations(llvm::Module& module, llvm::ArrayRef<llvm::Function*>
   for (llvm::Function* definition : definitions) by_name[plain_name(*definition)] = definition;
   for (llvm::Function& function : module) {
     llvm::Function* definition = function.isDeclaration() ? by_name.lookup(plain_name(function)) : nullptr;
-    if (definition != nullptr && definition->getFunctionType() == function.getFunctionType())
-      function.replaceAllUsesWith(definition);
+    if (definition != nullptr && fits(*function.getFunctionType(), *definition->getFunctionType()))
+      redirect(function, *definition);
   }
 }
 

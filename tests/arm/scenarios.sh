@@ -8,7 +8,7 @@ sysroot=$top/.deps/arm64/root
 cross=(--target=aarch64-linux-gnu "--sysroot=$sysroot")
 
 skip() { echo "Skipped: $1" && exit 77; }
-needs_sysroot() { [[ -d $sysroot ]] || skip "there are no arm64 packages; ./dev test unpacks them on Debian 12"; }
+needs_sysroot() { [[ -f $sysroot/.installed ]] || skip "there is no sysroot; ./dev test unpacks one on Debian 12"; }
 [[ $(uname -m) == x86_64 ]] || skip "this machine is no x86-64 one, so its other tests cover AArch64"
 
 kernels_run_under_qemu_and_are_built_for_every_target() {
