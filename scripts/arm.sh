@@ -1,5 +1,5 @@
 # shellcheck shell=bash disable=SC2154 # ./dev and setup.sh set the variables.
-# Sourced by ./dev: tests AArch64 on an x86-64 machine, under qemu-user. Debian's arm64 packages are only unpacked.
+# Sourced by ./dev: tests AArch64 on an x86-64 machine, under qemu-user. Debian's packages are only unpacked.
 
 sysroot=$deps/arm64/root
 
@@ -21,7 +21,10 @@ unpack_sysroot() {
 set_up_arm() {
   [[ $(uname -m) == x86_64 ]] && command -v apt-get >/dev/null || return 1
   unpack_sysroot "$@" || return 1
-  command -v qemu-aarch64 >/dev/null || install_from_debian qemu-user
+  # Debian 12's other build of qemu-user aborts if a forked child starts a thread. Installing this one would register it
+  # with the kernel.
+  unpack_from_debian "$deps/qemu" qemu-user-static || return 1
+  find "$deps/qemu/usr/bin" -mindepth 1 ! -name qemu-aarch64-static -delete
 }
 
 # The AArch64 falx++ runs Debian's Clang for that architecture, under the emulator too.
@@ -50,7 +53,7 @@ dev_arm() {
   done
   prepare_tests
   set_up_ptxas
-  set_up_arm sysroot whole-sysroot || { echo "dev: arm needs Debian 12 on x86-64, and qemu-user" >&2 && exit 1; }
+  set_up_arm sysroot whole-sysroot || { echo "dev: arm needs Debian 12 on x86-64" >&2 && exit 1; }
   build build falx_compiler
   configure "$cross" --toolchain cmake/aarch64.cmake "-DCMAKE_SYSROOT=$sysroot" "-DFALX_PLAIN_BUILD=$PWD/build" \
     "-DCMAKE_CROSSCOMPILING_EMULATOR=$emulator"

@@ -8,4 +8,4 @@ shift
 case $program in /*) [ ! -e "$root$program" ] || program=$root$program ;; esac
 children=$top/build/aarch64-linux-gnu/tests/arm/children.so
 [ -f "$children" ] || children=
-exec qemu-aarch64 -L "$root" ${children:+-E "LD_PRELOAD=$children"} "$program" "$@"
+exec "$top/.deps/qemu/usr/bin/qemu-aarch64-static" -L "$root" ${children:+-E "LD_PRELOAD=$children"} "$program" "$@"

@@ -13,7 +13,7 @@ needs_sysroot() { [[ -f $sysroot/.installed ]] || skip "there is no sysroot; ./d
 
 kernels_run_under_qemu_and_are_built_for_every_target() {
   needs_sysroot
-  command -v qemu-aarch64 >/dev/null || skip "there is no qemu-user"
+  [[ -f $top/.deps/qemu/.installed ]] || skip "there is no qemu-user; ./dev test unpacks it on Debian 12"
   local level
   mkdir lib
   clang++ "${cross[@]}" -std=c++20 -shared -fPIC -fuse-ld=lld -I"$top/src" -I"$top/include" -DFMT_HEADER_ONLY \
