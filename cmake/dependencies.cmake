@@ -45,9 +45,11 @@ target_include_directories(falx_internal INTERFACE "${PROJECT_SOURCE_DIR}/includ
 target_link_libraries(falx_internal INTERFACE falx_fmt Threads::Threads ${CMAKE_DL_LIBS})
 
 # The parts of the compiler link this. They spend their time inside LLVM, so -O1 loses no speed and builds sooner.
+set(FALX_COMPILER_LEVEL -O1 CACHE STRING "How far a Release build optimises the compiler's own code")
+mark_as_advanced(FALX_COMPILER_LEVEL)
 add_library(falx_llvm INTERFACE)
 target_include_directories(falx_llvm SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
-target_compile_options(falx_llvm INTERFACE $<$<CONFIG:Release>:-O1>)
+target_compile_options(falx_llvm INTERFACE $<$<CONFIG:Release>:${FALX_COMPILER_LEVEL}>)
 # LLVM's assertions quote their templates' arguments, and a lambda's name there would hold the checkout's path.
 target_compile_options(falx_llvm INTERFACE "-fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=")
 target_link_libraries(falx_llvm INTERFACE falx_internal LLVM)

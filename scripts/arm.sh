@@ -56,7 +56,7 @@ dev_arm() {
   set_up_arm sysroot whole-sysroot || { echo "dev: arm needs Debian 12 on x86-64" >&2 && exit 1; }
   build build falx_compiler
   configure "$cross" --toolchain cmake/aarch64.cmake "-DCMAKE_SYSROOT=$sysroot" "-DFALX_PLAIN_BUILD=$PWD/build" \
-    "-DCMAKE_CROSSCOMPILING_EMULATOR=$emulator"
+    "-DCMAKE_CROSSCOMPILING_EMULATOR=$emulator" -DFALX_COMPILER_LEVEL=-O0 # That compiler builds only one file.
   build "$cross" falx falx_emulated_children
   for part in "${parts[@]}"; do
     say "AArch64: $part"

@@ -89,7 +89,8 @@ void remove_host_instructions(llvm::Function& function) {
       remove_instrumentation(*call);
     } else if (llvm::Value* value = plain_value(*call)) {
       replace(*call, value);
-    } else if (needs_features(*call)) {
+    } else if (needs_features(*call) && !call->hasFnAttr(host_features_mark)) {
+      // This step runs again after a library is linked in, and by then the function has lost its features.
       call->addFnAttr(Attribute::get(call->getContext(), host_features_mark, features));
     }
   }
