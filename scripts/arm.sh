@@ -38,7 +38,8 @@ check_on_arm() {
   for file in tests/checker/cases/{work_items,commands,memory}.cpp; do includes+=(-include "$file"); done
   build/bin/falx++ "${cross_flags[@]}" -std=c++20 -O0 -fsanitize=sycl "${includes[@]}" tests/checker/cases/main.cpp \
     -o "$cross/checker_cases"
-  "$emulator" "$cross/checker_cases"
+  # The checker reserves all the addresses that it can get, and qemu would fill the memory with a record of each page.
+  (ulimit -v 30000000 && "$emulator" "$cross/checker_cases")
 }
 
 # dev_arm [PART...]

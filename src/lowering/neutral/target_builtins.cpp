@@ -16,6 +16,10 @@ llvm::Value* convert(llvm::IRBuilder<>& builder, llvm::Value* value, llvm::Type*
   if (type->isPointerTy()) return builder.CreatePointerBitCastOrAddrSpaceCast(value, type);
   if (value->getType()->isPointerTy()) return builder.CreateAlignedLoad(type, value, vector_alignment);
   if (type->isIntegerTy() && value->getType()->isIntegerTy()) return builder.CreateZExtOrTrunc(value, type);
+  if (auto* vector = llvm::dyn_cast<llvm::FixedVectorType>(type); vector != nullptr && vector->getNumElements() == 3)
+    if (value->getType() != type) // AArch64 adds a fourth element.
+      return builder.CreateShuffleVector(
+          builder.CreateBitCast(value, llvm::FixedVectorType::get(vector->getElementType(), 4)), {0, 1, 2});
   return builder.CreateBitCast(value, type);
 }
 
