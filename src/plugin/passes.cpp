@@ -1,6 +1,8 @@
 // Two passes in the host's pipeline. The first, before any optimisation, copies the device code out and starts
 // compiling it on another thread. The second, after the host's optimisation and before its sanitizers, adds the result.
+// A third then mends the rounding of halves in both.
 
+#include "lowering/transforms/half_fma.hpp"
 #include "lowering/unit/linking.hpp"
 #include "lowering/unit/registration.hpp"
 #include "lowering/unit/threads.hpp"
@@ -119,8 +121,11 @@ void add_passes(llvm::PassBuilder& builder) {
     passes.addPass(falx_pass{{}, start, work});
     passes.addPass(llvm::GlobalDCEPass());
   });
-  builder.registerOptimizerLastEPCallback(
-      [=](llvm::ModulePassManager& passes, auto...) { passes.addPass(falx_pass{{}, finish, work}); });
+  builder.registerOptimizerLastEPCallback([=](llvm::ModulePassManager& passes, auto...) {
+    passes.addPass(falx_pass{{}, finish, work});
+    passes.addPass(
+        falx_pass{{}, [](llvm::Module& host, compilation&, device_work&) { lowering::widen_half_fma(host); }, work});
+  });
 }
 
 } // namespace

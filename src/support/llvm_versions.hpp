@@ -46,6 +46,9 @@ auto alignment_of_store(const auto& store) { return store.getParamAlign(1).value
 constexpr const char* gvn_pass = "gvn";
 constexpr const char* slsr_pass = "slsr";
 
+/// Whether `llvm.fma` of halves is rounded only once, on a CPU that has no instruction for it.
+constexpr bool cpu_rounds_half_fma_once = true;
+
 /// `ex2.approx.ftz.f32`.
 constexpr const char* ptx_exp2_intrinsic = "llvm.nvvm.ex2.approx.ftz";
 /// Whether the PTX back end writes the scope of a compare-and-swap.
@@ -89,6 +92,8 @@ auto alignment_of_store(const auto& store) { return cast<llvm::ConstantInt>(stor
 
 constexpr const char* gvn_pass = "Global Value Numbering";
 constexpr const char* slsr_pass = "Straight line strength reduction";
+
+constexpr bool cpu_rounds_half_fma_once = false;
 
 constexpr const char* ptx_exp2_intrinsic = "llvm.nvvm.ex2.approx.ftz.f";
 constexpr bool ptx_swaps_have_scopes = false;

@@ -35,9 +35,20 @@ private:
   std::function<void()> body_;
 };
 
+class function_factory final : public testing::internal::TestFactoryBase {
+public:
+  explicit function_factory(std::function<void()> body) : body_(std::move(body)) {}
+  testing::Test* CreateTest() override { return new function_test(body_); }
+
+private:
+  std::function<void()> body_;
+};
+
 void register_test(const char* suite, const std::string& name, const char* file, int line, std::function<void()> body) {
-  testing::RegisterTest(suite, name.c_str(), nullptr, nullptr, file, line,
-                        [body = std::move(body)]() -> testing::Test* { return new function_test(body); });
+  // RegisterTest would give the fixture an identity that differs from TEST's where GoogleTest is a shared library.
+  testing::internal::MakeAndRegisterTestInfo(suite, name.c_str(), nullptr, nullptr, {file, line},
+                                             testing::internal::GetTestTypeId(), nullptr, nullptr,
+                                             new function_factory(std::move(body)));
 }
 
 void fail_for_each(const sycl::exception_list& errors) {

@@ -117,7 +117,9 @@ inline constexpr auto check_complex_functions = [](auto& check, int one) {
 /// The values follow from the first outputs of the engines, which the standard fixes.
 inline constexpr auto check_random_numbers = [](auto& check, int one) {
   std::minstd_rand small(one);
-  check(std::abs(std::uniform_real_distribution<float>(0, 1e5F)(small) - 2.2477F) < 1e-3F);
+  // The second value is that of C++26's generate_canonical, which libstdc++ 16 uses.
+  const float first = std::uniform_real_distribution<float>(0, 1e5F)(small);
+  check(std::abs(first - 2.2477F) < 1e-3F || std::abs(first - 2.265F) < 1e-3F);
   check(std::uniform_int_distribution(1, 5 + one)(small) == 1);
   check(std::uniform_int_distribution<unsigned long>(0, ~0UL - one)(small) > 1UL << 40);
 

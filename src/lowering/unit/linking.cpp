@@ -4,6 +4,7 @@
 #include "lowering/marks.hpp"
 #include "lowering/neutral/neutral.hpp"
 #include "lowering/pipeline.hpp"
+#include "lowering/transforms/half_fma.hpp"
 #include "lowering/unit/bitcode.hpp"
 #include "lowering/unit/kept_file.hpp"
 #include "lowering/unit/registration.hpp"
@@ -199,6 +200,7 @@ finished_kernels finish_kernels(llvm::StringRef section, const std::string& reso
   for (const kept_file& each : files)
     if (!each.unfinished.empty()) finish_unit(each, files, resource_directory, host, finished.diagnostics);
   if (host.empty()) return finished;
+  widen_half_fma(host);
 
   const auto machine = make_machine(host.getTargetTriple().str(), "", "", 2);
   finished.object = llvm::ExitOnError("falx++: error: ")(emit(host, *machine, output_kind::object));
