@@ -146,6 +146,15 @@ TEST_F(cuda_batches, are_not_made_in_a_context_that_the_program_had_opened) {
   for (auto& each : kernels) each = nullptr;
 }
 
+TEST_F(cuda_batches, are_not_made_for_a_real_time_thread) {
+  std::thread([this] {
+    const sched_param lowest{.sched_priority = 1};
+    if (pthread_setschedparam(pthread_self(), SCHED_FIFO, &lowest) != 0)
+      GTEST_SKIP() << "this process may not make a real-time thread";
+    expect_none_collected();
+  }).join();
+}
+
 TEST_F(cuda_batches, are_built_anew_once_a_module_has_been_unloaded) {
   run_bursts_until("cuGraphExecKernelNodeSetParams");
   kernels[1] = load(other_ptx);

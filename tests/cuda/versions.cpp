@@ -248,6 +248,16 @@ TEST_F(cuda_versions, one_is_loaded_while_the_program_does_something_else) {
   EXPECT_THAT(run(*kernel, {1, 7}), HasSubstr("mul.hi"));
 }
 
+TEST_F(cuda_versions, one_waits_for_a_launch_to_load_it_if_the_program_uses_cuda_itself) {
+  const auto kernel = load();
+  hold_refinement(*kernel);
+  gpu().interop().native_context();
+  stand_in_cuda::release_call();
+  std::this_thread::sleep_for(std::chrono::milliseconds(20));
+  EXPECT_EQ(calls_of("cuKernelGetFunction"), 0);
+  run_until("mul.hi", *kernel, {1, 7});
+}
+
 TEST(trial, leaves_the_favourite_only_for_a_version_that_is_clearly_faster) {
   using enum cuda::version_kind;
   const auto winner = [](std::vector<cuda::timing> timings, bool may_coarsen = true) {

@@ -1,7 +1,8 @@
 #pragma once
 
 // A program that also calls CUDA itself may expect a launch to be in the driver's hands when `submit` returns, as when
-// it then calls `cudaDeviceSynchronize`. So no launch is collected for a GPU once there is a sign of such calls.
+// it then calls `cudaDeviceSynchronize`. So no launch is collected for a GPU once there is a sign of such calls. Nor is
+// a module loaded behind its back, since that would wait for kernels that Falx does not know of.
 
 #include "backends/cuda/context.hpp"
 

@@ -2,6 +2,8 @@
 
 #include "support/optimisations.hpp"
 
+#include <pthread.h>
+
 #include <bit>
 
 namespace falx::backends::cuda {
@@ -18,6 +20,13 @@ constexpr std::uint64_t unbatched_launches = 4;
 constexpr std::uint64_t most_blocks = 8192;
 /// The ticks must outlast the filling of any batch. They go on for longer, since waking the thread takes a system call.
 constexpr ticker::schedule ticks{"falx-batches", 50us, 100};
+
+/// Such a thread could keep the one that flushes from ever running.
+bool runs_in_real_time() {
+  int policy = SCHED_OTHER;
+  sched_param priority{};
+  return pthread_getschedparam(pthread_self(), &policy, &priority) == 0 && priority.sched_priority > 0;
+}
 
 } // namespace
 
@@ -40,7 +49,8 @@ void batching_launcher::launch(const grid_launch& request) {
   if (clock::now() - m_end_of_last_launch.load(relaxed) > longest_gap) flush();
   const std::uint64_t length = m_burst_length.load(relaxed) + 1;
   m_burst_length.store(length, relaxed);
-  const bool is_refused = length == unbatched_launches + 1 && !m_around.permit.renew();
+  const bool is_refused = length == unbatched_launches + 1 && (runs_in_real_time() || !m_around.permit.renew());
+  if (is_refused) m_burst_length.store(0, relaxed);
   if ((length <= unbatched_launches || is_refused) && m_count.load(relaxed) == 0) {
     launcher::launch(request);
   } else {

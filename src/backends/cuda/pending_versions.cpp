@@ -16,12 +16,10 @@ constexpr ticker::schedule ticks{"falx-versions", 1ms, 5000};
 /// After launches have kept coming for this long, a load adds only a few percent to their time.
 constexpr std::chrono::milliseconds wait_for_quiet = 4ms;
 
-bool loads_quietly() { return enabled(support::optimisation::quiet_loads); }
-
 } // namespace
 
-pending_versions::pending_versions(context& where, load_gate& gate)
-    : m_context(where), m_gate(gate), m_ticker(ticks, [this] { return load_if_quiet(); }) {}
+pending_versions::pending_versions(context& where, load_gate& gate, batch_permit& permit)
+    : m_context(where), m_gate(gate), m_permit(permit), m_ticker(ticks, [this] { return load_if_quiet(); }) {}
 
 pending_versions::~pending_versions() {
   m_ticker.stop();
@@ -77,6 +75,8 @@ pending_versions::state pending_versions::poll(clock::time_point compiled_by) {
   return ready ? state::ready : state::under_way;
 }
 
+bool pending_versions::loads_quietly() const { return enabled(support::optimisation::quiet_loads) && m_permit.holds(); }
+
 bool pending_versions::load_if_quiet() {
   if (!any_pending()) return false;
   if (m_has_seen_launch.exchange(false)) return true;
@@ -84,7 +84,7 @@ bool pending_versions::load_if_quiet() {
   compilation::run_unless_exiting(m_context, [&] {
     try {
       const context_scope scope(m_context);
-      if (!m_gate.watches_all_but(nullptr)) return;
+      if (!m_permit.renew() || !m_gate.watches_all_but(nullptr)) return;
       if (poll(clock::now()) == state::ready) m_gate.try_load([this] { install_ready(); });
       goes_on = true;
     } catch (const std::exception&) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "backends/cuda/batch_permit.hpp"
 #include "backends/cuda/compilation.hpp"
 #include "backends/cuda/load_gate.hpp"
 #include "backends/cuda/ticker.hpp"
@@ -24,7 +25,7 @@ public:
 
   enum class state : std::uint8_t { nothing_to_do, under_way, ready };
 
-  pending_versions(context& where, load_gate& gate);
+  pending_versions(context& where, load_gate& gate, batch_permit& permit);
   ~pending_versions();
 
   /// It takes no lock, and writes nothing.
@@ -67,10 +68,12 @@ private:
   state poll(clock::time_point compiled_by);
   /// The caller holds the mutex.
   void note_change() { m_any = !m_versions.empty() || !m_trials.empty(); }
+  bool loads_quietly() const;
   bool load_if_quiet();
 
   context& m_context;
   load_gate& m_gate;
+  batch_permit& m_permit;
   std::atomic<bool> m_any = false;
   std::atomic<bool> m_has_seen_launch = false; ///< Since the last tick.
   std::atomic<bool> m_is_prepared = false;

@@ -25,7 +25,7 @@ struct gpu {
   event_clock<calls> clock;
   load_gate loads;
   batch_permit batches{primary};
-  pending_versions versions{primary, loads};
+  pending_versions versions{primary, loads, batches};
   interim_store interim{primary, description};
   filler fills{primary};
   staging pageable_copies{primary};
