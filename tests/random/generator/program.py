@@ -98,7 +98,7 @@ namespace device {{
 #include __FILE_NAME__
 {"".join(map(submission, kernels))}}}
 
-#pragma clang optimize off
+FALX_BEGIN_REFERENCE
 namespace reference {{
 #include __FILE_NAME__
 {"".join(map(host_call, kernels))}}}

@@ -7,8 +7,14 @@
 
 #include <algorithm>
 
-// The reference is not optimised, because that would take as long as building the kernels.
-#pragma clang optimize off
+// The reference is not optimised, because that would take as long as building the kernels. But Clang contracts
+// expressions in such functions even under -ffp-contract=off, which changes results if the host has FMA.
+#if defined(__FMA__) || defined(__ARM_FEATURE_FMA)
+#define FALX_BEGIN_REFERENCE
+#else
+#define FALX_BEGIN_REFERENCE _Pragma("clang optimize off")
+#endif
+FALX_BEGIN_REFERENCE
 
 namespace falx::fuzz::reference::sycl {
 
