@@ -18,7 +18,7 @@ function(falx_register_test name label)
   add_test(NAME ${name} COMMAND ${name})
   set_tests_properties(${name} PROPERTIES LABELS ${label} TIMEOUT 300)
   if(CMAKE_CROSSCOMPILING)
-    set_tests_properties(${name} PROPERTIES TIMEOUT 1800) # An emulator is slow, above all at a long double's maths.
+    set_tests_properties(${name} PROPERTIES TIMEOUT 3600) # An emulator is slow, above all in a forked child.
   endif()
   add_dependencies(falx_${label}_tests ${name})
   # Label the tests of libfalx itself, which ./dev sanitize runs. The tests of compiled kernels are not sanitized.

@@ -29,7 +29,7 @@ set_up_arm() {
 
 # The AArch64 falx++ runs Debian's Clang for that architecture, under the emulator too.
 build_example_on_arm() {
-  "$emulator" "$cross/bin/falx++" -fuse-ld=lld examples/hello/hello.cpp -o "$cross/hello"
+  "$emulator" "$cross/bin/falx++" "--sysroot=$sysroot" -fuse-ld=lld examples/hello/hello.cpp -o "$cross/hello"
   "$emulator" "$cross/hello"
 }
 

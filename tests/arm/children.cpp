@@ -8,6 +8,7 @@
 
 #include <cstdlib>
 #include <fstream>
+#include <string_view>
 #include <vector>
 
 namespace {
@@ -17,6 +18,8 @@ namespace {
 
 struct command {
   command(const char* path, char* const* arguments) : file(path) {
+    // This finds the sysroot's shell. The machine's own could not start the programs that it is given.
+    if (std::string_view(path) == "sh") path = "/bin/sh";
     Elf64_Ehdr header{};
     std::ifstream(path).read(reinterpret_cast<char*>(&header), sizeof header);
     if (header.e_machine == EM_AARCH64) {
@@ -50,7 +53,17 @@ FALX_SPAWN(posix_spawnp)
 
 [[gnu::visibility("default")]] int execvp(const char* path, char* const* arguments) noexcept {
   const command started(path, arguments);
+  // `falx explain` sets this for the dynamic linker. The shell that runs qemu.sh must not obey it.
+  if (started.file != path && std::getenv("LD_TRACE_LOADED_OBJECTS") != nullptr) {
+    unsetenv("LD_TRACE_LOADED_OBJECTS");
+    setenv("QEMU_SET_ENV", "LD_TRACE_LOADED_OBJECTS=1", 1);
+  }
   return execvpe(started.file, started.words.data(), environ);
+}
+
+[[gnu::visibility("default")]] int execve(const char* path, char* const* arguments, char* const* variables) noexcept {
+  const command started(path, arguments);
+  return reinterpret_cast<decltype(&execve)>(dlsym(RTLD_NEXT, "execve"))(started.file, started.words.data(), variables);
 }
 
 } // extern "C"
