@@ -62,6 +62,8 @@ void use_other_global(sycl::queue& q) {
 
 TEST_P(stalled_driver, delays_no_free_allocation_launch_or_wait_of_another_thread) {
   EXPECT_CLEAN_EXIT("^returned, 7 9", {
+    // Under an emulator the first load is as slow as a cold cache's. The kernel would then be compiled in advance.
+    setenv("FALX_DISABLE", "interim-code", 1);
     const stall& blocked = std::get<0>(GetParam());
     const driver& vendor = std::get<2>(GetParam());
     const std::vector<sycl::device> gpus = two_gpus(vendor.which);
