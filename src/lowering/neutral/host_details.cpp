@@ -67,6 +67,9 @@ void remove_host_attributes(llvm::Function& function) {
                            "stack-protector-buffer-size", "instrument-function-entry", "instrument-function-exit",
                            "instrument-function-entry-inlined", "instrument-function-exit-inlined"})
     function.removeFnAttr(name);
+  // LLVM 21 would apply -ffast-math to the whole function, and so to the exact steps of the maths that is inlined
+  // there. The user's own instructions have their flags.
+  function.removeFnAttr("unsafe-fp-math");
   function.setDoesNotThrow();
   function.eraseMetadata(llvm::LLVMContext::MD_func_sanitize);
 }
