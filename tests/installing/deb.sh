@@ -13,6 +13,8 @@ done
 # Hide any CUDA toolkit, so that kernels take their maths from the libclc that the package depends on.
 [[ ! -d /usr/local/cuda ]] || mount -t tmpfs tmpfs /usr/local/cuda
 unset CUDA_HOME CUDA_PATH
+# CMake looks for a package beside each folder of PATH, which may name another Falx.
+PATH=/usr/bin:$PATH
 apt() { DEBIAN_FRONTEND=noninteractive apt-get -qq -y --no-install-recommends "$@"; }
 
 # Version 0.1.0 had the files of both packages, and a copy of a maths library.
