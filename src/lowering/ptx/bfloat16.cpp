@@ -92,4 +92,12 @@ void use_bfloat16_instructions(llvm::Module& module, unsigned level) {
   for (llvm::Function& function : module) round_natively(function);
 }
 
+void drop_bfloat16_flushes(listing& lines, unsigned level) {
+  constexpr std::string_view flushing = "cvt.ftz.f32.bf16";
+  if (level >= 90) return;
+  for (ptx_line& line : lines)
+    if (const std::size_t at = line.text.find(flushing); at != std::string::npos && !line.is_users)
+      line.text.replace(at, flushing.size(), "cvt.f32.bf16");
+}
+
 } // namespace falx::lowering::ptx

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "lowering/ptx/listing.hpp"
+
 #include <llvm/IR/Module.h>
 
 namespace falx::lowering::ptx {
@@ -11,5 +13,8 @@ namespace falx::lowering::ptx {
 /// A float has more than twice the precision, so the results are the same, except for the bits of a NaN. The new
 /// operations may not be fused, because the headers round after each.
 void use_bfloat16_instructions(llvm::Module& module, unsigned level);
+
+/// Drops `.ftz` from the conversions of a bfloat16 to a float below sm_90, where LLVM 21 writes it and PTX has none.
+void drop_bfloat16_flushes(listing& lines, unsigned level);
 
 } // namespace falx::lowering::ptx

@@ -221,6 +221,7 @@ private:
     hide_approximated_operands(lines);
     respell_constant_subtractions(lines);
     truncate_before_stores(lines);
+    drop_bfloat16_flushes(lines, m_generator.level());
     if (!llvm_versions::ptx_swaps_have_scopes) write_swap_scopes(lines, swap_scope);
     if (m_may_unroll && is_enabled(m_settings, "mark-rolled-loops")) mark_rolled_loops(lines);
     if (is_enabled(m_settings, "mark-blocks"))
