@@ -244,7 +244,7 @@ TEST_P(on_driver, failures_leak_nothing_and_leave_the_device_working) {
           reached = survives_failure_at(call, &used);
           // Pending work holds objects too.
           GetParam().fail_at(never);
-          for (sycl::queue& q : used) falx::test::throws(sycl::errc::runtime, "", [&] { q.wait(); });
+          for (sycl::queue& q : used) static_cast<void>(falx::test::throws(sycl::errc::runtime, "", [&] { q.wait(); }));
         }
       return GetParam().live_objects();
     };
