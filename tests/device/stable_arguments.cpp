@@ -64,6 +64,33 @@ DEVICE_TEST(stable_arguments, divide_exactly) {
   check_divisions<std::int64_t>(q);
 }
 
+/// Shifts of products by 64 or more. The GPU's compiler learns each amount only after LLVM has written the shift.
+void shift_products(std::uint64_t* words, unsigned amount, unsigned rounds) {
+  const std::uint64_t product = static_cast<std::uint32_t>(words[0]) * std::uint64_t{12345};
+  const unsigned __int128 wide = static_cast<unsigned __int128>(words[1] * 77) << 64 | product;
+  words[0] = amount < 64 ? product << amount : 0;
+  words[1] = static_cast<std::uint64_t>(wide << amount);
+  words[2] = static_cast<std::uint64_t>(wide << amount >> 64);
+  words[3] = static_cast<std::uint64_t>(wide >> amount);
+  words[4] = static_cast<std::uint64_t>(static_cast<__int128>(wide) >> amount >> 64);
+  for (unsigned n = 0; n < 40 * rounds; n += 40) words[5] = words[5] * 3 + (n < 64 ? product << n : 0);
+}
+
+DEVICE_TEST(stable_arguments, shift_bits_out) {
+  specialise("always");
+  constexpr std::size_t each = 6;
+  auto values = make_shared_vector<std::uint64_t>(q, each * items);
+  for (const unsigned amount : {0, 64, 70, 127, 1, 63}) {
+    for (std::size_t i = 0; i < values.size(); ++i) values[i] = i * 0x9e3779b97f4a7c15;
+    std::vector<std::uint64_t> expected(values.begin(), values.end());
+    for (std::size_t i = 0; i < items; ++i) shift_products(&expected[each * i], amount, 4);
+    q.parallel_for(items, [amount, rounds = 4U, data = values.data()](std::size_t i) {
+       shift_products(&data[each * i], amount, rounds);
+     }).wait_and_throw();
+    for (std::size_t i = 0; i < values.size(); ++i) ASSERT_EQ(values[i], expected[i]) << i % each << " by " << amount;
+  }
+}
+
 struct tuning {
   std::int8_t shift;
   std::int16_t divisor;

@@ -35,17 +35,6 @@ void complement_twice(ptx_line& line, llvm::ArrayRef<llvm::StringRef> words) {
                   .str();
 }
 
-/// Writes a logical shift so that its amount is always below the width. Other instructions stay as they are.
-void bound_shift(ptx_line& line, llvm::ArrayRef<llvm::StringRef> words) {
-  llvm::StringRef width = words[0];
-  unsigned bits = 0;
-  if (!(width.consume_front("shl.b") || width.consume_front("shr.u")) || width.getAsInteger(10, bits)) return;
-  line.text = llvm::formatv("\t{{ .reg .pred %fits; .reg .b32 %amount; .reg .b{0} %moved; setp.lt.u32 %fits, {5}, {0}; "
-                            "and.b32 %amount, {5}, {1}; {2} %moved, {4}, %amount; selp.b{0} {3}, %moved, 0, %fits; }",
-                            bits, bits - 1, words[0], words[1], words[2], words[3])
-                  .str();
-}
-
 /// `constants` holds the registers of the earlier lines that depend on launch constants alone. This adds to it.
 void respell(ptx_line& line, llvm::StringSet<>& constants, const llvm::StringSet<>& compared) {
   if (line.site && line.site->kind == image::patch_kind::stable_argument) constants.insert(line.site->destination);
@@ -55,11 +44,8 @@ void respell(ptx_line& line, llvm::StringSet<>& constants, const llvm::StringSet
   const auto sources = llvm::ArrayRef(words).drop_front(2);
   const auto is_constant = [&](llvm::StringRef word) { return constants.contains(word); };
   const auto varies = [&](llvm::StringRef word) { return is_register(word) && !is_constant(word); };
-  const bool gives_constant =
-      has_launch_constant(line) || (llvm::any_of(sources, is_constant) && llvm::none_of(sources, varies));
-  if (gives_constant) constants.insert(words[1]);
-  if (words[0].starts_with("sh") && sources.size() == 2 && is_constant(sources[1])) return bound_shift(line, words);
-  if (gives_constant) {
+  if (has_launch_constant(line) || (llvm::any_of(sources, is_constant) && llvm::none_of(sources, varies))) {
+    constants.insert(words[1]);
     if (compared.contains(words[1])) complement_twice(line, words);
     return;
   }

@@ -12,9 +12,6 @@ namespace falx::lowering::ptx {
 /// late that `a` is constant. That happens with a 64-bit shift of a launch constant. It does the same
 /// where `x` is constant too, as in `max(size - 3, 0)`. So a sum or difference of such values that reaches a minimum or
 /// a maximum is complemented twice, which keeps the two instructions from being joined.
-///
-/// It also ignores a shift by such a value if that is the width or more, where PTX promises 0 and LLVM relies on that.
-/// So such a shift selects its 0 explicitly.
 void respell_constant_subtractions(listing& lines);
 
 } // namespace falx::lowering::ptx

@@ -55,6 +55,7 @@
 #include "lowering/ptx/user_ptx.hpp"
 #include "lowering/ptx/vector_canonicalize.hpp"
 #include "lowering/ptx/warp_index.hpp"
+#include "lowering/ptx/wide_shifts.hpp"
 #include "lowering/step_runner.hpp"
 #include "lowering/transforms/contraction.hpp"
 #include "lowering/transforms/extensions.hpp"
@@ -207,6 +208,7 @@ private:
       optimise(entry, "uniform-warp-index",
                [&](llvm::Function& unit) { share_warp_index(unit, m_source.description.dimensions); });
     if (!llvm_versions::ptx_canonicalizes_vectors) step_each(module, "vector-canonicalize", scalarise_canonicalize);
+    step_each(module, "wide-shifts", bound_wide_shifts);
     step(module, "converge-barriers", converge_before_barriers);
     step(module, "atomics", lower_atomics, m_settings);
     dump(module, m_settings, std::string(label) + m_code.symbol);

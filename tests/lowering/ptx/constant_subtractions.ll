@@ -30,25 +30,3 @@ define void @clamps(ptr %args) #91 {
   store volatile i32 %a, ptr %p
   ret void
 }
-
-; A shift by a stable argument gives 0 without relying on an amount of 64 or more.
-; CHECK-LABEL: .entry shifts(
-; CHECK: setp.lt.u32 %fits, [[AMOUNT:%r[0-9]+]], 64; and.b32 %amount, [[AMOUNT]], 63; shl.b64 %moved, %rd{{[0-9]+}}, %amount; selp.b64 %rd{{[0-9]+}}, %moved, 0, %fits;
-define void @shifts(ptr %args) #91 {
-  %p = load ptr, ptr %args
-  %second = getelementptr i8, ptr %args, i64 8
-  %narrow = load i32, ptr %second
-  %amount = zext i32 %narrow to i64
-  %x = load volatile i64, ptr %p
-  %moved = shl i64 %x, %amount
-  %fits = icmp ult i32 %narrow, 64
-  %result = select i1 %fits, i64 %moved, i64 0
-  store volatile i64 %result, ptr %p
-  %is_last = icmp eq i32 %narrow, 70
-  br i1 %is_last, label %last, label %end
-last:
-  store volatile i64 1, ptr %p
-  br label %end
-end:
-  ret void
-}

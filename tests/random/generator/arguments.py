@@ -54,3 +54,16 @@ def clamped_difference(k: Draft, context: Context) -> str:
     difference = f"{name}(u32({from_arguments(k, 'u64')}) - {k.pick(k.value(context), '3u', from_arguments(k, 'u32'))})"
     clamped = k.absorb(f"u32(std::{k.pick('min', 'max')}<{name}>({difference}, {k.value(context)}))")
     return f"if ({from_arguments(k, 'u32')} % 7 != 0) {clamped}"
+
+
+@makes(STATEMENTS, "arguments", 2)
+def shifted_product(k: Draft, context: Context) -> str:
+    """NVIDIA's compiler has been wrong about shifting a product by a constant of 64 or more."""
+    amount = k.fresh("amount")
+    product = f"(u64({k.value(context)}) * {k.pick(3, 40, 12345, 2**32 - 5)}u)"
+    shifted = k.pick(
+        f"({amount} < 64 ? {product} << {amount} : 0)",
+        f"u64(u128({product}) << {amount} >> {k.pick(0, 40, 64)})",
+        f"u64((u128({product}) << 64 | {wide(k, context)}) >> {amount})",
+    )
+    return f"if (const u32 {amount} = {from_arguments(k, 'u32')} & 127; {amount} != 5) {k.absorb(f'fold({shifted})')}"
