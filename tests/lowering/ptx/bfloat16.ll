@@ -3,6 +3,7 @@
 ; RUN: lower ptx ptx_levels=80 | check --check-prefix=PTX
 ; RUN: lower ptx ptx_levels=80 show=portable-bfloat16 disabled=bfloat16-instructions | check --check-prefix=OFF
 ; RUN: lower ptx show=portable-bfloat16 disabled=newer-levels | check --check-prefix=OFF
+; RUN: lower ptx ptx_levels=80 fast_math=1 | check --check-prefix=FAST
 
 declare i16 @__falx_rounded_bfloat16(i16, float) nounwind memory(none)
 
@@ -80,5 +81,18 @@ define void @in_float(ptr %args) #91 {
   %quotient = fdiv float %real, 3.0
   %second = call i16 @__falx_rounded_bfloat16(i16 7, float %quotient)
   store volatile i16 %second, ptr %p
+  ret void
+}
+
+; Before sm_90, PTX has no conversion of a bfloat16 that flushes subnormal numbers.
+; FAST-LABEL: .entry widened(
+; FAST-NOT: cvt.ftz.f32.bf16
+; FAST: mul{{.*}}.ftz.f32
+define void @widened(ptr %args) #91 {
+  %p = load ptr, ptr %args
+  %narrow = load volatile bfloat, ptr %p
+  %real = fpext bfloat %narrow to float
+  %product = fmul float %real, 257.0
+  store volatile float %product, ptr %p
   ret void
 }
