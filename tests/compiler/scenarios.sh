@@ -22,7 +22,7 @@ errors_name_a_source_that_lies_beside_the_build_folder() {
 
 a_file_of_several_batches_gives_one_object_for_any_number_of_jobs() {
   for jobs in 1 64; do
-    MAKEFLAGS=-j$jobs falx++ -O2 -g -fsycl-targets=host:avx2,cuda -ftime-trace -c "$inputs/batches.cpp" -o "$jobs.o"
+    MAKEFLAGS=-j$jobs falx++ -O2 -g -fsycl-targets=host:avx2,host:neon,cuda -ftime-trace -c "$inputs/batches.cpp" -o "$jobs.o"
   done
   cmp 1.o 64.o
   (($(grep -o '"name":"Lower host"' 1.json | wc -l) > 1))

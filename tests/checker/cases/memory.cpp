@@ -83,6 +83,28 @@ CASE(outside_private_array, "out-of-bounds", "a private array") {
   require(*out == 3);
 }
 
+// AArch64 passes such a small structure in integers, both to a function and back from it.
+struct view {
+  int* first;
+  int size;
+
+  view without_first() const { return {first + 1, size - 1}; }
+};
+
+void number(view all) {
+  for (int i = 0; i < all.size; ++i) all.first[i] = i;
+}
+
+CASE(outside_private_array_through_a_view, "out-of-bounds", "a private array") {
+  int* out = zeros(q, 1);
+  q.single_task([=] {
+     int counts[4] = {};
+     number(view{counts, faulty ? 5 : 4}.without_first());
+     *out = counts[*out + 3];
+   }).wait();
+  require(*out == 2);
+}
+
 CASE(kernel_after_free, "use-after-free", "It was freed at") {
   int* old = zeros(q, 16);
   sycl::free(old, q);

@@ -8,6 +8,12 @@ constexpr bool for_gpus = true;
 constexpr bool for_gpus = false;
 #endif
 
+#ifdef __aarch64__
+#define ADD_1000 "add %w0, %w0, #1000"
+#else
+#define ADD_1000 "addl $1000, %0"
+#endif
+
 int main() {
   sycl::queue q{sycl::cpu_selector_v};
   int* p = sycl::malloc_shared<int>(16, q);
@@ -40,8 +46,8 @@ int main() {
   q.single_task<class absent>([=] { *p += 100; }).wait();
 #endif
 
-  // CHECK-DAG: left_out.cpp:[[@LINE+1]]:{{.*}} warning: kernel 'x86' is built for the CPU alone: it uses inline assembly
-  q.single_task<class x86>([=] { asm("addl $1000, %0" : "+r"(*p)); }).wait();
+  // CHECK-DAG: left_out.cpp:[[@LINE+1]]:{{.*}} warning: kernel 'assembly' is built for the CPU alone: it uses inline assembly
+  q.single_task<class assembly>([=] { asm(ADD_1000 : "+r"(*p)); }).wait();
 
   // CHECK-DAG: left_out.cpp:[[@LINE+1]]:{{.*}} warning: kernel 'wide' is left out of the ptx target: it requires work-groups larger
   q.parallel_for<class wide>(sycl::nd_range<1>(2048, 2048), [=](sycl::nd_item<1> item) [[sycl::reqd_work_group_size(2048)]] {
