@@ -8,6 +8,8 @@ target_link_libraries(falx PRIVATE falx_internal)
 falx_use_header_set(falx runtime)
 # It is never unloaded, since its threads outlive a plugin that is closed.
 target_link_options(falx PRIVATE LINKER:--gc-sections,--as-needed,-z,nodelete "LINKER:--version-script=${exports}")
+# With DT_RPATH, which conda-forge's linker writes, the environment's drivers would win over those in LD_LIBRARY_PATH.
+target_link_options(falx PRIVATE LINKER:--enable-new-dtags)
 
 # All that falx++ needs in order to compile.
 add_custom_target(falx_compiler)
