@@ -3,7 +3,7 @@
 #include "selection/pattern.hpp"
 #include "selection/text.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sched.h>
 
 #include <bitset>

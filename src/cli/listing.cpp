@@ -4,7 +4,7 @@
 #include "selection/names.hpp"
 #include "selection/text.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace falx::cli {
 namespace {

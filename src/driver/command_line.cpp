@@ -8,7 +8,7 @@
 #include "lowering/optimisations.hpp"
 #include "support/llvm_versions.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <llvm/ADT/StringExtras.h>
 
 #include FALX_CLANG_OPTIONS_HEADER

@@ -9,7 +9,7 @@
 #include "support/llvm_versions.hpp"
 #include "support/pages.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <llvm/Support/CommandLine.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/MemoryBuffer.h>

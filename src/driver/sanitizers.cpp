@@ -3,7 +3,7 @@
 #include "support/llvm_versions.hpp"
 #include "support/text.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <llvm/ADT/StringExtras.h>
 
 #include FALX_CLANG_OPTIONS_HEADER

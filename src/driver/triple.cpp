@@ -2,7 +2,7 @@
 
 #include "driver/targets.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <llvm/BinaryFormat/ELF.h>
 #include <llvm/Support/Endian.h>
 #include <llvm/Support/FileSystem.h>

@@ -2,7 +2,7 @@
 
 #include <sycl/exception.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace falx {
 

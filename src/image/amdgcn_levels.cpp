@@ -1,6 +1,6 @@
 #include "image/amdgcn_levels.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>

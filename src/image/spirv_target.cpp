@@ -2,7 +2,7 @@
 
 #include "image/ordered_levels.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace falx::image {
 namespace {

@@ -3,7 +3,7 @@
 #include "image/format_1_migration.hpp"
 #include "image/validation.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>

@@ -2,7 +2,7 @@
 
 #include "selection/architecture.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -6,7 +6,7 @@
 #include "selection/text.hpp"
 #include "selection/warnings.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -4,7 +4,7 @@
 #include "selection/strength.hpp"
 #include "selection/text.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

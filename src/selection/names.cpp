@@ -2,7 +2,7 @@
 
 #include "selection/text.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <charconv>
 

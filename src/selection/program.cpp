@@ -3,7 +3,7 @@
 #include "selection/code_choice.hpp"
 #include "selection/text.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

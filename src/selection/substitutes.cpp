@@ -1,6 +1,6 @@
 #include "selection/substitutes.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -2,7 +2,7 @@
 #include "targets/architectures.hpp"
 #include "targets/descriptor.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -2,7 +2,7 @@
 
 #include "cpu/compiled_module.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include <bit>

@@ -1,6 +1,6 @@
 #include "cpu/kernel_generator.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <functional>

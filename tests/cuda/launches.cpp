@@ -3,7 +3,7 @@
 #include "backends/cuda/allocations.hpp"
 #include "fixture.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 namespace falx::backends {

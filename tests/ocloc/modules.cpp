@@ -5,7 +5,7 @@
 #include "backends/opencl/build.hpp"
 #include "cli/elf.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <fstream>

@@ -1,6 +1,6 @@
 #include "backends/cuda/block_coarsening.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -2,7 +2,7 @@
 
 #include "support/optimisations.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace falx::backends::cuda {
 namespace {

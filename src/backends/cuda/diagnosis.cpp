@@ -3,7 +3,7 @@
 #include "backends/common/system.hpp"
 #include "backends/pci.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <unistd.h>
 

@@ -8,7 +8,7 @@
 
 #include <sycl/exception.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdlib>
 

@@ -7,7 +7,7 @@
 #include "image/ptx_abi.hpp"
 #include "support/text.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

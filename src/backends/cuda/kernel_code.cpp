@@ -5,7 +5,7 @@
 
 #include <sycl/exception.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <ctime>
 

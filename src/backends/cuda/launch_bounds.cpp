@@ -1,6 +1,6 @@
 #include "backends/cuda/launch_bounds.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace falx::backends::cuda {
 namespace {

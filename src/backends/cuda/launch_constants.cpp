@@ -2,7 +2,7 @@
 
 #include "image/formula.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace falx::backends::cuda {
 

@@ -4,7 +4,7 @@
 #include "image/amdgcn_levels.hpp"
 #include "selection/text.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <algorithm>

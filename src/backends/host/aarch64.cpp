@@ -3,7 +3,7 @@
 #include "backends/host/architecture.hpp"
 #include "backends/host/arm_models.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <fstream>

@@ -5,7 +5,7 @@
 #include "image/host_architectures.hpp"
 #include "support/text.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdlib>
 

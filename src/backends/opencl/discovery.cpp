@@ -4,7 +4,7 @@
 #include "backends/opencl/query.hpp"
 #include "support/driver_scope.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sycl/exception.hpp>
 
 #include <cstdlib>

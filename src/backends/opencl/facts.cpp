@@ -5,7 +5,7 @@
 #include "backends/pci.hpp"
 #include "image/spirv_abi.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <bit>
 #include <cstdio>

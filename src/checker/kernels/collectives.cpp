@@ -6,7 +6,7 @@
 #include "checker/kernels/sites.hpp"
 #include "checker/memory/atomics.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <bit>
 

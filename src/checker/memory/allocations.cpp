@@ -3,7 +3,7 @@
 #include "checker/base/budget.hpp"
 #include "support/pages.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/mman.h>
 
 #include <cstring>

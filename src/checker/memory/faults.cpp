@@ -3,7 +3,7 @@
 #include "checker/memory/shadow.hpp"
 #include "support/pages.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/mman.h>
 
 namespace falx::checking {

@@ -2,7 +2,7 @@
 
 #include "checker/base/budget.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace falx::checking {
 namespace {

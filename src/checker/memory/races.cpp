@@ -2,7 +2,7 @@
 
 #include "checker/memory/allocations.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace falx::checking {
 namespace {

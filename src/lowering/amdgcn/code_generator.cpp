@@ -4,7 +4,7 @@
 #include "lowering/scratch_file.hpp"
 #include "support/check.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <llvm/Object/ELFObjectFile.h>
 #include <llvm/Support/Endian.h>
 #include <llvm/Support/Program.h>

@@ -4,7 +4,7 @@
 #include "lowering/builtins.hpp"
 #include "lowering/transforms/sub_group_queries.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <llvm/IR/MDBuilder.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 

@@ -25,7 +25,7 @@
 #include "lowering/transforms/wide_subsets.hpp"
 #include "support/llvm_versions.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
 namespace falx::lowering {

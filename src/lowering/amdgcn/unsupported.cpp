@@ -4,7 +4,7 @@
 #include "lowering/analysis/reachability.hpp"
 #include "lowering/transforms/isolate.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace falx::lowering::amdgcn {
 namespace {

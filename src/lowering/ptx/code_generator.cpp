@@ -5,7 +5,7 @@
 #include "lowering/scratch_file.hpp"
 #include "support/llvm_versions.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <llvm/Support/Program.h>
 
 namespace falx::lowering::ptx {

@@ -6,7 +6,7 @@
 #include "lowering/ptx/marks.hpp"
 #include "lowering/target.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <llvm/IR/InlineAsm.h>
 
 namespace falx::lowering::ptx {

@@ -4,6 +4,7 @@
 #include "lowering/editing.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <llvm/IR/Constants.h>
 
 namespace falx::lowering::ptx {

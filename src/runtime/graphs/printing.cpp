@@ -2,7 +2,7 @@
 
 #include "runtime/common/sizes.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 
