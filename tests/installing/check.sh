@@ -20,7 +20,9 @@ case_tarball() {
   make_package TGZ
   mkdir "$moved"
   tar -xf falx-*.tar.gz --strip-components 1 -C "$moved"
-  expect_none "files that name the checkout" "$(grep -rlF -e "$source_folder/" -e "$build_folder/" "$moved")"
+  # The tarball must name its Clang, which ./dev may have installed in .deps/.
+  expect_none "files that name the checkout" \
+    "$(LC_ALL=C grep -rlP "\Q$source_folder/\E(?!\.deps/)|\Q$build_folder/\E" "$moved")"
   expect_none "links that are absolute or broken" "$(find "$moved" -lname '/*' -o -xtype l)"
   expect_none "names of other implementations" \
     "$(find "$moved" -path '*/lib/falx' -prune -o -regextype egrep \
