@@ -2,6 +2,8 @@
 
 #include "checker/order/threads.hpp"
 
+#include <algorithm>
+
 namespace falx::checking {
 namespace {
 
