@@ -11,3 +11,15 @@ define void @stores(ptr %args) #91 {
   store volatile i32 undef, ptr %from_memory
   ret void
 }
+
+; An access claims an alignment of at most 8 bytes.
+; CHECK: load volatile float, {{.*}}, align 8
+; CHECK: store volatile float {{.*}}, align 8
+; CHECK: store volatile i16 1, {{.*}}, align 1
+define void @aligned(ptr %args) #91 {
+  %p = load ptr, ptr %args
+  %x = load volatile float, ptr %p, align 64
+  store volatile float %x, ptr %p, align 16
+  store volatile i16 1, ptr %p, align 1
+  ret void
+}

@@ -204,9 +204,15 @@ private:
     return type->isPointerTy() ? m_out.getInt64Ty() : type->isIntegerTy(1) ? m_out.getInt8Ty() : type;
   }
 
+  /// No access is wider than 8 bytes, and none claims more. PoCL vectorises across work-items, and takes an active
+  /// one's alignment for the whole vector's, so that AVX-512's aligned masked move faults.
+  static llvm::Align alignment_of(llvm::Instruction& access) {
+    return std::min(llvm::getLoadStoreAlignment(&access), llvm::Align(8));
+  }
+
   Value* load(llvm::LoadInst& old, llvm::Type* type) {
     Value* loaded =
-        m_out.CreateAlignedLoad(stored_type(type), value(old.getPointerOperand()), old.getAlign(), old.isVolatile());
+        m_out.CreateAlignedLoad(stored_type(type), value(old.getPointerOperand()), alignment_of(old), old.isVolatile());
     return type->isPointerTy()    ? as_bytes(m_out.CreateIntToPtr(loaded, type))
            : type->isIntegerTy(1) ? lowest_bit(loaded)
                                   : loaded;
@@ -215,7 +221,7 @@ private:
   Value* store(llvm::StoreInst& old) {
     Value* source = old.getValueOperand();
     Value* stored = source->getType()->isPointerTy() ? address(source) : number(source, m_out.getInt8Ty(), false);
-    return m_out.CreateAlignedStore(stored, value(old.getPointerOperand()), old.getAlign(), old.isVolatile());
+    return m_out.CreateAlignedStore(stored, value(old.getPointerOperand()), alignment_of(old), old.isVolatile());
   }
 
   Value* from_the_end(unsigned count) { return m_new.getArg(m_new.arg_size() - count); }
