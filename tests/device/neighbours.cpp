@@ -202,6 +202,22 @@ DEVICE_TEST(neighbours, only_the_active_work_items_addresses_are_aligned) {
   for (int i = 1; i <= 6; ++i) EXPECT_EQ(lines[i].first, 16.F * i - 3);
 }
 
+DEVICE_TEST(neighbours, have_their_own_private_arrays) {
+  const auto compute = [](unsigned word, std::size_t size) {
+    // A driver that knows the group's size removes this loop, and may then vectorise across work-items.
+    for (std::size_t left = size / group_size; left != 0; --left) word = word * word + 1;
+#pragma unroll
+    for (int round = 0; round < 12; ++round) word = (word ^ word >> 7) * 0x9e3779b1;
+    const unsigned choices[4] = {word, word * 3, word ^ 5, word * word};
+    return choices[word & 3];
+  };
+  auto words = make_shared_vector<unsigned>(q, 4 * group_size);
+  q.parallel_for(sycl::nd_range<1>(words.size(), group_size), [=, out = words.data()](nd_item<1> it) {
+     out[it.get_global_id(0)] = compute(it.get_global_id(0), it.get_local_range(0));
+   }).wait();
+  for (unsigned i = 0; i < words.size(); ++i) ASSERT_EQ(words[i], compute(i, group_size)) << i;
+}
+
 DEVICE_TEST(neighbours, one_work_item_in_sixteen_stores_one_byte) {
   auto bytes = make_shared_vector<std::uint8_t>(q, group_size, 9);
   results_of(q, [out = bytes.data()](nd_item<1> it, int id, int* local) {

@@ -15,6 +15,18 @@ bool has_loops(const llvm::Function& function) {
   return !loops.empty();
 }
 
+/// Returns a block that goes round once and then on to `next`. Its accesses are volatile, so no optimiser removes it.
+llvm::BasicBlock* make_lasting_loop(llvm::BasicBlock& next) {
+  llvm::Function& entry = *next.getParent();
+  builder out(&entry.getEntryBlock().front());
+  llvm::Value* again = out.CreateAlloca(out.getInt8Ty());
+  llvm::BasicBlock* loop = llvm::BasicBlock::Create(entry.getContext(), "", &entry);
+  out.SetInsertPoint(loop);
+  out.CreateStore(out.getInt8(0), again, /*isVolatile=*/true);
+  out.CreateCondBr(out.CreateIsNull(out.CreateLoad(out.getInt8Ty(), again, /*isVolatile=*/true)), &next, loop);
+  return loop;
+}
+
 } // namespace
 
 void add_decoy_loop(llvm::Function& entry) {
@@ -23,6 +35,8 @@ void add_decoy_loop(llvm::Function& entry) {
   const auto block = [&] { return llvm::BasicBlock::Create(entry.getContext(), "", &entry); };
   llvm::BasicBlock& start = entry.getEntryBlock();
   llvm::BasicBlock* body = split_off_body(start);
+  const auto variables = instructions_of<llvm::AllocaInst>(entry);
+  llvm::BasicBlock* after_decoy = has_barriers || variables.empty() ? body : make_lasting_loop(*body);
   llvm::BasicBlock* test = block();
   llvm::BasicBlock* first_half = block();
   llvm::BasicBlock* second_half = block();
@@ -33,15 +47,14 @@ void add_decoy_loop(llvm::Function& entry) {
   start.getTerminator()->eraseFromParent();
   // No launch has zero groups, which the driver's optimiser cannot know.
   out.SetInsertPoint(test);
-  out.CreateCondBr(out.CreateIsNull(read_variable(out, "NumWorkgroups", 0)), first_half, body);
+  out.CreateCondBr(out.CreateIsNull(read_variable(out, "NumWorkgroups", 0)), first_half, after_decoy);
 
   out.SetInsertPoint(first_half);
   llvm::PHINode* count = out.CreatePHI(out.getInt64Ty(), 2);
   count->addIncoming(out.getInt64(0), test);
   call_barrier(out, work_group_scope);
   if (has_barriers)
-    for (llvm::AllocaInst* variable : instructions_of<llvm::AllocaInst>(entry))
-      out.CreateLoad(out.getInt8Ty(), variable, /*isVolatile=*/true);
+    for (llvm::AllocaInst* variable : variables) out.CreateLoad(out.getInt8Ty(), variable, /*isVolatile=*/true);
   out.CreateCondBr(out.CreateICmpEQ(count, read_variable(out, "WorkgroupId", 0)), leave, second_half);
   out.SetInsertPoint(second_half);
   call_barrier(out, work_group_scope);

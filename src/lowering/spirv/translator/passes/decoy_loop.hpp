@@ -13,6 +13,10 @@ namespace falx::lowering::spirv {
 ///
 /// The other method has a bug too: all work-items share an alloca that is used after a barrier only through pointers
 /// that were computed before it. So the decoy also loads from each alloca directly.
+///
+/// In a kernel with no barrier, that would only waste stack, because its work-items run one after another. But they
+/// share each alloca even if PoCL vectorises them, as it may once it has removed the kernel's loops. So a kernel with
+/// allocas and no barrier also gets a loop that cannot be removed.
 void add_decoy_loop(llvm::Function& entry);
 
 } // namespace falx::lowering::spirv
