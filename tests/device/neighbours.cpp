@@ -202,12 +202,18 @@ DEVICE_TEST(neighbours, only_the_active_work_items_addresses_are_aligned) {
   for (int i = 1; i <= 6; ++i) EXPECT_EQ(lines[i].first, 16.F * i - 3);
 }
 
+/// Enough arithmetic that a driver for a CPU finds a kernel worth vectorising.
+unsigned scrambled(unsigned word) {
+#pragma unroll
+  for (int round = 0; round < 12; ++round) word = (word ^ word >> 7) * 0x9e3779b1;
+  return word;
+}
+
 DEVICE_TEST(neighbours, have_their_own_private_arrays) {
   const auto compute = [](unsigned word, std::size_t size) {
     // A driver that knows the group's size removes this loop, and may then vectorise across work-items.
     for (std::size_t left = size / group_size; left != 0; --left) word = word * word + 1;
-#pragma unroll
-    for (int round = 0; round < 12; ++round) word = (word ^ word >> 7) * 0x9e3779b1;
+    word = scrambled(word);
     const unsigned choices[4] = {word, word * 3, word ^ 5, word * word};
     return choices[word & 3];
   };
@@ -216,6 +222,21 @@ DEVICE_TEST(neighbours, have_their_own_private_arrays) {
      out[it.get_global_id(0)] = compute(it.get_global_id(0), it.get_local_range(0));
    }).wait();
   for (unsigned i = 0; i < words.size(); ++i) ASSERT_EQ(words[i], compute(i, group_size)) << i;
+}
+
+DEVICE_TEST(neighbours, some_read_at_a_quotient_that_all_share) {
+  constexpr std::size_t items = 4 * group_size;
+  auto table = make_shared_vector<unsigned>(q, 2 * items);
+  std::iota(table.begin(), table.end(), 5U);
+  const auto compute = [in = table.data(), length = table.size(), parts = table[0]](std::size_t i) {
+    const unsigned word = scrambled(in[i]);
+    return (word & 64) != 0 ? word + in[i + length / parts] : word;
+  };
+  auto words = make_shared_vector<unsigned>(q, items);
+  q.parallel_for(sycl::nd_range<1>(items, group_size), [=, out = words.data()](nd_item<1> it) {
+     out[it.get_global_id(0)] = compute(it.get_global_id(0));
+   }).wait();
+  for (std::size_t i = 0; i < items; ++i) ASSERT_EQ(words[i], compute(i)) << i;
 }
 
 DEVICE_TEST(neighbours, one_work_item_in_sixteen_stores_one_byte) {

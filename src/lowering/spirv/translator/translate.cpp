@@ -20,6 +20,7 @@
 #include "lowering/spirv/translator/passes/make_entry.hpp"
 #include "lowering/spirv/translator/passes/maths.hpp"
 #include "lowering/spirv/translator/passes/narrow_ids.hpp"
+#include "lowering/spirv/translator/passes/opaque_divisors.hpp"
 #include "lowering/spirv/translator/passes/paired_maths.hpp"
 #include "lowering/spirv/translator/passes/pointer_constants.hpp"
 #include "lowering/spirv/translator/passes/printf.hpp"
@@ -98,6 +99,7 @@ rebuilt_kernel legalise(const kernel& source, const options& settings, pass_runn
   run_step(*module, settings, "constant-expressions", each_body(expand_constant_expressions));
   run_step(*module, settings, "freezes", each_body(remove_freezes));
   run_optimisation(*copy.function, settings, "id-ranges", assume_narrow_ids, dimensions);
+  run_step(*copy.function, settings, "opaque-divisors", hide_divisors);
   run_step(*copy.function, settings, "swapped-phis", demote_swapped_phis);
   run_step(*copy.function, settings, "decoy-loop", add_decoy_loop);
 
