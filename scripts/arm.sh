@@ -42,9 +42,18 @@ check_on_arm() {
   (ulimit -v 30000000 && "$emulator" "$cross/checker_cases")
 }
 
+run_on_large_pages() {
+  local program
+  python3 tests/arm/pad_loader.py "$sysroot/lib/ld-linux-aarch64.so.1" "$cross/loader"
+  for program in "$cross"/tests/bin/device/* "$cross/tests/bin/unit/host_backend_tests"; do
+    echo "${program##*/}"
+    QEMU_PAGESIZE=65536 "$emulator" "$cross/loader" "$program" --gtest_brief=1 '--gtest_filter=-absent.*'
+  done
+}
+
 # dev_arm [PART...]
 dev_arm() {
-  local part parts=("$@") all=(device runtime images fuzz checker compiler)
+  local part parts=("$@") all=(device runtime pages images fuzz checker compiler)
   # The cross build is where falx++ looks for AArch64's libfalx.
   local cross=build/aarch64-linux-gnu emulator=$PWD/tests/arm/qemu.sh
   local cross_flags=(--target=aarch64-linux-gnu "--sysroot=$sysroot")
@@ -69,6 +78,10 @@ dev_arm() {
       runtime)
         build "$cross" falx_runtime_tests
         run_tests "$cross" --label-regex runtime --label-exclude device
+        ;;
+      pages)
+        build "$cross" falx_device_tests host_backend_tests
+        run_on_large_pages
         ;;
       images)
         build build image_validity
