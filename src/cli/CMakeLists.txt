@@ -12,7 +12,8 @@ falx_use_header_set(falx_cli standard)
 add_executable(falx_tool main.cpp)
 target_link_libraries(falx_tool PRIVATE falx_cli falx_local_machine CLI11::CLI11)
 target_compile_options(falx_tool PRIVATE $<$<CONFIG:Release>:-O1>)
-target_link_options(falx_tool PRIVATE LINKER:--gc-sections)
+# It must find the same drivers as libfalx, so it too has DT_RUNPATH.
+target_link_options(falx_tool PRIVATE LINKER:--gc-sections,--enable-new-dtags)
 set_target_properties(falx_tool PROPERTIES OUTPUT_NAME falx RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 add_custom_command(TARGET falx_tool POST_BUILD
   COMMAND "${CMAKE_COMMAND}" -E create_symlink falx "${PROJECT_BINARY_DIR}/bin/sycl-ls" VERBATIM)
