@@ -116,6 +116,20 @@ rebuilt_kernel legalise(const kernel& source, const options& settings, pass_runn
   return result;
 }
 
+/// The back end imports a built-in that it does not know. That is valid SPIR-V, but a driver need not resolve it.
+bool imports_a_function(llvm::ArrayRef<std::uint32_t> words) {
+  constexpr std::size_t header_words = 5;
+  constexpr std::uint16_t op_function_end = 56;
+  constexpr std::uint16_t op_label = 248;
+  bool has_body = false;
+  for (std::size_t at = header_words; at < words.size(); at += words[at] >> 16) {
+    const auto opcode = static_cast<std::uint16_t>(words[at]);
+    if (opcode == op_label) has_body = true;
+    if (opcode == op_function_end && !std::exchange(has_body, false)) return true;
+  }
+  return false;
+}
+
 void validate(const std::string& bytes) {
   std::vector<std::uint32_t> words(bytes.size() / 4);
   std::memcpy(words.data(), bytes.data(), words.size() * 4);
@@ -127,6 +141,7 @@ void validate(const std::string& bytes) {
   checks.SetFriendlyNames(false);
   if (!tools.Validate(words.data(), words.size(), checks))
     throw refusal("LLVM made invalid SPIR-V of it (" + llvm::StringRef(fault).split('\n').first + ")");
+  if (imports_a_function(words)) throw refusal("it needs a built-in that LLVM's SPIR-V back end does not know");
 }
 
 std::string generate(const rebuilt_kernel& kernel) {

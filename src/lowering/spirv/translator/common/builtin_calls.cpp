@@ -1,5 +1,7 @@
 #include "lowering/spirv/translator/common/builtin_calls.hpp"
 
+#include <llvm/ADT/StringSwitch.h>
+
 namespace falx::lowering::spirv {
 namespace {
 
@@ -15,6 +17,19 @@ std::string code_of(const llvm::Type& type) {
   for (const auto [bits, code] : {std::pair{1, "b"}, {8, "c"}, {16, "s"}, {32, "i"}, {64, "l"}})
     if (type.isIntegerTy(bits)) return code;
   throw refusal("it computes with the type " + text_of(type));
+}
+
+/// LLVM 21's back end knows these variables only by OpenCL C's names. It would leave the others as imported functions.
+llvm::StringRef name_for_back_end(llvm::StringRef name) {
+  return llvm::StringSwitch<llvm::StringRef>(name)
+      .Case("__spirv_BuiltInLocalInvocationId", "get_local_id")
+      .Case("__spirv_BuiltInWorkgroupSize", "get_local_size")
+      .Case("__spirv_BuiltInWorkgroupId", "get_group_id")
+      .Case("__spirv_BuiltInNumWorkgroups", "get_num_groups")
+      .Case("__spirv_BuiltInSubgroupLocalInvocationId", "get_sub_group_local_id")
+      .Case("__spirv_BuiltInSubgroupMaxSize", "get_max_sub_group_size")
+      .Case("__spirv_BuiltInSubgroupId", "get_sub_group_id")
+      .Default(name);
 }
 
 } // namespace
@@ -41,7 +56,7 @@ llvm::StringRef builtin_name(const llvm::Function& function) {
 }
 
 llvm::Function* declare_mangled(llvm::Module& module, const llvm::Function& builtin, llvm::FunctionType* type) {
-  const llvm::StringRef name = builtin_name(builtin);
+  const llvm::StringRef name = name_for_back_end(builtin_name(builtin));
   std::string mangled = "_Z" + std::to_string(name.size()) + name.str() + (type->getNumParams() == 0 ? "v" : "");
   for (const llvm::Type* operand : type->params()) {
     mangled += code_of(*operand);
