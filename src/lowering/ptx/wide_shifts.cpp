@@ -3,6 +3,9 @@
 #include "lowering/editing.hpp"
 #include "lowering/ptx/common.hpp"
 
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/Support/KnownBits.h>
+
 namespace falx::lowering::ptx {
 
 void bound_wide_shifts(llvm::Function& function) {
@@ -20,6 +23,9 @@ void bound_wide_shifts(llvm::Function& function) {
       llvm::Value* const moved = out.CreateBinOp(shift->getOpcode(), result, llvm::ConstantInt::get(type, step));
       result = out.CreateSelect(out.CreateIsNotNull(out.CreateAnd(amount, step)), moved, result);
     }
+    if (width == 64 && llvm::computeKnownBits(amount, function.getDataLayout()).getMaxValue().uge(64))
+      result = out.CreateSelect(out.CreateICmpULT(amount, llvm::ConstantInt::get(type, 64)), result,
+                                llvm::Constant::getNullValue(type));
     replace(*shift, result);
   }
 }

@@ -1,18 +1,17 @@
 ; No 64-bit left shift in the PTX can be by 64 or more.
 ; RUN: lower ptx disabled=all | check
 
-; CHECK-LABEL: .entry guarded(
+; A larger amount gives 0, as libdevice expects.
+; CHECK-LABEL: .entry plain(
 ; CHECK: and.b32 [[AMOUNT:%r[0-9]+]], %r{{[0-9]+}}, 63;
 ; CHECK: shl.b64 [[MOVED:%rd[0-9]+]], %rd{{[0-9]+}}, [[AMOUNT]];
 ; CHECK: selp.b64 %rd{{[0-9]+}}, [[MOVED]], 0,
-define void @guarded(ptr %args) #91 {
+define void @plain(ptr %args) #91 {
   %p = load ptr, ptr %args
   %x = load volatile i64, ptr %p
   %amount = load volatile i64, ptr %p
   %moved = shl i64 %x, %amount
-  %fits = icmp ult i64 %amount, 64
-  %result = select i1 %fits, i64 %moved, i64 0
-  store volatile i64 %result, ptr %p
+  store volatile i64 %moved, ptr %p
   ret void
 }
 
@@ -33,7 +32,7 @@ define void @wider(ptr %args) #91 {
 }
 
 ; CHECK-LABEL: .entry harmless(
-; CHECK-NOT: 63;
+; CHECK-NOT: {{63;|selp}}
 define void @harmless(ptr %args) #91 {
   %p = load ptr, ptr %args
   %x = load volatile i64, ptr %p
@@ -43,5 +42,8 @@ define void @harmless(ptr %args) #91 {
   %y = load volatile i32, ptr %p
   %left = shl i32 %y, %y
   store volatile i32 %left, ptr %p
+  %small = lshr i64 %amount, 59
+  %bounded = shl i64 %x, %small
+  store volatile i64 %bounded, ptr %p
   ret void
 }
