@@ -30,3 +30,23 @@ define void @clamps(ptr %args) #91 {
   store volatile i32 %a, ptr %p
   ret void
 }
+
+; A constant stays one through a literal that is held in a register, and through taking its high half.
+; CHECK-LABEL: .entry indirect(
+; CHECK: mov.b64 {{%rd[0-9]+}}, 1;
+; CHECK-NOT: sub.s32
+; CHECK-COUNT-2: not.b32 %sum, %r{{[0-9]+}}; add.s32 %sum, %sum, %r{{[0-9]+}}; add.s32 %r{{[0-9]+}}, %sum, 1;
+define void @indirect(ptr %args) #91 {
+  %p = load ptr, ptr %args
+  %size = call i64 @__falx_local_size(i32 0)
+  %bit = shl i64 1, %size
+  %low = trunc i64 %bit to i32
+  %upper = lshr i64 %bit, 32
+  %high = trunc i64 %upper to i32
+  %x = load volatile i32, ptr %p
+  %first = sub i32 %low, %x
+  store volatile i32 %first, ptr %p
+  %second = sub i32 %high, %x
+  store volatile i32 %second, ptr %p
+  ret void
+}
