@@ -7,6 +7,7 @@
 #include <cstdlib>
 #include <cstring>
 #include <limits>
+#include <numeric>
 
 namespace {
 
@@ -93,16 +94,18 @@ DEVICE_TEST(stable_arguments, shift_bits_out) {
 
 DEVICE_TEST(stable_arguments, keep_the_sign_of_a_clamped_difference) {
   specialise("always");
-  const auto compute = [](int i, unsigned bit, std::uint64_t word) {
-    const std::uint64_t mask = std::uint64_t{1} << (bit & 63) ^ word << (word & 31);
-    return std::max(static_cast<int>(mask) - i, -50) + 3 * std::min(static_cast<int>(mask >> 32) - i, 9);
+  const auto compute = [](int x, int y, unsigned bit, unsigned word) {
+    const std::uint64_t mask = std::uint64_t{1} << (bit & 63) ^ std::uint64_t{word} << (word & 31);
+    return x ^ std::max(static_cast<int>(mask) - x, y);
   };
-  auto values = make_shared_vector<int>(q, items);
+  auto values = make_shared_vector<int>(q, 2 * items, -50);
   for (const unsigned bit : {5, 36}) {
-    q.parallel_for(items, [=, word = std::uint64_t{3}, data = values.data()](std::size_t i) {
-       if (bit % 7 != 0 && word != 0) data[i] = compute(static_cast<int>(i), bit, word);
+    std::iota(values.begin(), values.begin() + items, 0);
+    q.parallel_for(items, [=, word = 3U, data = values.data()](std::size_t i) {
+       // The conditions are what makes both arguments worth compiling in.
+       if (bit % 7 != 0 && word % 7 != 0) data[i] = compute(data[i], data[items + i], bit, word);
      }).wait_and_throw();
-    for (std::size_t i = 0; i < items; ++i) ASSERT_EQ(values[i], compute(static_cast<int>(i), bit, 3)) << bit;
+    for (std::size_t i = 0; i < items; ++i) ASSERT_EQ(values[i], compute(static_cast<int>(i), -50, bit, 3)) << bit;
   }
 }
 
