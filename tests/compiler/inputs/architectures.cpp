@@ -16,8 +16,9 @@ int main() {
      }).else_if_architecture_is<syclex::architecture::x86_64>([&] {
          asm volatile("addl %0, %0" : "+r"(*value));
        }).else_if_architecture_is<syclex::architecture::aarch64>([&] {
-         asm volatile("add %w0, %w0, %w0" : "+r"(*value));
-       }).otherwise([&] { *value = 0; });
+           asm volatile("add %w0, %w0, %w0" : "+r"(*value));
+         })
+         .otherwise([&] { *value = 0; });
    }).wait();
   std::printf("%d\n", *value);
   sycl::free(value, q);
