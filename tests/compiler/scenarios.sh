@@ -231,6 +231,12 @@ sanitizers_report_a_kernels_overrun_with_its_line() {
   fails ./program overrun | says "#0 .*debugged.cpp:$line"
 }
 
+an_assertion_in_a_kernel_works_under_sanitizers() {
+  falx++ -O1 -fsanitize=address,undefined "$inputs/asserting.cpp" -o program
+  ./program
+  fails ./program false | says 'argc == 1'
+}
+
 kernels_cross_files_in_libraries_that_come_and_go() {
   clang "$inputs/loader.c" -o loader
   falx++ -fPIC -c "$inputs/plugin.cpp"

@@ -14,9 +14,9 @@ namespace {
 using llvm::Attribute;
 
 bool is_instrumentation(const llvm::Function& callee) {
-  return llvm::any_of(std::initializer_list<llvm::StringRef>{"__ubsan_", "__sanitizer_", "llvm.ubsantrap",
-                                                             "llvm.instrprof.", "llvm.var.annotation", "llvm.fake.use",
-                                                             "llvm.pseudoprobe", "llvm.xray."},
+  return llvm::any_of(std::initializer_list<llvm::StringRef>{"__ubsan_", "__sanitizer_", "__asan_handle_no_return",
+                                                             "llvm.ubsantrap", "llvm.instrprof.", "llvm.var.annotation",
+                                                             "llvm.fake.use", "llvm.pseudoprobe", "llvm.xray."},
                       [&](llvm::StringRef prefix) { return callee.getName().starts_with(prefix); });
 }
 
