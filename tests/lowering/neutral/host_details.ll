@@ -63,3 +63,14 @@ never:
 on:
   ret void
 }
+
+; Under ASan with UBSan, Clang announces each call that does not return. The announcement goes, and the call stays.
+; CHECK-LABEL: define void @stopping(
+; CHECK-NOT: __asan_handle_no_return
+; CHECK: call void @llvm.trap()
+define void @stopping(ptr %p) #90 {
+  call void @__asan_handle_no_return()
+  call void @llvm.trap()
+  unreachable
+}
+declare void @__asan_handle_no_return()
